@@ -1,0 +1,1 @@
+"""The bundled families: their facts and compact templates."""

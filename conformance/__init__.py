@@ -1,0 +1,1 @@
+"""A conformance kit for LLM reasoning parsers."""

@@ -1,0 +1,48 @@
+"""The kinds of fault, each named by what the user of an engine would suffer."""
+
+from enum import Enum
+
+
+class Fault(str, Enum):
+    """The value is stored in results files; `effect` is shown to people."""
+
+    BYPASS = "bypass"
+    TOO_LATE = "too-late"
+    TOO_EARLY = "too-early"
+    ANSWER_REFUSED = "answer-refused"
+    MARKER_LEAKED = "marker-leaked"
+    TEXT_LOST = "text-lost"
+    TEXT_ADDED = "text-added"
+    REASONING_IN_ANSWER = "reasoning-in-answer"
+    ANSWER_IN_REASONING = "answer-in-reasoning"
+    REASONING_LOST = "reasoning-lost"
+    SWITCH_IGNORED = "switch-ignored"
+    SHARED_STATE = "shared-state"
+    TERMINATION = "termination"
+    COST = "cost"
+    TEMPLATE = "template"
+    CRASH = "crash"
+
+    @property
+    def effect(self) -> str:
+        return _EFFECTS[self]
+
+
+_EFFECTS = {
+    Fault.BYPASS: "schema never enforced",
+    Fault.TOO_LATE: "too late: the answer starts outside the schema",
+    Fault.TOO_EARLY: "too early: schema forced onto reasoning",
+    Fault.ANSWER_REFUSED: "a valid answer is refused",
+    Fault.MARKER_LEAKED: "marker leaked",
+    Fault.TEXT_LOST: "text lost",
+    Fault.TEXT_ADDED: "text added or doubled",
+    Fault.REASONING_IN_ANSWER: "reasoning returned as the answer",
+    Fault.ANSWER_IN_REASONING: "answer returned as reasoning",
+    Fault.REASONING_LOST: "reasoning lost when a schema is set",
+    Fault.SWITCH_IGNORED: "thinking switch ignored",
+    Fault.SHARED_STATE: "answers depend on other calls",
+    Fault.TERMINATION: "the grammar mishandles the end of a document",
+    Fault.COST: "work per token grows with the text",
+    Fault.TEMPLATE: "the template or tokenizer is not as stated",
+    Fault.CRASH: "the request crashes",
+}

@@ -1,0 +1,1 @@
+"""Finding a new model's format by experiment."""

@@ -1,0 +1,1 @@
+"""Reports, each made from a results file alone."""

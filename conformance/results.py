@@ -1,0 +1,96 @@
+"""What a run found. These classes are the results file, field for field."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .faults import Fault
+
+Status = Literal["pass", "fail", "warn", "skip", "error"]
+Phase = Literal["reasoning", "marker", "answer", "stop"]
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """One output token. `phase` is what it should be; the rest is what happened to it."""
+
+    text: str
+    phase: Phase
+    step: int | None = None
+    slot: int | None = None  # its place among the drafts, from 0; None for a sampled token
+    masked: bool | None = None
+    advanced: bool | None = None
+    refused: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Why a result is a fault. Boundaries index `tokens`: 0 is the prompt's end, None is never."""
+
+    expected: str
+    got: str
+    advice: str = ""
+    prompt_tail: str = ""
+    tokens: tuple[Token, ...] = ()
+    expected_boundary: int | None = None
+    observed_boundary: int | None = None
+    boundary_observed: bool = False  # false where the check does not look at the boundary
+    token_at_fault: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    engine: str
+    parser: str  # in a termination row, the backend
+    family: str
+    case: str
+    check: str
+    status: Status
+    known: bool = False
+    message: str = ""
+    backend: str | None = None
+    fault: Fault | None = None
+    evidence: Evidence | None = None
+    why: str | None = None  # the case's own reason
+    command: str | None = None  # a shell command that repeats it
+    file: str | None = None  # where the user's own case stands
+    line: int | None = None
+    known_reason: str | None = None
+
+    @property
+    def key(self) -> tuple[str, str, str, str, str, str]:
+        """Identifies a result within a run, and gives results their stable order."""
+        return (self.engine, self.parser, self.family, self.case, self.check, self.backend or "")
+
+    @property
+    def failed(self) -> bool:
+        return self.status in ("fail", "error")
+
+
+@dataclass(frozen=True, slots=True)
+class TokenizerSource:
+    tokenizer: Literal["hub", "folder", "embedded"]
+    source: str
+    template_sha256: str
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    results: tuple[Result, ...]
+    families: dict[str, TokenizerSource] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+    # For each engine, the parsers that it registers and that this run did not check.
+    not_covered: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # Known-failures entries that match only passing results, each as a sentence.
+    stale: tuple[str, ...] = ()
+
+    @property
+    def exit_status(self) -> int:
+        """0 all holds, 1 a fault was found, 2 nothing could be checked."""
+        if self.stale or any(result.failed and not result.known for result in self.results):
+            return 1
+        checked = [result for result in self.results if result.status != "skip"]
+        # A sound template says nothing of a parser, unless nothing else was asked for.
+        asked = {result.check for result in self.results} - {"template"} or {"template"}
+        return 0 if any(result.check in asked for result in checked) else 2

@@ -1,0 +1,1 @@
+"""Case, family and known-failures files: their models, and loading them."""

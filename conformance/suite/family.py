@@ -1,0 +1,128 @@
+"""A family file: the facts of one model format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue, PrivateAttr, model_validator
+
+from ..errors import InputError
+from .yaml_file import FileModel, read_yaml, yaml_files
+
+State = Literal["open", "closed", "undecided"]
+Setting = Literal["true", "false", "null", "absent"]
+Name = Annotated[str, Field(pattern=r"^\w[\w.+-]*$")]
+Marker = Annotated[str, Field(min_length=1)]
+
+
+class Switch(FileModel):
+    """How a request turns thinking on and off."""
+
+    argument: str | None = Field(
+        "enable_thinking",
+        description="The template argument; null where `on` and `off` go in the system prompt.",
+    )
+    on: JsonValue = True
+    off: JsonValue = False
+
+    @model_validator(mode="after")
+    def _words_are_text(self) -> Switch:
+        if self.argument is None and not (isinstance(self.on, str) and isinstance(self.off, str)):
+            raise ValueError("with no `argument`, `on` and `off` must be system prompt text")
+        return self
+
+
+class States(FileModel):
+    """Where a first-turn prompt leaves the model, for each thinking setting."""
+
+    on: State
+    off: State
+    absent: State
+    null: State
+
+    def of(self, setting: Setting) -> State:
+        by_setting = {"true": self.on, "false": self.off, "absent": self.absent, "null": self.null}
+        return by_setting[setting]
+
+
+class AddedToken(FileModel):
+    """Text that the tokenizer keeps as one token."""
+
+    text: Marker
+    special: bool = Field(description="Whether decoding drops it unless told otherwise.")
+    id: int | None = None
+
+
+class Family(FileModel):
+    format: Literal[1]
+    name: Name
+    repository: str | None = Field(None, description="The hub repository, as ORG/NAME[@REVISION].")
+    folder: str | None = Field(None, description="A tokenizer folder, relative to this file.")
+    template: str | None = Field(
+        None, description="The stand-in's template, relative to this file. Default: NAME.jinja."
+    )
+    switch: Switch | None = Field(None, description="Left out where the template has none.")
+    states: States
+    opener: Marker | None = Field(None, description="Starts reasoning, with its label if any.")
+    closer: Marker | None = Field(None, description="The answer starts after it.")
+    tool_call: Marker | None = Field(None, description="Starts a tool call.")
+    turn_starts: list[Marker] = Field(
+        min_length=1, description="The model's current turn follows the last of these in a prompt."
+    )
+    bos: Marker | None = None
+    stop: list[Marker] = Field(min_length=1, description="The stop tokens, the usual one first.")
+    tokens: list[AddedToken] = Field(description="Markers not listed here are plain text.")
+    merges: list[Marker] = Field(
+        [], description="Plain tokens that the stand-in must have, such as one that spans a marker."
+    )
+    engines: dict[str, list[str]] = Field(
+        {}, description="For each engine, the names of its parsers for this family."
+    )
+
+    _path: Path = PrivateAttr()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Family:
+        if (self.opener is None) != (self.closer is None):
+            raise ValueError("`opener` and `closer` go together")
+        if self.closer is None and set(self.states.model_dump().values()) != {"closed"}:
+            raise ValueError("a family with no `closer` does not reason: each state is `closed`")
+        listed = {token.text for token in self.tokens}
+        for text in filter(None, [*self.stop, self.bos]):
+            if text not in listed:
+                raise ValueError(f"`{text}` must be listed under `tokens`")
+        return self
+
+    @property
+    def path(self) -> Path:
+        return self._path
+
+    @property
+    def template_path(self) -> Path:
+        return self._path.parent / (self.template or f"{self.name}.jinja")
+
+    @property
+    def markers(self) -> list[str]:
+        """The opener and the closer, where the family reasons."""
+        return [marker for marker in (self.opener, self.closer) if marker]
+
+
+def load_family(path: Path) -> Family:
+    family = read_yaml(path).parse(Family)
+    family._path = path
+    return family
+
+
+def load_families(extra: Iterable[Path] = ()) -> dict[str, Family]:
+    """The bundled families and the user's, which replace a bundled one of the same name."""
+    bundled = yaml_files([Path(str(files("thinkcheck.chat_templates")))])
+    own: dict[str, Family] = {}
+    for family in map(load_family, yaml_files(extra)):
+        if first := own.get(family.name):
+            raise InputError(f"{family.path}: the family `{family.name}` is also in {first.path}")
+        own[family.name] = family
+    families = {family.name: family for family in map(load_family, bundled)} | own
+    return dict(sorted(families.items()))

@@ -1,0 +1,30 @@
+"""Showing other people's text so that it stays text."""
+
+import re
+
+# Control characters, line separators, direction overrides, surrogates and non-characters.
+_UNSAFE = re.compile(
+    r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """Spell out each character that a terminal or an XML file would not show. Lines are kept."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "⏎")
+
+
+def quoted(text: str | None, limit: int = 120) -> str:
+    """A value as a message shows it, without the middle of a long one."""
+    if text is None:
+        return "nothing"
+    if len(text) > limit:
+        text = f"{text[: limit // 2]}…{text[-limit // 2 :]}"
+    return f"‹{one_line(text)}›"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

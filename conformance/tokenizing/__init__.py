@@ -1,0 +1,1 @@
+"""Finding a family's tokenizer, and rendering a case to a scenario."""
