@@ -1,0 +1,107 @@
+"""A worker process, which is started again after a crash or a hang."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import select
+import signal
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from ...errors import InputError, SubjectError, UnsupportedError
+from ..workers import launch, wire
+
+# Seconds. Set-up imports the engine and builds vocabularies, which a busy machine does slowly.
+SET_UP_LIMIT = 600.0
+CALL_LIMIT = 120.0
+
+_RAISED = {
+    kind.__name__: kind
+    for kind in (InputError, SubjectError, UnsupportedError, ValueError, NotImplementedError)
+}
+# The engine contacts nothing, and uses no GPU even where there is one.
+_ENVIRONMENT = {
+    "CUDA_VISIBLE_DEVICES": "",
+    "DO_NOT_TRACK": "1",
+    "HF_HUB_OFFLINE": "1",
+    "OMP_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+    "VLLM_HOST_IP": "127.0.0.1",
+    "VLLM_NO_USAGE_STATS": "1",
+}
+
+
+class WorkerLostError(SubjectError):
+    """The worker crashed or hung."""
+
+
+class Worker:
+    def __init__(self, engine: str, python: str, scratch: Path) -> None:
+        self._engine = engine
+        self._python = python
+        self._scratch = scratch
+        self._log = scratch / "worker.log"
+        self._process: subprocess.Popen[bytes] | None = None
+        self._remembered: list[tuple[Any, ...]] = []
+
+    def call(self, *call: Any, set_up: bool = False) -> Any:
+        if self._process is None:
+            self._start()
+            for earlier in self._remembered:
+                self._exchange(earlier, SET_UP_LIMIT)
+        return self._exchange(call, SET_UP_LIMIT if set_up else CALL_LIMIT)
+
+    def remember(self, *call: Any) -> Any:
+        """Make a call now, and again in each process that replaces this one."""
+        answer = self.call(*call, set_up=True)
+        self._remembered.append(call)
+        return answer
+
+    def stop(self) -> int | None:
+        """End the process and its children, and return its exit status."""
+        process, self._process = self._process, None
+        if process is None:
+            return None
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        with contextlib.suppress(BrokenPipeError), process:  # closes the pipes
+            pass
+        return process.wait()
+
+    def _start(self) -> None:
+        try:
+            with self._log.open("wb") as log:
+                self._process = subprocess.Popen(
+                    [self._python, launch.__file__, self._engine],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=log,
+                    env=os.environ | _ENVIRONMENT | {"TMPDIR": str(self._scratch)},
+                    start_new_session=True,
+                )
+        except OSError as error:
+            raise InputError(f"{self._python}: cannot run it: {error.strerror}") from error
+
+    def _exchange(self, call: tuple[Any, ...], limit: float) -> Any:
+        assert self._process and self._process.stdin and self._process.stdout
+        with contextlib.suppress(BrokenPipeError):  # a dead worker shows as an empty answer
+            self._process.stdin.write(wire.dump(call))
+            self._process.stdin.flush()
+        if not select.select([self._process.stdout], [], [], limit)[0]:
+            self.stop()
+            raise WorkerLostError(f"{self._engine} gave no answer in {limit:g} s")
+        try:
+            status, value = wire.load(self._process.stdout.readline())
+        except (ValueError, TypeError):
+            raise WorkerLostError(
+                f"{self._engine} stopped with status {self.stop()}{self._last_words()}"
+            ) from None
+        if status != "ok":
+            raise _RAISED[status](value)
+        return value
+
+    def _last_words(self) -> str:
+        lines = self._log.read_text(errors="replace").strip().splitlines()
+        return f"; its last line was: {lines[-1][:300]}" if lines else ""

@@ -1,0 +1,118 @@
+"""The worker's side of the conversation.
+
+A call is `[method, *arguments]`, for a method of `Session`. Its answer is `["ok", value]`, or the
+name of an exception and its message. The worker ends when its input does.
+"""
+
+from __future__ import annotations
+
+import importlib
+import importlib.metadata
+import importlib.util
+import os
+import sys
+import traceback
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from ...errors import InputError, SubjectError, UnsupportedError
+from . import wire
+from .adapter import Adapter, ModelFolder
+from .messages import Grammar
+
+# Handles count up, and a check is done with a matcher long before this many more are made.
+MATCHERS_KEPT = 32
+
+
+class Session:
+    def __init__(self, engine: str) -> None:
+        self._engine = engine
+        self._matchers: dict[int, Any] = {}
+        # A vocabulary takes hundreds of megabytes, so only the one in use is kept.
+        self._subject = lru_cache(maxsize=1)(lambda *key: self._adapter.subject(*key))
+        self._backend = lru_cache(maxsize=1)(lambda *key: self._adapter.backend(*key))
+
+    @cached_property
+    def _adapter(self) -> Adapter:
+        if importlib.util.find_spec(self._engine) is None:
+            raise InputError(
+                f"{self._engine} is not installed for {sys.executable}. Name an interpreter that "
+                f"has it with --python, or build one that needs no GPU with "
+                f"`thinkcheck env create {self._engine}==VERSION DIR`."
+            )
+        try:
+            adapter: Adapter = importlib.import_module(f".{self._engine}", __package__).Adapter()
+        except InputError:
+            raise
+        except Exception as error:
+            raise self._cannot_drive(error) from error
+        return adapter
+
+    def adapter(self, method: str, *arguments: Any) -> Any:
+        return getattr(self._adapter, method)(*arguments)
+
+    def open(self, parser: str, model: ModelFolder) -> None:
+        self._subject(parser, model)
+
+    def subject(self, parser: str, model: ModelFolder, method: str, *arguments: Any) -> Any:
+        return getattr(self._subject(parser, model), method)(*arguments)
+
+    def compile(self, name: str, model: ModelFolder, grammar: Grammar, handle: int) -> None:
+        backend = self._backend(name, model)
+        self._matchers[handle] = backend.compile(grammar)
+        self._matchers.pop(handle - MATCHERS_KEPT, None)
+
+    def matcher(self, handle: int, member: str, *arguments: Any) -> Any:
+        if handle not in self._matchers:
+            raise SubjectError("the grammar was lost when the worker stopped")
+        found = getattr(self._matchers[handle], member)
+        return found(*arguments) if callable(found) else found
+
+    def answer(self, method: str, *arguments: Any) -> list[Any]:
+        try:
+            return ["ok", getattr(self, method)(*arguments)]
+        except (InputError, SubjectError, UnsupportedError) as error:
+            return [type(error).__name__, str(error)]
+        except Exception as error:
+            traceback.print_exc()
+            if method == "compile" and isinstance(error, (ValueError, NotImplementedError)):
+                kind = ValueError if isinstance(error, ValueError) else NotImplementedError
+                return [kind.__name__, str(error)]
+            if _raised_by_adapter(error):
+                return [InputError.__name__, str(self._cannot_drive(error))]
+            return [SubjectError.__name__, describe(error)]
+
+    def _cannot_drive(self, error: Exception) -> InputError:
+        try:
+            version = importlib.metadata.version(self._engine)
+        except importlib.metadata.PackageNotFoundError:
+            version = "(version unknown)"
+        return InputError(
+            f"cannot drive {self._engine} {version}: its interface has moved, or its environment "
+            f"is incomplete. This says nothing about its parsers. {describe(error)}"
+        )
+
+
+def describe(error: BaseException) -> str:
+    """The exception and where it was raised, with no path of this machine."""
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" (in {frames[-1].name}, {Path(frames[-1].filename).name})" if frames else ""
+    return f"{type(error).__name__}: {error}{place}"
+
+
+def _raised_by_adapter(error: Exception) -> bool:
+    origin = traceback.extract_tb(error.__traceback__)[-1].filename
+    return Path(__file__).parent in Path(origin).parents
+
+
+def serve(engine: str) -> None:
+    # Engines print and plugins may read, so the conversation moves off the standard streams.
+    calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    session = Session(engine)
+    for line in calls:
+        answers.write(wire.dump(session.answer(*wire.load(line))))
+        answers.flush()
+    os._exit(0)  # an engine's threads would keep the process alive
