@@ -1,0 +1,68 @@
+"""Grouping failures, so that one bug reads as one paragraph however many cases it breaks."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..faults import Fault
+from ..results import Result
+
+# From the check whose failure explains most, to the one whose failure mostly follows from others.
+CHECK_ORDER = ("template", "prompt", "no-delimiter", "boundary", "gate", "split", "stream")
+
+_FAULT_RANK = {fault: rank for rank, fault in enumerate([*Fault, None])}
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Results that share engine, parser, family, status, known and fault. `example` has those."""
+
+    results: tuple[Result, ...]
+    example: Result
+    other_examples: tuple[Result, ...]  # one for each other check
+
+    @property
+    def cases(self) -> list[str]:
+        return sorted({result.case for result in self.results})
+
+    @property
+    def checks(self) -> list[str]:
+        return [result.check for result in (self.example, *self.other_examples)]
+
+
+def group_by_cause(results: Iterable[Result]) -> list[Cause]:
+    """The failures, errors and warnings: new failures first, then warnings, then known ones."""
+    groups = defaultdict(list)
+    for r in results:
+        if r.failed or r.status == "warn":
+            groups[r.engine, r.parser, r.family, r.status, r.known, r.fault].append(r)
+    return sorted(map(_cause, groups.values()), key=_worst_first)
+
+
+def check_rank(check: str) -> tuple[int, str]:
+    return CHECK_ORDER.index(check) if check in CHECK_ORDER else len(CHECK_ORDER), check
+
+
+def effect(result: Result) -> str:
+    """What a user of the engine would suffer."""
+    return result.fault.effect if result.fault else "a check does not hold"
+
+
+def _cause(results: list[Result]) -> Cause:
+    results.sort(key=lambda result: result.key)
+    simplest: dict[str, Result] = {}
+    for result in sorted(results, key=_evidence_size):
+        simplest.setdefault(result.check, result)
+    example, *others = (simplest[check] for check in sorted(simplest, key=check_rank))
+    return Cause(tuple(results), example, tuple(others))
+
+
+def _evidence_size(result: Result) -> tuple[bool, int, int]:
+    if not (evidence := result.evidence):
+        return True, 0, 0
+    return False, len(evidence.tokens), len(evidence.prompt_tail + evidence.expected + evidence.got)
+
+
+def _worst_first(cause: Cause) -> tuple[bool, bool, int, tuple[str, ...]]:
+    example = cause.example
+    return example.known, not example.failed, _FAULT_RANK[example.fault], example.key

@@ -1,0 +1,54 @@
+"""JUnit XML: a suite for each engine and parser, a test for each result."""
+
+from collections import Counter
+from itertools import groupby
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from ..results import Result, Run
+from ..text import one_line
+from .causes import effect
+from .wording import details, notes, outcome, place
+
+_TAGS = {"fail": "failure", "error": "error", "known": "skipped", "skip": "skipped"}
+
+
+def to_junit(run: Run) -> str:
+    root = Element("testsuites", name="thinkcheck")
+    results = sorted(run.results, key=lambda result: result.key)
+    for (engine, parser), own in groupby(results, lambda result: result.key[:2]):
+        name = one_line(f"{parser} ({engine})")
+        SubElement(root, "testsuite", name=name).extend([_test(name, result) for result in own])
+    if len(root):
+        SubElement(root[0], "system-out").text = "\n".join(notes(run))
+    if run.stale:
+        suite = SubElement(root, "testsuite", name="known failures")
+        for sentence in map(one_line, run.stale):
+            test = SubElement(suite, "testcase", classname="known failures", name=sentence)
+            SubElement(test, "failure", message=sentence)
+    for element in (root, *root):
+        tags = Counter(child.tag for child in element.iter())
+        element.set("tests", str(tags["testcase"]))
+        element.set("failures", str(tags["failure"]))
+        element.set("errors", str(tags["error"]))
+        element.set("skipped", str(tags["skipped"]))
+    indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _test(suite: str, result: Result) -> Element:
+    test = Element("testcase", classname=suite, name=place(result))
+    if result.file:
+        test.set("file", one_line(result.file))
+        test.set("line", str(result.line or 1))
+    if tag := _TAGS.get(outcome(result)):
+        child = SubElement(test, tag, message=one_line(_message(result)))
+        child.text = details(result) if result.failed else None
+    elif result.status == "warn":
+        SubElement(test, "system-out").text = f"advisory: {effect(result)}\n{details(result)}"
+    return test
+
+
+def _message(result: Result) -> str:
+    if result.known:
+        return f"known failure: {result.known_reason or effect(result)}"
+    return result.message or (effect(result) if result.failed else "")

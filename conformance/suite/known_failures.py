@@ -1,0 +1,180 @@
+"""The known-failures file: failures that do not fail the run, for as long as they do fail."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fnmatch import translate
+from functools import cache, cached_property
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Literal
+
+import yaml
+from pydantic import Field, field_validator
+
+from ..files import write_atomically
+from ..results import Result, Run
+from .yaml_file import FileModel, read_yaml
+
+Text = Annotated[str, Field(min_length=1)]
+
+_FIELDS = ("engine", "parser", "family", "case", "check", "backend")  # those of Result.key
+
+
+class Entry(FileModel):
+    """In each name `*` stands for any text, and nothing else is special."""
+
+    engine: Text = "*"
+    parser: str
+    family: Text = "*"
+    case: Text | Annotated[list[Text], Field(min_length=1)] = "*"
+    check: Text = "*"
+    backend: Text = "*"
+    reason: Text
+    link: Text | None = None
+
+    @property
+    def cases(self) -> list[str]:
+        return [self.case] if isinstance(self.case, str) else self.case
+
+
+class _File(FileModel):
+    format: Literal[1]
+    known_failures: list[Entry]
+
+    @field_validator("known_failures", mode="before")
+    @classmethod
+    def _last_entry_may_be_deleted(cls, entries: object) -> object:
+        return [] if entries is None else entries
+
+
+@dataclass(frozen=True, eq=False)
+class _Pattern:
+    """An entry with one of its cases. Each goes stale by itself."""
+
+    entry: Entry
+    case: str
+    line: int
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        names = {field: getattr(self.entry, field) for field in _FIELDS} | {"case": self.case}
+        family, slash, case = self.case.partition("/")
+        # Reports show a case as `family/case`, and that is what people paste.
+        if slash and _matches(self.entry.family, family):
+            names |= {"family": family, "case": case}
+        return names
+
+    def matches(self, result: Result) -> bool:
+        return all(map(_matches, self.names.values(), result.key))
+
+    def reaches_beyond(self, run: Run) -> bool:
+        """Whether it may match a failure that the run's selection left out."""
+        return any("*" in self.names[field] for field in getattr(run, "narrowed", ()))
+
+
+def _matches(pattern: str, name: str) -> bool:
+    return pattern in ("*", name) or ("*" in pattern and bool(_compiled(pattern).match(name)))
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(translate(re.sub(r"[?\[]", r"[\g<0>]", pattern)))
+
+
+class KnownFailures:
+    def __init__(self, path: Path, patterns: list[_Pattern]) -> None:
+        self.path = path
+        self._patterns = patterns
+        # A generated file lists thousands of exact names, so a result looks up its few candidates.
+        self._index: dict[tuple[str | None, ...], list[_Pattern]] = {}
+        for pattern in patterns:
+            names = (pattern.names[field] for field in ("parser", "case", "check"))
+            key = tuple(None if "*" in name else name for name in names)
+            self._index.setdefault(key, []).append(pattern)
+
+    @classmethod
+    def load(cls, path: Path, *, missing_ok: bool = False) -> KnownFailures:
+        if missing_ok and not path.exists():
+            return cls(path, [])
+        file = read_yaml(path)
+        patterns = [
+            _Pattern(entry, case, file.line(["known_failures", number, "case", position]))
+            for number, entry in enumerate(file.parse(_File).known_failures)
+            for position, case in enumerate(entry.cases)
+        ]
+        return cls(path, patterns)
+
+    def mark(self, result: Result) -> Result:
+        """The result, known if it is a failure and listed. The first entry gives the reason."""
+        listed = self._matching(result) if result.failed else ()
+        if first := min(listed, key=lambda pattern: pattern.line, default=None):
+            reason, link = first.entry.reason.strip(), first.entry.link
+            return replace(
+                result, known=True, known_reason=f"{reason} ({link})" if link else reason
+            )
+        return replace(result, known=False, known_reason=None) if result.known else result
+
+    def apply(self, run: Run) -> Run:
+        stale = tuple(map(self._describe, self._stale(run)))
+        return replace(run, results=tuple(map(self.mark, run.results)), stale=stale)
+
+    def update(self, run: Run) -> KnownFailures:
+        """Rewrite the file without what is stale and with each new failure, and return it."""
+        stale = set(self._stale(run))
+        new = _entries_for([r for r in run.results if r.failed and not any(self._matching(r))])
+        if not stale and not new and self.path.exists():
+            return self
+        kept: dict[int, list[_Pattern]] = defaultdict(list)
+        for pattern in self._patterns:
+            if pattern not in stale:
+                kept[id(pattern.entry)].append(pattern)
+        entries = [_with_cases(own[0].entry, [p.case for p in own]) for own in kept.values()]
+        document = _File(format=1, known_failures=entries + new).model_dump(exclude_defaults=True)
+        text = yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=100)
+        write_atomically(self.path, text)
+        return self.load(self.path)
+
+    def _matching(self, result: Result) -> Iterator[_Pattern]:
+        for key in product((result.parser, None), (result.case, None), (result.check, None)):
+            yield from (pattern for pattern in self._index.get(key, ()) if pattern.matches(result))
+
+    def _stale(self, run: Run) -> list[_Pattern]:
+        failing: set[_Pattern] = set()
+        holding: set[_Pattern] = set()
+        for result in run.results:
+            if result.status != "skip":
+                (failing if result.failed else holding).update(self._matching(result))
+        fixed = holding - failing
+        return [p for p in self._patterns if p in fixed and not p.reaches_beyond(run)]
+
+    def _describe(self, pattern: _Pattern) -> str:
+        names = ", ".join(f"{key} {name}" for key, name in pattern.names.items() if name != "*")
+        return f"{self.path}:{pattern.line}: no longer fails, so remove it: {names or 'parser *'}"
+
+
+def _with_cases(entry: Entry, cases: list[str]) -> Entry:
+    return entry.model_copy(update={"case": cases if len(cases) > 1 else cases[0]})
+
+
+def _entries_for(failures: list[Result]) -> list[Entry]:
+    """Exact names only: a wildcard would also hide the next regression."""
+    cases = defaultdict(list)
+    for r in sorted(failures, key=lambda result: result.key):
+        reason = r.fault.effect if r.fault else "not yet explained"
+        cases[r.engine, r.parser, r.family, r.check, r.backend, reason].append(r.case or "*")
+    return [
+        Entry(
+            engine=engine or "*",
+            parser=parser,
+            family=family or "*",
+            case=names if len(names) > 1 else names[0],
+            check=check or "*",
+            backend=backend or "*",
+            reason=reason,
+        )
+        for (engine, parser, family, check, backend, reason), names in cases.items()
+    ]
