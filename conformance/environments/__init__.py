@@ -1,0 +1,1 @@
+"""CPU-only virtual environments that hold an unmodified engine."""

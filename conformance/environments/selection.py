@@ -1,0 +1,38 @@
+"""Choosing, among all that an engine declares, the packages that a CPU needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+CPU_PACKAGES = Path(__file__).with_name("cpu-packages.txt")
+# These would bring GPU packages or move a pin, so their own requirements are sifted as well.
+SIFTED = frozenset({"compressed-tensors", "outlines", "xgrammar"})
+
+
+def name_of(requirement: str) -> str:
+    return canonicalize_name(Requirement(requirement).name)
+
+
+def applicable(declared: Iterable[str]) -> list[str]:
+    """The requirements that hold on this interpreter, with no extras."""
+    return [
+        f"{requirement.name}{requirement.specifier}"
+        for requirement in map(Requirement, declared)
+        if requirement.marker is None or requirement.marker.evaluate({"extra": ""})
+    ]
+
+
+def for_cpu(requirements: Iterable[str]) -> list[str]:
+    """Keep the known ones: a list of what to leave out would let each new GPU package in."""
+    lines = CPU_PACKAGES.read_text("utf-8").splitlines()
+    known = {name_of(line) for line in lines if line and not line.startswith("#")}
+    return [requirement for requirement in requirements if name_of(requirement) in known]
+
+
+def replaced(requirements: Iterable[str], replacements: Iterable[str]) -> list[str]:
+    by_name = {name_of(replacement): replacement for replacement in replacements}
+    return [*(each for each in requirements if name_of(each) not in by_name), *by_name.values()]

@@ -1,0 +1,75 @@
+"""Running Python and pip in one virtual environment."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.metadata import distributions
+from pathlib import Path
+
+_VENV_FOLDERS = ("bin", "include", "lib", "share")
+# Importing an engine must contact nobody.
+_OFFLINE = {"VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1", "HF_HUB_OFFLINE": "1"}
+
+
+class CommandError(Exception):
+    """A command failed. The message is the end of its output."""
+
+
+def interpreter(folder: Path) -> Path:
+    return folder / "bin" / "python"
+
+
+@dataclass(frozen=True)
+class Venv:
+    folder: Path
+    # Commands inherit this descriptor, so a pip that outlives us still holds the folder's lock.
+    lock: int
+    on_output: Callable[[str], None]
+
+    def start_afresh(self) -> None:
+        """pip takes a half-written package for a whole one, so nothing installed is kept."""
+        for name in _VENV_FOLDERS:
+            shutil.rmtree(self.folder / name, ignore_errors=True)
+        self._run(sys.executable, "-m", "venv", str(self.folder))
+
+    def install(self, *arguments: str) -> None:
+        self.python(
+            *("-m", "pip", "install", "--only-binary=:all:", "--no-user", "--no-compile"),
+            *("--no-input", "--no-warn-conflicts", "--disable-pip-version-check", *arguments),
+        )
+
+    def declared_by(self, package: str) -> list[str]:
+        path = [str(site) for site in self.folder.glob("lib/python*/site-packages")]
+        found = distributions(name=package, path=path)
+        return [requirement for each in found for requirement in each.requires or ()]
+
+    def python(self, *arguments: str) -> None:
+        self._run(str(interpreter(self.folder)), *arguments)
+
+    def _run(self, python: str, *arguments: str) -> None:
+        lines = []
+        with subprocess.Popen(
+            [python, "-I", *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            env=os.environ | _OFFLINE,
+            pass_fds=[self.lock],
+        ) as process:
+            try:
+                for line in map(str.rstrip, process.stdout or ()):
+                    if line and not line.startswith(("WARNING: Location", "Requirement already")):
+                        lines.append(line)
+                        self.on_output(line)
+            except BaseException:
+                process.kill()
+                raise
+        if process.returncode:
+            raise CommandError("\n".join(line[:300] for line in lines[-12:]))
