@@ -6,11 +6,12 @@ from pathlib import Path
 from ..errors import InputError
 from ..files import require_writable, write_atomically
 from ..results import Run
+from .html import to_html
 from .junit import to_junit
 from .markdown import to_markdown
 from .results_file import to_json
 
-_FORMATS = {"json": to_json, "junit": to_junit, "markdown": to_markdown}
+_FORMATS = {"json": to_json, "junit": to_junit, "markdown": to_markdown, "html": to_html}
 
 
 @dataclass(frozen=True)

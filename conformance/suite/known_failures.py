@@ -62,7 +62,7 @@ class _Pattern:
     @cached_property
     def names(self) -> dict[str, str]:
         names = {field: getattr(self.entry, field) for field in _FIELDS} | {"case": self.case}
-        family, slash, case = self.case.partition("/")
+        family, slash, case = self.case.rpartition("/")
         # Reports show a case as `family/case`, and that is what people paste.
         if slash and _matches(self.entry.family, family):
             names |= {"family": family, "case": case}
@@ -73,7 +73,7 @@ class _Pattern:
 
     def reaches_beyond(self, run: Run) -> bool:
         """Whether it may match a failure that the run's selection left out."""
-        return any("*" in self.names[field] for field in getattr(run, "narrowed", ()))
+        return any("*" in self.names[field] for field in run.narrowed)
 
 
 def _matches(pattern: str, name: str) -> bool:

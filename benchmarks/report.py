@@ -1,0 +1,90 @@
+"""Time each report of 100,000 results, and the page in a browser.
+
+    python benchmarks/report.py [--failing SHARE] [--keep DIR]
+
+The browser part needs playwright, and chromium on the PATH.
+"""
+
+import argparse
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import product
+from pathlib import Path
+
+from thinkcheck.faults import Fault
+from thinkcheck.reports.causes import CHECK_ORDER
+from thinkcheck.reports.results_file import to_json
+from thinkcheck.results import Evidence, Result, Run, Token
+
+CHECKS = [*CHECK_ORDER, "termination", "isolation", "cost"]
+FAULTS = [Fault.BYPASS, Fault.TOO_LATE, Fault.TOO_EARLY, Fault.MARKER_LEAKED]
+
+
+def synthetic_run(failing: float) -> Run:
+    """10 engines, 10 families, 100 cases and 10 checks. Each failure has a strip of 30 tokens."""
+    chance = random.Random(0)
+    results = []
+    for engine, family, case, check in product(range(10), range(10), range(100), CHECKS):
+        names = (f"engine 0.{engine}", f"parser{family}", f"family{family}", f"case-{case}", check)
+        if chance.random() >= failing:
+            results.append(Result(*names, "pass"))
+            continue
+        phases = ["marker", *["reasoning"] * 18, "marker", *["answer"] * 10]
+        tokens = tuple(Token(f" w{case + at}", phase, step=at) for at, phase in enumerate(phases))
+        evidence = Evidence(
+            "from token 20", "never", "Look again.", "…model\n", tokens, 20, None, True
+        )
+        fault, command = chance.choice(FAULTS), f"thinkcheck explain family{family}/case-{case}"
+        results.append(Result(*names, "fail", fault=fault, evidence=evidence, command=command))
+    return Run(tuple(results))
+
+
+def time_commands(folder: Path) -> None:
+    """The whole command: start, read the results, write one report and print the matrix."""
+    for name in ("json", "junit", "markdown", "html"):
+        report = folder / f"report.{name}"
+        command = ["thinkcheck", "report", folder / "results.json", f"--{name}", report]
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-m", *command], stdout=subprocess.DEVNULL, check=False)
+        seconds = time.perf_counter() - start
+        print(f"report --{name:<9} {seconds:5.2f} s  {report.stat().st_size / 1e6:6.2f} MB")
+
+
+def time_page(path: Path) -> None:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        actions = {
+            "open": lambda: page.goto(path.resolve().as_uri()),
+            "search": lambda: page.fill("[name=q]", "case-7"),
+            "clear": lambda: page.click("#clear"),
+            "filter": lambda: page.select_option("[name=check]", "gate"),
+            "select a cell": lambda: page.locator("a.cell").last.click(),
+        }
+        for name, action in actions.items():
+            start = time.perf_counter()
+            action()
+            page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+            print(f"page: {name:<13}{time.perf_counter() - start:5.2f} s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--failing", type=float, default=0.1, help="share of results that fail")
+    parser.add_argument("--keep", type=Path, help="leave the reports in this folder")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "results.json").write_text(to_json(synthetic_run(arguments.failing)))
+        time_commands(folder)
+        time_page(folder / "report.html")
+
+
+if __name__ == "__main__":
+    main()

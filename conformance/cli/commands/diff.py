@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...errors import InputError
+
+
+def command(
+    old: Annotated[Path, typer.Argument(metavar="OLD.json", help="The earlier results file.")],
+    new: Annotated[Path, typer.Argument(metavar="NEW.json", help="The later one.")],
+) -> None:
+    """List what broke, what was fixed and what is no longer checked. Exits 1 if anything broke."""
+    from ...reports.changes import compare, describe
+    from ...reports.results_file import read_run
+
+    changes = compare(read_run(old), read_run(new))
+    print(describe(changes))
+    if changes.broke:
+        raise typer.Exit(1)
+    if not changes.compared:
+        raise InputError(f"{old} and {new} have no checked result in common")

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..reporting import (
+    HtmlOption,
+    JsonOption,
+    JunitOption,
+    KnownFailuresOption,
+    MarkdownOption,
+    Reporting,
+    UpdateKnownFailuresOption,
+)
+
+
+def command(
+    results: Annotated[
+        list[Path], typer.Argument(metavar="RESULTS.json...", help="Files written by --json.")
+    ],
+    json: JsonOption = None,
+    junit: JunitOption = None,
+    markdown: MarkdownOption = None,
+    html: HtmlOption = None,
+    known_failures: KnownFailuresOption = None,
+    update_known_failures: UpdateKnownFailuresOption = False,
+) -> None:
+    """Merge results files into one matrix, and write reports from it."""
+    from ...reports.merge import merge
+    from ...reports.results_file import read_run
+
+    reporting = Reporting(json, junit, markdown, html, known_failures, update_known_failures)
+    for path in results:
+        reporting.outputs.require_apart_from(path)
+    reporting.finish(merge([read_run(path) for path in results]))

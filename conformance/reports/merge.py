@@ -1,0 +1,47 @@
+"""Several runs as one."""
+
+from collections.abc import Sequence
+
+from ..results import Result, Run, TokenizerSource
+from .wording import OUTCOMES, outcome
+
+_RANK = {name: rank for rank, name in enumerate(OUTCOMES)}
+
+
+def merge(runs: Sequence[Run]) -> Run:
+    """Where runs overlap, the worse outcome and the stand-in tokenizer are what is reported."""
+    results: dict[tuple[str, ...], Result] = {}
+    families: dict[str, TokenizerSource] = {}
+    for run in runs:
+        for result in run.results:
+            first = results.setdefault(result.key, result)
+            if _RANK[outcome(result)] < _RANK[outcome(first)]:
+                results[result.key] = result
+        for family, source in run.families.items():
+            if family not in families or source.tokenizer == "embedded":
+                families[family] = source
+    return Run(
+        results=tuple(results[key] for key in sorted(results)),
+        families=families,
+        versions=_versions(runs),
+        not_covered=_not_covered(runs),
+        stale=tuple(dict.fromkeys(sentence for run in runs for sentence in run.stale)),
+        narrowed=tuple(sorted({field for run in runs for field in run.narrowed})),
+    )
+
+
+def _versions(runs: Sequence[Run]) -> dict[str, str]:
+    versions: dict[str, set[str]] = {}
+    for run in runs:
+        for name, version in run.versions.items():
+            versions.setdefault(name, set()).update(version.split(" and "))
+    return {name: " and ".join(sorted(own)) for name, own in versions.items()}
+
+
+def _not_covered(runs: Sequence[Run]) -> dict[str, tuple[str, ...]]:
+    covered = {(result.engine, result.parser) for run in runs for result in run.results}
+    left: dict[str, set[str]] = {}
+    for run in runs:
+        for engine, parsers in run.not_covered.items():
+            left.setdefault(engine, set()).update(p for p in parsers if (engine, p) not in covered)
+    return {engine: tuple(sorted(parsers)) for engine, parsers in left.items()}
