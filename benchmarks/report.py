@@ -6,6 +6,7 @@ The browser part needs playwright, and chromium on the PATH.
 """
 
 import argparse
+import os
 import random
 import shutil
 import subprocess
@@ -48,10 +49,11 @@ def time_commands(folder: Path) -> None:
     for name in ("json", "junit", "markdown", "html"):
         report = folder / f"report.{name}"
         command = ["thinkcheck", "report", folder / "results.json", f"--{name}", report]
-        start = time.perf_counter()
+        start, cpu_before = time.perf_counter(), os.times().children_user
         subprocess.run([sys.executable, "-m", *command], stdout=subprocess.DEVNULL, check=False)
-        seconds = time.perf_counter() - start
-        print(f"report --{name:<9} {seconds:5.2f} s  {report.stat().st_size / 1e6:6.2f} MB")
+        seconds, cpu = time.perf_counter() - start, os.times().children_user - cpu_before
+        size = report.stat().st_size / 1e6
+        print(f"report --{name:<9} {seconds:5.2f} s ({cpu:.2f} s of CPU) {size:6.2f} MB")
 
 
 def time_page(path: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..results import Run
 from ..text import one_line
 from .causes import Cause, group_by_cause
-from .wording import details, headline
+from .wording import details, headline, problems
 
 _MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
@@ -21,8 +21,8 @@ def print_annotations(run: Run) -> None:
 def annotations(run: Run) -> list[str]:
     """Worst first, since GitHub shows only the first ten errors and warnings of a step."""
     causes = [cause for cause in group_by_cause(run.results) if not cause.example.known]
-    stale = [_command("error", one_line(text), title="Stale known failure") for text in run.stale]
-    return [*map(_annotation, causes), *stale]
+    others = [_command("error", sentence, title="thinkcheck") for sentence in problems(run)]
+    return [*map(_annotation, causes), *others]
 
 
 def _annotation(cause: Cause) -> str:

@@ -13,7 +13,7 @@ from ..results import Evidence, Result, Run
 from ..text import one_line, printable
 from .causes import effect, group_by_cause
 from .matrix import Cells, Row, tables, worst
-from .wording import OUTCOMES, notes, outcome, spell_counts, verdict
+from .wording import OUTCOMES, notes, outcome, problems, spell_counts, verdict
 
 _MARKS = {"fail": "✕", "error": "!", "warn": "△", "known": "◆", "pass": "✓", "skip": "–"}
 
@@ -36,7 +36,7 @@ def to_html(run: Run) -> str:
         "worst": worst,
     }
     return environment.from_string(_asset("page.html.jinja")).render(
-        run=run,
+        problems=problems(run),
         verdict=verdict(run),
         counts=Counter(map(outcome, run.results)),
         tables=tables(run.results),

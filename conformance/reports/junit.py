@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from ..results import Result, Run
 from ..text import one_line
 from .causes import effect
-from .wording import details, notes, outcome, place
+from .wording import details, notes, outcome, place, problems
 
 _TAGS = {"fail": "failure", "error": "error", "known": "skipped", "skip": "skipped"}
 
@@ -20,10 +20,10 @@ def to_junit(run: Run) -> str:
         SubElement(root, "testsuite", name=name).extend([_test(name, result) for result in own])
     if len(root):
         SubElement(root[0], "system-out").text = "\n".join(notes(run))
-    if run.stale:
-        suite = SubElement(root, "testsuite", name="known failures")
-        for sentence in map(one_line, run.stale):
-            test = SubElement(suite, "testcase", classname="known failures", name=sentence)
+    if problems(run):
+        suite = SubElement(root, "testsuite", name="thinkcheck")
+        for sentence in problems(run):
+            test = SubElement(suite, "testcase", classname="thinkcheck", name=sentence)
             SubElement(test, "failure", message=sentence)
     for element in (root, *root):
         tags = Counter(child.tag for child in element.iter())

@@ -8,7 +8,7 @@ from ..results import Run
 from ..text import counted, one_line
 from .causes import Cause, effect, group_by_cause
 from .matrix import Table, tables, worst
-from .wording import details, notes, outcome, tally, verdict
+from .wording import details, notes, outcome, problems, tally, verdict
 
 MAX_BYTES = 65_000  # a comment holds 65,536 characters
 _MAX_LINE = 1_000
@@ -19,12 +19,12 @@ _LEGEND = "✅ passed · ❌ failed · 💥 crashed · ⚠️ advisory · 📌 k
 
 def to_markdown(run: Run) -> str:
     head = f"## thinkcheck: {verdict(run)}\n\n{tally(run.results)}\n"
-    stale = _fit([f"\n{_block(one_line(text))}" for text in run.stale], 6_000, "stale item")
+    head += _fit([f"\n{_block(sentence)}" for sentence in problems(run)], 6_000, "problem")
     foot = _fit([f"\n{_code(note)}\n" for note in notes(run)], 6_000, "note")
     matrix = _matrix(tables(run.results), 25_000)
-    room = MAX_BYTES - _size(head + stale + matrix + foot)
+    room = MAX_BYTES - _size(head + matrix + foot)
     causes = _fit([_cause(cause) for cause in group_by_cause(run.results)], room, "cause")
-    return head + stale + matrix + causes + foot
+    return head + matrix + causes + foot
 
 
 def _matrix(found: list[Table], room: int) -> str:

@@ -26,6 +26,7 @@ def merge(runs: Sequence[Run]) -> Run:
         versions=_versions(runs),
         not_covered=_not_covered(runs),
         stale=tuple(dict.fromkeys(sentence for run in runs for sentence in run.stale)),
+        unfinished=tuple(dict.fromkeys(sentence for run in runs for sentence in run.unfinished)),
         narrowed=tuple(sorted({field for run in runs for field in run.narrowed})),
     )
 

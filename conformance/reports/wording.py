@@ -35,9 +35,16 @@ def verdict(run: Run) -> str:
         return counted(failures, "failure")
     if run.stale:
         return "The known-failures file is out of date"
+    if run.unfinished:
+        return "Inconclusive"
     if run.exit_status:
         return "Nothing could be checked"
     return "No new failures" if any(result.failed for result in run.results) else "No failures"
+
+
+def problems(run: Run) -> list[str]:
+    """What keeps a run from passing, apart from its failures."""
+    return [one_line(sentence) for sentence in (*run.stale, *run.unfinished)]
 
 
 def subject(result: Result) -> str:

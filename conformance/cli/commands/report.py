@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -29,6 +30,7 @@ def command(
     from ...reports.merge import merge
     from ...reports.results_file import read_run
 
+    gc.disable()  # large files hold no cycles, and looking for them takes a third of the time
     reporting = Reporting(json, junit, markdown, html, known_failures, update_known_failures)
     for path in results:
         reporting.outputs.require_apart_from(path)
