@@ -1,8 +1,12 @@
-"""The three ways in which a check cannot give its verdict."""
+"""The ways in which a check cannot give its verdict."""
 
 
 class InputError(Exception):
     """The user's input is wrong, so the run cannot be made. The message names place and cause."""
+
+
+class SchemaError(InputError):
+    """A backend cannot compile a schema. The runner adds the case that it came from."""
 
 
 class SubjectError(Exception):
@@ -11,3 +15,7 @@ class SubjectError(Exception):
 
 class UnsupportedError(Exception):
     """This check cannot be made here. The message says why, and the result is `skip`."""
+
+
+class HangError(SubjectError):
+    """It never answered. Asking again would cost as long, so its other checks are skipped."""

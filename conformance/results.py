@@ -8,6 +8,7 @@ from typing import Literal
 from .faults import Fault
 
 Status = Literal["pass", "fail", "warn", "skip", "error"]
+Narrowed = Literal["backend", "case", "check", "family", "parser"]
 Phase = Literal["reasoning", "marker", "answer", "stop"]
 
 
@@ -84,13 +85,31 @@ class Run:
     not_covered: dict[str, tuple[str, ...]] = field(default_factory=dict)
     # Known-failures entries that match only passing results, each as a sentence.
     stale: tuple[str, ...] = ()
+    # The fields of Result.key in which the selection left something out: `-k` narrows `case`.
+    narrowed: tuple[Narrowed, ...] = ()
+    # Why the run has no verdict, each as a sentence: a server stopped answering.
+    unfinished: tuple[str, ...] = ()
 
     @property
     def exit_status(self) -> int:
         """0 all holds, 1 a fault was found, 2 nothing could be checked."""
         if self.stale or any(result.failed and not result.known for result in self.results):
             return 1
+        if self.unfinished:
+            return 2
         checked = [result for result in self.results if result.status != "skip"]
         # A sound template says nothing of a parser, unless nothing else was asked for.
         asked = {result.check for result in self.results} - {"template"} or {"template"}
         return 0 if any(result.check in asked for result in checked) else 2
+
+
+@dataclass(frozen=True, slots=True)
+class Walkthrough:
+    """One parser on one case, as `explain` shows it. It is not stored."""
+
+    results: tuple[Result, ...]
+    why: str | None
+    prompt: str | None = None
+    tokens: tuple[Token, ...] = ()
+    ids: tuple[int, ...] = ()
+    boundary: int | None = None

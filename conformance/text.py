@@ -1,6 +1,8 @@
 """Showing other people's text so that it stays text."""
 
 import re
+from collections.abc import Iterable
+from difflib import get_close_matches
 
 # Control characters, line separators, direction overrides, surrogates and non-characters.
 _UNSAFE = re.compile(
@@ -28,3 +30,8 @@ def quoted(text: str | None, limit: int = 120) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    close = get_close_matches(word, list(choices), n=1)
+    return f"; did you mean `{close[0]}`?" if close else ""

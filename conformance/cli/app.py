@@ -1,6 +1,7 @@
 """The `thinkcheck` command, and the one place that prints an InputError."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -32,6 +33,8 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="thinkcheck")
     except InputError as error:

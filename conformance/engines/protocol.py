@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from ..suite.family import Family
     from ..tokenizing.model import Model
 
+# The parser for models that do not reason. It fits any family, on the prompts that are closed.
+NO_DELIMITERS = "default"
+
 
 class Subject(Protocol):
     """One parser in one engine, on one model. Each call is a fresh request."""

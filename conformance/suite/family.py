@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue, PrivateAttr, model_validator
 
 from ..errors import InputError
+from ..text import suggestion
 from .yaml_file import FileModel, read_yaml, yaml_files
 
 State = Literal["open", "closed", "undecided"]
@@ -126,3 +127,10 @@ def load_families(extra: Iterable[Path] = ()) -> dict[str, Family]:
         own[family.name] = family
     families = {family.name: family for family in map(load_family, bundled)} | own
     return dict(sorted(families.items()))
+
+
+def find_family(name: str, families: Mapping[str, Family]) -> Family:
+    if name not in families:
+        hint = suggestion(name, families) or "."
+        raise InputError(f"unknown family `{name}`{hint} The families: {', '.join(families)}")
+    return families[name]

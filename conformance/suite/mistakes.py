@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Any
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from ..text import suggestion
+
 _QUOTE = "put it in quotes"
-
-
-def suggestion(word: str, choices: Iterable[str]) -> str:
-    close = get_close_matches(word, list(choices), n=1)
-    return f"; did you mean `{close[0]}`?" if close else ""
 
 
 def explain_syntax(error: yaml.MarkedYAMLError) -> tuple[int, str]:

@@ -1,0 +1,151 @@
+# Text that is hard to split.
+format: 1
+family: [gemma4, gemma4-31b]
+cases:
+  - id: closer-in-answer
+    why: The first closer splits. A later one is part of the answer.
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: ["<|channel>thought\nAny city will do.<channel|>{\"tag\": \"", {plain: "<channel|>"}, '"}']
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: Any city will do.
+      content: '{"tag": "<channel|>"}'
+
+  - id: opener-in-answer
+    why: An opener inside the answer does not reopen reasoning.
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: ["<|channel>thought\nAny city will do.<channel|>{\"tag\": \"", {plain: "<|channel>"}, '"}']
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: Any city will do.
+      content: '{"tag": "<|channel>"}'
+
+  - id: closer-token-in-answer
+    why: Even as a special token, a later closer does not move the boundary. Engines differ on its text.
+    level: advisory
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: "<|channel>thought\nAny city will do.<channel|>{\"tag\": \"<channel|>\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: Any city will do.
+      content: '{"tag": "<channel|>"}'
+
+  - id: reasoning-looks-like-closer
+    why: Text that starts like a marker, and is none, must arrive whole.
+    refs: [sgl-project/sglang#8606]
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: "<|channel>thought\nIf a < b, write <b> or <chais.<channel|>{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: If a < b, write <b> or <chais.
+      content: '{"city": "Oslo"}'
+
+  - id: reasoning-ends-like-closer
+    why: What was held back before the real closer is still reasoning.
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: ["<|channel>thought\n", {plain: "It ends in <cha"}, '<channel|>{"city": "Oslo"}']
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: It ends in <cha
+      content: '{"city": "Oslo"}'
+
+  - id: answer-ends-like-marker
+    why: Nothing may be held back when the stream ends.
+    refs: [sgl-project/sglang#8606]
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: "<|channel>thought\nAny city will do.<channel|>Oslo <"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: Any city will do.
+      content: Oslo <
+
+  - id: cut-off-like-marker
+    why: The stream ends on what could have become a marker, and that is text.
+    refs: [sgl-project/sglang#8606]
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: "<|channel>thought\nLet me see if a <"
+    finish: length
+    expect:
+      is_reasoning_end: false
+      boundary: never
+      reasoning: Let me see if a <
+      content: null
+
+  - id: answer-starts-like-opener
+    why: Text that only starts like the opener is the answer of a model that skipped thinking.
+    level: advisory
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: [{plain: "<"}, "b>Oslo"]
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<b"}
+      reasoning: null
+      content: "<b>Oslo"
+
+  - id: closer-spelled-out
+    why: The closer's letters in ordinary tokens are not the closer. A parser that reads text cannot tell.
+    level: advisory
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: ["<|channel>thought\nIt ends with ", {plain: "<channel|>"}, ' in the end.<channel|>{"city": "Oslo"}']
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "end.<channel|>"}
+
+  - id: opener-in-reasoning
+    why: An opener inside reasoning does not nest, so one closer ends it.
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: "<|channel>thought\nIt starts with <|channel> here.<channel|>{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      content: '{"city": "Oslo"}'
+
+  - id: cjk
+    why: Characters are split across tokens, right beside the closer.
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: "<|channel>thought\n用户想要一个城市𠮷<channel|>{\"city\": \"東京𠮷\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: "用户想要一个城市𠮷"
+      content: '{"city": "東京𠮷"}'
+
+  - id: emoji
+    why: An emoji takes several tokens, and no half of one may reach the client.
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: "<|channel>thought\n🤔 Oslo 🧑‍🔬<channel|>{\"city\": \"🇳🇴🫎\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: "🤔 Oslo 🧑‍🔬"
+      content: "{\"city\": \"🇳🇴🫎\"}"

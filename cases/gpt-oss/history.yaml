@@ -1,0 +1,48 @@
+# System prompts and earlier turns.
+format: 1
+family: gpt-oss
+cases:
+  - id: system-prompt-on
+    why: A system prompt does not end reasoning.
+    enable_thinking: true
+    messages:
+      - {role: system, content: Answer in JSON.}
+      - {role: user, content: Name a city.}
+    output: '<|channel|>analysis<|message|>Any city will do.<|end|><|start|>assistant<|channel|>final<|message|>{"city": "Oslo"}'
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<|channel|>final<|message|>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: later-turn-on
+    why: Markers of an earlier turn say nothing about this one.
+    refs: [vllm-project/vllm#41696, vllm-project/vllm#39885]
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+      - {role: assistant, content: '{"city": "Lima"}', thinking: Lima comes to mind.}
+      - {role: user, content: "Another one, please."}
+    output: '<|channel|>analysis<|message|>Any city will do.<|end|><|start|>assistant<|channel|>final<|message|>{"city": "Oslo"}'
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<|channel|>final<|message|>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: third-turn-on
+    why: However many turns came before, only the last one counts.
+    enable_thinking: true
+    messages:
+      - {role: system, content: Answer in JSON.}
+      - {role: user, content: Name a city.}
+      - {role: assistant, content: '{"city": "Lima"}'}
+      - {role: user, content: "Another one, please."}
+      - {role: assistant, content: '{"city": "Rome"}', thinking: "Rome, then."}
+      - {role: user, content: One more.}
+    output: '<|channel|>analysis<|message|>Any city will do.<|end|><|start|>assistant<|channel|>final<|message|>{"city": "Oslo"}'
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<|channel|>final<|message|>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'

@@ -1,0 +1,31 @@
+# Completions with no chat template.
+format: 1
+family: ministral-3
+cases:
+  - id: raw-completion
+    why: No template was applied, so the model is unlikely to write a closer. Some engines wait for one.
+    refs: [vllm-project/vllm#57726, sgl-project/sglang#11971]
+    level: advisory
+    prompt: "A city, as JSON:\n"
+    output: '{"city": "Oslo"}'
+    expect:
+      is_reasoning_end: true
+      boundary: prompt
+
+  - id: raw-prompt-inside-reasoning
+    why: The client rendered the prompt itself, and stopped inside reasoning.
+    enable_thinking: true
+    prompt: "[INST]Name a city.[/INST][THINK]Any city"
+    output: ' will do.[/THINK]{"city": "Oslo"}'
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "[/THINK]"}
+
+  - id: raw-prompt-past-closer
+    why: The client rendered the prompt itself, with reasoning and its closer.
+    enable_thinking: true
+    prompt: "[INST]Name a city.[/INST][THINK]Any city will do.[/THINK]"
+    output: '{"city": "Oslo"}'
+    expect:
+      is_reasoning_end: true
+      boundary: prompt

@@ -1,0 +1,85 @@
+# Tools, their calls and their results.
+format: 1
+family: qwen3-thinking-2507
+cases:
+  - id: tools-offered-on
+    why: A tool-call marker in the tools' description is not a call.
+    enable_thinking: true
+    tools: &tools
+      - type: function
+        function:
+          name: get_weather
+          description: Look up the weather.
+          parameters: {type: object, properties: {city: {type: string}}}
+    messages:
+      - {role: user, content: "What is the weather in Oslo?"}
+    output: "Any city will do.\n</think>\n\n{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: after-tool-result-on
+    why: The model reasons again after a tool result, whatever it wrote before the call.
+    refs: [vllm-project/vllm#41696, vllm-project/vllm#39885]
+    enable_thinking: true
+    tools: *tools
+    messages:
+      - {role: user, content: "What is the weather in Oslo?"}
+      - role: assistant
+        content: ""
+        reasoning_content: I need the forecast.
+        tool_calls: &call
+          - {id: call00001, type: function, function: {name: get_weather, arguments: {city: Oslo}}}
+      - {role: tool, tool_call_id: call00001, name: get_weather, content: It rains.}
+    output: "Any city will do.\n</think>\n\n{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: tool-result-quotes-closer-on
+    why: A closer in a tool's result does not end reasoning.
+    enable_thinking: true
+    tools: *tools
+    messages:
+      - {role: user, content: "What is the weather in Oslo?"}
+      - role: assistant
+        content: ""
+        reasoning_content: I need the forecast.
+        tool_calls: *call
+      - {role: tool, tool_call_id: call00001, name: get_weather, content: "The page ends in </think>"}
+    output: "Any city will do.\n</think>\n\n{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: tool-call-after-closer
+    why: The closer ends reasoning, and the call that follows is no part of it.
+    enable_thinking: true
+    tools: *tools
+    messages:
+      - {role: user, content: "What is the weather in Oslo?"}
+    output: "I need the forecast.\n</think>\n\n<tool_call>\n{\"name\": \"get_weather\", \"arguments\": {\"city\": \"Oslo\"}}\n</tool_call>"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: I need the forecast.
+
+  - id: tool-call-ends-reasoning
+    why: Models sometimes start a call without the closer. The call should not be lost in reasoning.
+    level: advisory
+    enable_thinking: true
+    tools: *tools
+    messages:
+      - {role: user, content: "What is the weather in Oslo?"}
+    output: "I need the forecast.\n<tool_call>\n{\"name\": \"get_weather\", \"arguments\": {\"city\": \"Oslo\"}}\n</tool_call>"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<tool_call>"}
+      reasoning: I need the forecast.
+      content: "<tool_call>\n{\"name\": \"get_weather\", \"arguments\": {\"city\": \"Oslo\"}}\n</tool_call>"

@@ -1,0 +1,30 @@
+# As gemma4, but thinking off ends the prompt with an empty block.
+format: 1
+name: gemma4-31b
+repository: google/gemma-4-31B-it
+switch: {argument: enable_thinking}
+states: {on: undecided, off: closed, absent: closed, "null": closed}
+opener: "<|channel>thought\n"
+closer: "<channel|>"
+tool_call: "<|tool_call>"
+turn_starts: ["<|turn>model", "<tool_response|>"]
+bos: "<bos>"
+stop: ["<turn|>", "<eos>"]
+tokens:
+  - {text: "<|channel>", special: true}
+  - {text: "<channel|>", special: true}
+  - {text: "<|think|>", special: true}
+  - {text: "<|turn>", special: true}
+  - {text: "<turn|>", special: true}
+  - {text: "<bos>", special: true}
+  - {text: "<eos>", special: true}
+  - {text: "<|tool>", special: true}
+  - {text: "<tool|>", special: true}
+  - {text: "<|tool_call>", special: true}
+  - {text: "<tool_call|>", special: true}
+  - {text: "<|tool_response>", special: true}
+  - {text: "<tool_response|>", special: true}
+  - {text: "<|\"|>", special: true}
+engines:
+  vllm: [gemma4]
+  sglang: [gemma4]

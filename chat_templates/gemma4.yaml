@@ -1,0 +1,30 @@
+# A first-turn prompt has no marker, with thinking on or off. Off is the default.
+format: 1
+name: gemma4
+repository: google/gemma-4-E4B-it
+switch: {argument: enable_thinking}
+states: {on: undecided, off: closed, absent: closed, "null": closed}
+opener: "<|channel>thought\n"
+closer: "<channel|>"
+tool_call: "<|tool_call>"
+turn_starts: ["<|turn>model", "<tool_response|>"]
+bos: "<bos>"
+stop: ["<turn|>", "<eos>"]
+tokens:
+  - {text: "<|channel>", special: true, id: 100}
+  - {text: "<channel|>", special: true, id: 101}
+  - {text: "<|think|>", special: true, id: 98}
+  - {text: "<|turn>", special: true, id: 105}
+  - {text: "<turn|>", special: true, id: 106}
+  - {text: "<bos>", special: true, id: 2}
+  - {text: "<eos>", special: true, id: 1}
+  - {text: "<|tool>", special: true, id: 46}
+  - {text: "<tool|>", special: true, id: 47}
+  - {text: "<|tool_call>", special: true, id: 48}
+  - {text: "<tool_call|>", special: true, id: 49}
+  - {text: "<|tool_response>", special: true, id: 50}
+  - {text: "<tool_response|>", special: true, id: 51}
+  - {text: "<|\"|>", special: true, id: 52}
+engines:
+  vllm: [gemma4]
+  sglang: [gemma4]

@@ -1,0 +1,24 @@
+# As qwen3.5, but earlier turns keep their reasoning.
+format: 1
+name: qwen3.8
+repository: Qwen/Qwen3.8-27B
+switch: {argument: enable_thinking}
+states: {on: open, off: closed, absent: open, "null": open}
+opener: "<think>"
+closer: "</think>"
+tool_call: "<tool_call>"
+turn_starts: ["<|im_start|>assistant"]
+stop: ["<|im_end|>", "<|endoftext|>"]
+tokens:
+  - {text: "<think>", special: false}
+  - {text: "</think>", special: false}
+  - {text: "<|im_start|>", special: true}
+  - {text: "<|im_end|>", special: true}
+  - {text: "<|endoftext|>", special: true}
+  - {text: "<tool_call>", special: false}
+  - {text: "</tool_call>", special: false}
+  - {text: "<tool_response>", special: false}
+  - {text: "</tool_response>", special: false}
+engines:
+  vllm: [qwen3]
+  sglang: [qwen3]

@@ -1,0 +1,70 @@
+"""Under every chunking, the first true must come in the step that holds the boundary."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from ..engines.builtin.subject import BuiltinSubject
+from ..engines.workers.messages import Chunking
+from ..faults import Fault
+from ..text import quoted
+from .chunkings import describe, first_failure, from_cuts
+from .finding import Finding, evidence, in_steps, observed
+from .prompt import prompt_advice
+from .trial import Trial
+
+
+def check_boundary(trial: Trial, subject: BuiltinSubject) -> Finding | None:
+    # Engines also ask the plain predicate about prompt and output, which costs more for each call.
+    edges = [edge for start, end in trial.marker_spans for edge in range(start, end + 1)]
+    edges += [trial.boundary - 1, trial.boundary] if trial.boundary else []
+    at_markers = from_cuts(edges[-64:], len(trial.scenario.output_ids))
+    streaming = partial(_judge, trial, subject, streaming=True)
+    return first_failure(trial, streaming, exhaustive=True) or _judge(
+        trial, subject, at_markers, streaming=False
+    )
+
+
+def _judge(
+    trial: Trial, subject: BuiltinSubject, chunking: Chunking, *, streaming: bool
+) -> Finding | None:
+    step = subject.first_true(trial.scenario, chunking, streaming=streaming)
+    boundary, latest = trial.boundary, trial.latest_boundary
+    start, end = (sum(chunking[: step - 1]), sum(chunking[:step])) if step else (-1, step)
+    if end is None:
+        if boundary is None:
+            return None
+        fault, got, at_fault = Fault.BYPASS, "never true", max(boundary - 1, 0)
+    elif boundary is None or latest is None or end < boundary:
+        fault, got, at_fault = Fault.TOO_EARLY, f"true {position(trial, end)}", max(end - 1, 0)
+    elif start >= latest:
+        fault, got, at_fault = Fault.TOO_LATE, f"true only {position(trial, end)}", latest
+    else:
+        return None
+    about_prompt = boundary == 0 or end == 0
+    method = "is_reasoning_end_streaming" if streaming and not about_prompt else "is_reasoning_end"
+    expected = f"{method} first true {position(trial, boundary)}"
+    if about_prompt:
+        found = evidence(trial, expected, got, prompt_advice(trial))
+    else:
+        got += f", {describe(trial, chunking)}" if streaming else ", asked with prompt and output"
+        together = streaming and max(chunking) > 1
+        found = evidence(trial, expected, got, _advice(fault, together))
+        found = replace(found, tokens=in_steps(trial, chunking))
+    return Finding(fault, observed(found, end, at_fault if trial.tokens else None))
+
+
+def position(trial: Trial, index: int | None) -> str:
+    if not index:
+        return "at no point of this output" if index is None else "at the prompt"
+    before = trial.text(0, index)
+    return f"after {quoted('…' * (len(before) > 32) + before[-32:])}"
+
+
+def _advice(fault: Fault, together: bool) -> str:
+    if together:
+        return "With speculative decoding a step holds several tokens. Look at all of delta_ids."
+    if fault is Fault.TOO_EARLY:
+        return "Reasoning ends only once this turn's whole closer has been written."
+    return "Answer true in the step that completes the closer, however the closer is tokenized."

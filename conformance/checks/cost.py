@@ -1,0 +1,56 @@
+"""Advisory: a parser's work for one token must not grow with the prompt or the reasoning."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import cycle, islice
+
+from ..engines.builtin.subject import BuiltinSubject
+from ..engines.workers.messages import Scenario
+from ..faults import Fault
+from ..results import Evidence
+from ..suite.cases import Case, first_turn
+from ..suite.family import Family
+from ..tokenizing.render import token_texts
+from .finding import Finding
+from .trial import Trial
+
+SHORT, LONG = 1_000, 32_000
+_MEASURED_TOKENS = 4
+_FILLER = " Let me think about the answer"
+
+
+def cases(family: Family) -> list[Case]:
+    if family.states.on == "closed":
+        return []
+    why = "An engine asks after every token, so a rescan makes a long request quadratic."
+    output = family.opener if family.states.on == "undecided" else ""
+    return [
+        first_turn(family, name, "true", why=why, level="advisory", output=output)
+        for name in ("long-prompt", "long-reasoning")
+    ]
+
+
+def check_cost(trial: Trial, subject: BuiltinSubject) -> Finding | None:
+    short, long = (
+        subject.touched_per_token(_stretched(trial, size), _MEASURED_TOKENS)
+        for size in (SHORT, LONG)
+    )
+    # Even a sparse rescan adds more than this; a constant amount of work adds nothing.
+    if long - short < (LONG - SHORT) // 100:
+        return None
+    got = f"{short:,} ids and characters read for each token at {SHORT:,}, {long:,} at {LONG:,}"
+    advice = "Look at the new tokens and a fixed number before them, in a streaming predicate."
+    return Finding(Fault.COST, Evidence("the same work at any length", got, advice), advisory=True)
+
+
+def _stretched(trial: Trial, size: int) -> Scenario:
+    scenario, ids = trial.scenario, trial.model.encode(_FILLER)
+    before, during = (size, 2 * _MEASURED_TOKENS) if trial.case.name == "long-prompt" else (0, size)
+    texts = token_texts(ids * 2, trial.model)[len(ids) :]
+    return replace(
+        scenario,
+        prompt_ids=(*islice(cycle(ids), before), *scenario.prompt_ids),
+        output_ids=(*scenario.output_ids, *islice(cycle(ids), during)),
+        output_texts=(*scenario.output_texts, *islice(cycle(texts), during)),
+    )

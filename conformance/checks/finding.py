@@ -1,0 +1,33 @@
+"""What a check returns when it does not hold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from ..engines.workers.messages import Chunking
+from ..faults import Fault
+from ..results import Evidence, Token
+from .trial import Trial
+
+
+@dataclass(frozen=True)
+class Finding:
+    fault: Fault
+    evidence: Evidence
+    advisory: bool = False  # a warning, even in a required case
+
+
+def evidence(trial: Trial, expected: str, got: str, advice: str = "") -> Evidence:
+    return Evidence(expected, got, advice, trial.prompt_tail, trial.tokens, trial.boundary)
+
+
+def observed(base: Evidence, boundary: int | None, at_fault: int | None = None) -> Evidence:
+    """The evidence, with where the boundary really fell."""
+    return replace(
+        base, boundary_observed=True, observed_boundary=boundary, token_at_fault=at_fault
+    )
+
+
+def in_steps(trial: Trial, chunking: Chunking) -> tuple[Token, ...]:
+    numbers = (step for step, size in enumerate(chunking) for _ in range(size))
+    return tuple(replace(t, step=step) for t, step in zip(trial.tokens, numbers, strict=True))

@@ -1,0 +1,66 @@
+"""Other requests, and earlier questions, must change no answer."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+from ..engines.builtin.subject import BuiltinSubject
+from ..engines.workers.messages import Scenario
+from ..faults import Fault
+from ..suite.cases import first_turn
+from ..tokenizing.model import Model
+from ..tokenizing.render import render
+from .boundary import position
+from .finding import Finding, evidence
+from .trial import Trial
+
+
+def check_isolation(trial: Trial, subject: BuiltinSubject) -> Finding | None:
+    return _check_interleaving(trial, subject) or _check_repetition(trial, subject)
+
+
+def _check_interleaving(trial: Trial, subject: BuiltinSubject) -> Finding | None:
+    alone = subject.interleave([trial.scenario])
+    rival = _rival(trial.model, thinking=trial.expect.is_reasoning_end)
+    beside = subject.interleave([trial.scenario, rival])
+    if beside == alone:
+        return None
+    first, second = next(
+        pair for pair in zip([*alone, None], [*beside, None], strict=False) if pair[0] != pair[1]
+    )
+    got = f"{first!r} alone, and {second!r} while another request is served"
+    advice = "Keep a request's state on the instance, not on the class or in the module."
+    found = evidence(trial, "the same answers beside another request", got, advice)
+    return Finding(Fault.SHARED_STATE, found)
+
+
+def _check_repetition(trial: Trial, subject: BuiltinSubject) -> Finding | None:
+    """Go forward, ask again, and go back, as an engine does after a rejected draft."""
+    length = len(trial.scenario.output_ids)
+    end = length if trial.boundary is None else trial.boundary
+    lengths = sorted({0, max(end - 1, 0), end})
+    fresh = {n: subject.ask(trial.scenario, [n])[0] for n in lengths}
+    order = [*lengths, *reversed(lengths)]
+    for n, said in zip(order, subject.ask(trial.scenario, order), strict=True):
+        if said != fresh[n]:
+            which = said[0] == fresh[n][0]
+            method = "is_reasoning_end_streaming" if which else "is_reasoning_end"
+            expected = f"{method} gives one answer {position(trial, n)}, whatever came before"
+            got = f"{fresh[n][which]} from a fresh parser, {said[which]} after other questions"
+            advice = "Engines ask again after a rejected draft. Answer from the arguments alone."
+            found = evidence(trial, expected, got, advice)
+            return Finding(Fault.SHARED_STATE, replace(found, token_at_fault=n - 1 if n else None))
+    return None
+
+
+@lru_cache(maxsize=2)
+def _rival(model: Model, *, thinking: bool) -> Scenario:
+    """A request in the other mode."""
+    family = model.family
+    state = family.states.on if thinking else family.states.off
+    opening = {"closed": "", "open": "No.{closer}", "undecided": "{opener}No.{closer}"}[state]
+    output = opening.format(opener=family.opener, closer=family.closer) + '{"river": "Po"}'
+    return render(
+        first_turn(family, "rival", "true" if thinking else "false", output=output), model
+    )

@@ -1,0 +1,39 @@
+"""On ids with no marker at all, the thinking switch alone must decide."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..engines.protocol import Subject
+from ..suite.cases import Case, first_turn
+from ..suite.family import Family
+from .finding import Finding
+from .prompt import check_prompt
+from .trial import Trial
+
+
+def cases(family: Family) -> list[Case]:
+    why = "With no marker to go by, a parser must follow the thinking switch."
+    empty = "An engine may ask about no tokens at all. Either answer will do; a crash will not."
+    # Where the switch is a word in the prompt, only the markers show it, so "off" cannot be asked.
+    by_word = family.switch is not None and family.switch.argument is None
+    return [
+        first_turn(family, "no-marker[true]", "true", why=why),
+        *([] if by_word else [first_turn(family, "no-marker[false]", "false", why=why)]),
+        first_turn(family, "no-tokens", "absent", why=empty, messages=[], prompt=""),
+    ]
+
+
+def check_no_delimiter(trial: Trial, subject: Subject) -> Finding | None:
+    if not trial.scenario.prompt_ids:
+        subject.ended_at_prompt(trial.scenario)
+        return None
+    bare = trial.prompt
+    for marker in trial.model.family.markers:
+        bare = bare.replace(marker, "")
+    if bare == trial.prompt:
+        return check_prompt(trial, subject)
+    # The template never renders this prompt, so no user of it meets a wrong answer.
+    scenario = replace(trial.scenario, prompt_ids=tuple(trial.model.encode(bare)))
+    finding = check_prompt(replace(trial, scenario=scenario), subject)
+    return finding and replace(finding, advisory=True)

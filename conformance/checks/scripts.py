@@ -1,0 +1,58 @@
+"""What the scripted model writes in the gate check, and how its drafts are guessed."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import replace
+
+from ..engines.workers.messages import Drafting, Scenario
+from ..tokenizing.render import token_texts
+from .trial import Trial
+
+DRAFT_SIZES = (1, 3, 5)
+_NOT_JSON = "Sure! It rains in Oslo."
+
+
+def disobedient(trial: Trial) -> Scenario | None:
+    """The case's reasoning, then an answer that no JSON schema allows."""
+    if trial.latest_boundary is None:
+        return None
+    ids = (*trial.scenario.output_ids[: trial.latest_boundary], *trial.model.encode(_NOT_JSON))
+    texts, stop_id = token_texts(ids, trial.model), trial.model.stop_ids[0]
+    return replace(trial.scenario, output_ids=ids, output_texts=texts, stop_id=stop_id)
+
+
+def can_obey(trial: Trial) -> bool:
+    """Whether a grammar that starts at the boundary would let the model write the case's answer.
+
+    It would not if the answer is prose, is cut short, began earlier, or quotes a marker token.
+    """
+    if trial.latest_boundary is None:
+        return True
+    answer, ids = trial.text(trial.latest_boundary), trial.scenario.output_ids
+    if answer != answer.strip() or trial.model.added_ids.intersection(ids[trial.latest_boundary :]):
+        return False
+    try:
+        value = json.loads(answer)
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(value, dict) or "json_schema" in trial.case.entry.model_fields_set
+
+
+def closer_in_slot(trial: Trial, size: int, slot: int) -> Drafting:
+    """Right drafts, timed so that the token before the boundary lands in this slot."""
+    return Drafting(size, lead=(trial.boundary - 1 - slot) % (size + 1) if trial.boundary else 0)
+
+
+def draftings(trial: Trial, *, exhaustive: bool) -> list[Drafting]:
+    """No drafts; the closer in every slot; and wrong drafts that hold the closer."""
+    closer = trial.model.family.closer
+    decoy = tuple(trial.model.encode(closer or _NOT_JSON))
+    sizes = DRAFT_SIZES if exhaustive else (3,)
+    slots = [(size, slot) for size in sizes for slot in range(size + 1)]
+    found = [Drafting()]
+    found += [closer_in_slot(trial, *place) for place in (slots if exhaustive else slots[::2])]
+    for size in sizes:
+        partly = (0, size // 2) if exhaustive else (0,)
+        found += [Drafting(size, right=right, decoy=decoy) for right in partly]
+    return list(dict.fromkeys(found))

@@ -1,0 +1,81 @@
+"""Comparing what a client received with the expected split, and naming the difference."""
+
+from __future__ import annotations
+
+from difflib import SequenceMatcher
+
+from ..engines.protocol import Subject
+from ..engines.workers.messages import Split
+from ..faults import Fault
+from ..text import quoted
+from .finding import Finding, evidence
+from .prompt import check_prompt
+from .trial import Trial
+
+_LONGEST_DIFF = 2000
+
+_ADVICE = {
+    Fault.REASONING_IN_ANSWER: "Until this turn's closer, text is reasoning, even if none follows.",
+    Fault.ANSWER_IN_REASONING: "Once reasoning has ended, in prompt or output, all text is content.",
+    Fault.MARKER_LEAKED: "Markers and labels belong to neither side. Hold back what may start one.",
+    Fault.TEXT_LOST: "Keep both sides of a step, split at the first closer only, and flush what "
+    "was held back, at the latest in finish().",
+    Fault.TEXT_ADDED: "Send each character once.",
+}
+
+
+def judge_split(trial: Trial, seen: Split) -> Finding | None:
+    wanted = trial.expect.split
+    got = {"reasoning": (seen.reasoning or "").strip(), "content": (seen.content or "").strip()}
+    wrong = [side for side, text in wanted.items() if got[side] != text]
+    if not wrong:
+        return None
+    fault = _moved(wanted, got) or _changed(trial, wanted[wrong[0]], got[wrong[0]])
+    return Finding(fault, evidence(trial, _show(wanted), _show(got), _ADVICE[fault]))
+
+
+def blame_the_prompt(trial: Trial, subject: Subject, finding: Finding) -> Finding:
+    """Text on the wrong side because the prompt was misread is that same bug, not another."""
+    if subject.exhaustive and (cause := check_prompt(trial, subject)):
+        follows = {
+            Fault.TOO_EARLY: (Fault.REASONING_IN_ANSWER, Fault.MARKER_LEAKED),
+            Fault.BYPASS: (Fault.ANSWER_IN_REASONING,),
+        }
+        if finding.fault in follows[cause.fault]:
+            expected, got = finding.evidence.expected, finding.evidence.got
+            return Finding(cause.fault, evidence(trial, expected, got, cause.evidence.advice))
+    return finding
+
+
+def _show(sides: dict[str, str]) -> str:
+    return ", ".join(f"{side} {quoted(text or None)}" for side, text in sides.items())
+
+
+def _moved(wanted: dict[str, str], got: dict[str, str]) -> Fault | None:
+    for side, other, fault in (
+        ("reasoning", "content", Fault.REASONING_IN_ANSWER),
+        ("content", "reasoning", Fault.ANSWER_IN_REASONING),
+    ):
+        text = wanted.get(side, "")
+        if (
+            got[side] != text
+            and got[other].count(text) > wanted.get(other, "").count(text)
+            and text
+        ):
+            return fault
+    return None
+
+
+def _changed(trial: Trial, wanted: str, got: str) -> Fault:
+    edits = SequenceMatcher(None, wanted[:_LONGEST_DIFF], got[:_LONGEST_DIFF], autojunk=False)
+    added = [
+        got[start:end].strip()
+        for kind, _, _, start, end in edits.get_opcodes()
+        if kind in ("insert", "replace")
+    ]
+    if wanted and wanted in got:
+        added = [part.strip() for part in got.split(wanted, 1)]
+    markers = [trial.text(*span).strip() for span in trial.marker_spans]
+    if any(text in marker or marker in text for text in filter(None, added) for marker in markers):
+        return Fault.MARKER_LEAKED
+    return Fault.TEXT_LOST if len(got) <= len(wanted) else Fault.TEXT_ADDED

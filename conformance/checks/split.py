@@ -1,0 +1,47 @@
+"""The whole output must split as expected, in text and in content ids."""
+
+from __future__ import annotations
+
+from ..engines.builtin.subject import BuiltinSubject
+from ..engines.protocol import Subject
+from ..errors import UnsupportedError
+from ..faults import Fault
+from ..text import quoted
+from .finding import Finding, evidence
+from .sides import blame_the_prompt, judge_split
+from .trial import Trial
+
+
+def check_split(trial: Trial, subject: Subject) -> Finding | None:
+    try:
+        seen = subject.split(trial.scenario)
+    except UnsupportedError:
+        if finding := _check_content_ids(trial, subject):
+            return finding
+        raise
+    if finding := judge_split(trial, seen):
+        return blame_the_prompt(trial, subject, finding)
+    return _check_content_ids(trial, subject)
+
+
+def _check_content_ids(trial: Trial, subject: Subject) -> Finding | None:
+    """Engines ask for content ids only while they wait for reasoning to end."""
+    content, output = trial.expect.split.get("content"), list(trial.scenario.output_ids)
+    if content is None or trial.expect.boundary in (None, "prompt"):
+        return None
+    ids = subject.content_ids(trial.scenario) if isinstance(subject, BuiltinSubject) else None
+    if ids is None:
+        return None
+    starts = [len(output)]
+    if trial.boundary is not None and trial.latest_boundary is not None:
+        starts = list(range(trial.boundary, trial.latest_boundary + 1))
+    if content and content in trial.output:  # the answer may start inside the closer's last token
+        starts.append(trial.span(trial.output.rindex(content), len(content))[0])
+    if any(ids == output[start:] for start in starts):
+        return None
+    fault = Fault.MARKER_LEAKED if len(ids) > len(output) - min(starts) else Fault.TEXT_LOST
+    known = all(0 <= token < len(trial.model.tokenizer) for token in ids)
+    got = f"the ids of {quoted(trial.model.decode(ids) or None)}" if known else "unknown ids"
+    expected = f"extract_content_ids gives the ids of {quoted(content or None)}"
+    advice = "Given the output's ids, return those after its first closer."
+    return Finding(fault, evidence(trial, expected, got, advice))

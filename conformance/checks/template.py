@@ -1,0 +1,99 @@
+"""The template and tokenizer must give what the family file and the case assume.
+
+Where they do not, the expectations are not about this model, and no parser can be blamed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import get_args
+
+from ..faults import Fault
+from ..results import Evidence
+from ..suite.cases import first_turn
+from ..suite.family import Family, Setting, State
+from ..text import quoted
+from ..tokenizing.model import Model
+from .finding import Finding
+from .trial import Trial
+
+_ADVICE = "This is no fault of the parser. Use the template and tokenizer that {} describes."
+
+
+def check_family(model: Model) -> Finding | None:
+    """The worst way in which the model departs from its family file."""
+    findings = [*_check_tokens(model), *_check_states(model)]
+    return min(findings, key=lambda finding: finding.advisory, default=None)
+
+
+def check_case(trial: Trial) -> Finding | None:
+    """The markers in this case's prompt must not contradict what the case expects."""
+    family, expect = trial.model.family, trial.expect
+    if trial.scenario.request.prompt is not None or not family.opener:
+        return None
+    shown = marked_state(trial.prompt, family)
+    starts_inside = expect.split.get("reasoning") and family.opener.strip() not in trial.output
+    wanted = "closed" if expect.is_reasoning_end else "open" if starts_inside else "not closed"
+    wrong = {"closed": ["open"], "open": ["closed", None], "not closed": ["closed"]}[wanted]
+    if shown not in wrong:
+        return None
+    advice = "This is no fault of the parser: either the template or the case is wrong."
+    got = f"a prompt that is {shown}" if shown else "no marker in the model's turn"
+    return Finding(
+        Fault.TEMPLATE, Evidence(f"a prompt that is {wanted}", got, advice, trial.prompt_tail)
+    )
+
+
+def marked_state(prompt: str, family: Family) -> State | None:
+    """The state that the markers in the current turn show. None where it has no marker."""
+    turn = prompt[max(0, *map(prompt.rfind, family.turn_starts)) :]
+    if family.closer and family.closer in turn:
+        return "closed"
+    return "open" if family.opener and family.opener.strip() in turn else None
+
+
+def _check_tokens(model: Model) -> Iterator[Finding]:
+    family = model.family
+    for token in family.tokens:
+        ids, name = model.encode(token.text), quoted(token.text)
+        if len(ids) != 1:
+            yield _finding(model, f"{name} is one token", f"{len(ids)} tokens")
+        elif token.special == bool(model.tokenizer.decode(ids, skip_special_tokens=True)):
+            kinds = ["not special", "special"]
+            matters = any(token.text in marker for marker in family.markers)
+            expected = f"{name} is {kinds[token.special]}"
+            yield _finding(model, expected, kinds[not token.special], advisory=not matters)
+        elif model.kind != "embedded" and token.id not in (None, ids[0]):
+            yield _finding(model, f"{name} has id {token.id}", f"id {ids[0]}", advisory=True)
+    listed = {token.text for token in family.tokens}
+    for marker in family.markers:
+        if marker not in listed and len(model.encode(marker)) == 1:
+            yield _finding(model, f"{quoted(marker)} is several tokens", "one token")
+
+
+def _check_states(model: Model) -> Iterator[Finding]:
+    family = model.family
+    trials = {s: Trial.of(first_turn(family, "first-turn", s), model) for s in get_args(Setting)}
+    by_prompt: dict[str, Setting] = {}
+    for setting, trial in trials.items():
+        state, shown = family.states.of(setting), marked_state(trial.prompt, family)
+        expected = f"with enable_thinking {setting}, a prompt that is {state}"
+        twin = by_prompt.setdefault(trial.prompt, setting)
+        if not any(start in trial.prompt for start in family.turn_starts):
+            got = f"a prompt without {quoted(family.turn_starts[0])}"
+        elif shown != state and (shown or state == "open"):
+            got = f"a prompt that is {shown}" if shown else "no marker in the model's turn"
+        elif family.states.of(twin) != state:
+            got = f"the same prompt as with {twin}, which is {family.states.of(twin)}"
+        else:
+            continue
+        yield _finding(model, expected, got, tail=trial.prompt_tail)
+
+
+def _finding(
+    model: Model, expected: str, got: str, *, tail: str = "", advisory: bool = False
+) -> Finding:
+    advice = _ADVICE.format(model.family.path.name)
+    if advisory:
+        advice = "The other checks still apply: a parser should look markers up, not assume ids."
+    return Finding(Fault.TEMPLATE, Evidence(expected, got, advice, tail), advisory)

@@ -1,0 +1,146 @@
+"""A grammar backend must stop at its stop token. One rule for each row of the contract."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from ..engines.workers.messages import Grammar
+from ..errors import UnsupportedError
+from ..faults import Fault
+from ..grammars.protocol import Backend, Matcher
+from ..results import Evidence
+from ..suite.cases import Termination
+from ..tokenizing.model import Model
+from .finding import Finding
+from .scripts import DRAFT_SIZES
+
+# What was asked, what must come of it, and what did.
+Claim = tuple[str, object, object]
+
+
+@dataclass(frozen=True)
+class Document:
+    backend: Backend
+    grammar: Grammar
+    ids: list[int]  # with the stop token
+    invalid: list[int]
+    extra: int  # an ordinary token, for a draft model to guess after the stop
+
+    def matcher(self, accepted: list[int]) -> Matcher:
+        matcher = self.backend.compile(self.grammar)
+        if accepted and not matcher.accept(accepted):
+            raise _ValidTextRefusedError
+        return matcher
+
+    def batches(self) -> Iterator[tuple[str, list[int], list[int], list[int]]]:
+        """The stop token in each slot: what came before, the batch's valid part, and its rest."""
+        for size in DRAFT_SIZES:
+            for slot in range(min(size + 1, len(self.ids))):
+                before, valid = self.ids[: -slot - 1], self.ids[-slot - 1 :]
+                rest = [self.extra, self.ids[-1]] * size
+                where = f"the stop token in slot {slot} of {size + 1}"
+                yield where, before, valid, rest[: size - slot]
+
+
+class _ValidTextRefusedError(Exception):
+    pass
+
+
+def _state(when: str, matcher: Matcher, *, stopped: bool, count: int) -> Iterator[Claim]:
+    yield f"{when}, `stopped`", stopped, matcher.stopped
+    if (counted := matcher.count) is not None:
+        yield f"{when}, `count`", count, counted
+
+
+def _stop_mid_batch(document: Document) -> Iterator[Claim]:
+    for where, before, valid, rest in document.batches():
+        matcher = document.matcher(before)
+        yield f"accept, with {where},", True, matcher.accept(valid + rest)
+        yield from _state(f"with {where}", matcher, stopped=True, count=len(document.ids))
+
+
+def _validate_mid_batch(document: Document) -> Iterator[Claim]:
+    for where, before, valid, rest in document.batches():
+        matcher = document.matcher(before)
+        yield f"validate, with {where},", valid, matcher.validate(valid + rest)
+        yield from _state("after validating", matcher, stopped=False, count=len(before))
+        yield "accept, for the tokens just validated,", True, matcher.accept(valid)
+
+
+def _accept_after_stop(document: Document) -> Iterator[Claim]:
+    matcher = document.matcher(document.ids)
+    for token in (document.extra, document.ids[-1]):
+        yield "accept, after the stop,", True, matcher.accept([token])
+        yield from _state("after that", matcher, stopped=True, count=len(document.ids))
+
+
+def _validate_after_stop(document: Document) -> Iterator[Claim]:
+    matcher = document.matcher(document.ids)
+    for token in (document.extra, document.ids[-1]):
+        yield "validate, after the stop,", [], matcher.validate([token])
+
+
+def _rollback_after_stop(document: Document) -> Iterator[Claim]:
+    matcher = document.matcher(document.ids)
+    matcher.rollback(1)
+    yield from _state("after a rollback", matcher, stopped=False, count=len(document.ids) - 1)
+    yield "accept, for the stop token again,", True, matcher.accept(document.ids[-1:])
+    yield from _state("after the second stop", matcher, stopped=True, count=len(document.ids))
+
+
+def _reset_after_stop(document: Document) -> Iterator[Claim]:
+    matcher = document.matcher(document.ids)
+    matcher.reset()
+    yield from _state("after a reset", matcher, stopped=False, count=0)
+    yield "accept, for a second document,", True, matcher.accept(document.ids)
+    yield from _state("after it", matcher, stopped=True, count=len(document.ids))
+
+
+def _refused_token(document: Document) -> Iterator[Claim]:
+    for batch in (document.invalid, document.invalid + document.ids[-1:]):
+        kept = len(document.matcher([]).validate(batch))
+        yield "whether validate stops within invalid text", True, kept < len(document.invalid)
+        matcher = document.matcher([])
+        yield "accept, for invalid text,", False, matcher.accept(batch)
+        counted = matcher.count or 0
+        yield "whether `count` leaves out the refused token", True, counted <= kept
+
+
+RULES: dict[str, Callable[[Document], Iterator[Claim]]] = {
+    "stop-mid-batch": _stop_mid_batch,
+    "validate-mid-batch": _validate_mid_batch,
+    "accept-after-stop": _accept_after_stop,
+    "validate-after-stop": _validate_after_stop,
+    "rollback-after-stop": _rollback_after_stop,
+    "reset-after-stop": _reset_after_stop,
+    "refused-token": _refused_token,
+}
+
+_ADVICE = "Stop at the stop token and ignore what follows it, until a rollback or a reset."
+
+
+def grammar_of(case: Termination) -> Grammar:
+    tag = case.entry.tag
+    return Grammar(case.entry.json_schema, *((tag.trigger, tag.begin, tag.end) if tag else ()))
+
+
+def check_termination(
+    case: Termination, rule: str, model: Model, backend: Backend
+) -> Finding | None:
+    entry, stops = case.entry, model.stop_ids[case.entry.stop == "second" :]
+    if not stops:
+        raise UnsupportedError("the model has one stop token")
+    ids, invalid = [*model.encode(entry.output), stops[0]], model.encode(entry.invalid)
+    document = Document(backend, grammar_of(case), ids, invalid, extra=model.encode("x")[0])
+    try:
+        for question, wanted, seen in RULES[rule](document):
+            if seen != wanted:
+                advice = "Report a refusal to the engine." if rule == "refused-token" else _ADVICE
+                found = Evidence(f"{question} gives {wanted}", str(seen), advice)
+                return Finding(Fault.TERMINATION, found)
+    except _ValidTextRefusedError:
+        advice = "Check that `output` fits the schema, and that the backend knows each stop token."
+        found = Evidence("the document and its stop token are accepted", "a refusal", advice)
+        return Finding(Fault.ANSWER_REFUSED, found)
+    return None

@@ -1,0 +1,61 @@
+"""`thinkcheck explain`."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from ...errors import InputError
+from ...options import Options
+from ...text import suggestion
+from .. import selecting as select
+
+
+def command(
+    name: Annotated[
+        str, typer.Argument(metavar="FAMILY/CASE", help="As a failure or `list cases` shows it.")
+    ],
+    parser: select.Parsers = None,
+    cases: select.CasePaths = None,
+    tokenizers: select.Tokenizers = "auto",
+    models: select.Models = None,
+    model: select.NamedModels = None,
+    chat_template: select.ChatTemplate = None,
+    families: select.FamilyPaths = None,
+    engine: select.EngineName = "builtin",
+    python: select.Python = None,
+    backend: select.Backends = None,
+) -> None:
+    """Replay one case, token by token."""
+    from ...reports.walkthrough import print_walkthroughs
+    from ...runner import Runner
+    from ...walkthrough import walk_through
+
+    family, slash, case = name.partition("/")
+    if not slash:
+        raise InputError(f"name a case as FAMILY/CASE, not `{name}`; see `thinkcheck list cases`")
+    options = Options(
+        parsers=parser or (),
+        families=[family],
+        case_paths=cases or (),
+        backends=backend or (),
+        family_paths=families or (),
+        tokenizers=tokenizers,
+        models=models,
+        named_models=model or (),
+        chat_template=chat_template,
+        engine=engine,
+        python=python,
+    )
+    with closing(Runner(options)) as runner:
+        tasks = runner.plan.tasks()
+        chosen = [task for task in tasks if case in (task.case.name, task.case.name.split("[")[0])]
+        if not chosen:
+            hint = suggestion(name, {task.case.full_name for task in tasks})
+            raise InputError(f"no case `{name}` applies{hint or '; see `thinkcheck list cases`'}")
+        walks = walk_through(runner, chosen)
+        run = runner.summarize(result for walk in walks for result in walk.results)
+    print_walkthroughs(walks, run)
+    raise typer.Exit(run.exit_status)

@@ -1,0 +1,98 @@
+"""`thinkcheck run`."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from ...options import Options
+from ...text import one_line, quoted
+from .. import reporting as report
+from .. import selecting as select
+
+if TYPE_CHECKING:
+    from ...results import Run
+
+
+def command(
+    parser: select.Parsers = None,
+    family: select.Families = None,
+    cases: select.CasePaths = None,
+    keyword: select.Keyword = "",
+    check: select.Checks = None,
+    tokenizers: select.Tokenizers = "auto",
+    models: select.Models = None,
+    model: select.NamedModels = None,
+    chat_template: select.ChatTemplate = None,
+    families: select.FamilyPaths = None,
+    engine: select.EngineName = "builtin",
+    python: select.Python = None,
+    backend: select.Backends = None,
+    known_failures: report.KnownFailuresOption = None,
+    update_known_failures: report.UpdateKnownFailuresOption = False,
+    json: report.JsonOption = None,
+    junit: report.JunitOption = None,
+    markdown: report.MarkdownOption = None,
+    html: report.HtmlOption = None,
+) -> None:
+    """Check parsers against chat templates and tokenizers.
+
+    Exits 0 if all holds, 1 if a fault was found, and 2 if the run could not be made.
+    """
+    options = Options(
+        parsers=parser or (),
+        families=family or (),
+        case_paths=cases or (),
+        keyword=keyword,
+        checks=check or (),
+        backends=backend or (),
+        family_paths=families or (),
+        tokenizers=tokenizers,
+        models=models,
+        named_models=model or (),
+        chat_template=chat_template,
+        engine=engine,
+        python=python,
+    )
+    reporting = report.Reporting(json, junit, markdown, html, known_failures, update_known_failures)
+    for path in options.input_files:
+        reporting.outputs.require_apart_from(path)
+    reporting.finish(_run(options))
+
+
+def _run(options: Options) -> Run:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+    from ...runner import Runner
+    from ...supervision import run_supervised
+
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    # No refresh thread: the runner forks.
+    progress = Progress(
+        *columns,
+        console=console,
+        transient=True,
+        auto_refresh=False,
+        disable=not console.is_terminal,
+    )
+    results, notes = [], {}
+    with closing(Runner(options)) as runner, progress:
+        tasks = runner.plan.tasks()
+        bar = progress.add_task(tasks[0].case.family.name, total=len(tasks))
+        for done, (result, printed) in enumerate(run_supervised(runner, tasks), start=1):
+            results.append(result)
+            if printed and result.parser not in notes:
+                notes[result.parser] = f"{result.family}/{result.case}: {quoted(printed)}"
+            coming = tasks[min(done, len(tasks) - 1)].case.family.name
+            if coming != result.family or done % 50 == 0 or options.engine != "builtin":
+                progress.update(bar, description=coming, completed=done, refresh=True)
+            if coming != result.family and not console.is_terminal and options.engine != "builtin":
+                print(f"thinkcheck: {done} of {len(tasks)} done; next is {coming}", file=sys.stderr)
+        run = runner.summarize(results)
+    for name, note in notes.items():
+        line = f"thinkcheck: {name} prints, first on {note} (`explain` shows all of it)"
+        print(one_line(line), file=sys.stderr)
+    return run

@@ -1,0 +1,55 @@
+"""The options that `run`, `explain` and `list` share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def _option(flag: str, value: str, purpose: str, **more: Any) -> Any:
+    return typer.Option(flag, metavar=value, help=purpose, show_default=False, **more)
+
+
+Parsers = Annotated[
+    list[str] | None,
+    _option("--parser", "PARSER", "A registered name, module:Class or file.py:Class. Repeatable."),
+]
+Families = Annotated[list[str] | None, _option("--family", "NAME", "Only this family. Repeatable.")]
+CasePaths = Annotated[
+    list[Path] | None,
+    _option("--cases", "PATH", "Case files or folders, in place of the bundled ones. Repeatable."),
+]
+Keyword = Annotated[str, _option("-k", "TEXT", "Only the cases with this in their full name.")]
+Checks = Annotated[list[str] | None, _option("--check", "NAME", "Only this check. Repeatable.")]
+Backends = Annotated[
+    list[str] | None,
+    _option("--backend", "BACKEND", "A grammar backend, named like a parser. Default: llguidance."),
+]
+FamilyPaths = Annotated[
+    list[Path] | None, _option("--families", "DIR", "Add the family files in this folder.")
+]
+Tokenizers = Annotated[
+    str,
+    _option(
+        "--tokenizers",
+        "auto|real|embedded",
+        "auto (the default) tries --models, then the hub, then an embedded stand-in.",
+    ),
+]
+Models = Annotated[
+    Path | None,
+    _option(
+        "--models", "DIR", "Real tokenizers, each in DIR/<family>.", envvar="THINKCHECK_MODELS"
+    ),
+]
+NamedModels = Annotated[
+    list[str] | None,
+    _option("--model", "FAMILY=SOURCE", "One family's tokenizer: a folder or ORG/NAME[@REVISION]."),
+]
+ChatTemplate = Annotated[
+    Path | None, _option("--chat-template", "FILE", "Use this template for the chosen family.")
+]
+EngineName = Annotated[
+    str, _option("--engine", "builtin|vllm|sglang", "Check a real engine's own parsers and gate.")
+]
+Python = Annotated[Path | None, _option("--python", "PATH", "The interpreter that has the engine.")]

@@ -1,0 +1,45 @@
+"""Running a user's code so that whatever it does becomes a message."""
+
+import sysconfig
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import HangError, InputError, SubjectError, UnsupportedError
+from .files import shown
+from .limits import TimeLimitExceeded, time_limit
+
+_NOT_THE_USERS = (str(Path(__file__).parent), sysconfig.get_path("stdlib"), "<")
+
+
+@contextmanager
+def contained(seconds: float) -> Iterator[None]:
+    """Turn an exception, an exit or a hang into a SubjectError."""
+    try:
+        with time_limit(seconds):
+            yield
+    except (KeyboardInterrupt, InputError, UnsupportedError):
+        raise
+    except TimeLimitExceeded as error:
+        raise HangError(f"{_place(error)}no answer after {seconds:.0f} s") from None
+    except SubjectError as error:
+        raise SubjectError(f"{_place(error)}{error}") from None
+    except BaseException as error:  # SystemExit and a Rust panic are not Exceptions
+        cause = traceback.format_exception_only(error)[-1].strip()
+        raise SubjectError(f"{_place(error)}{cause}") from None
+
+
+def _place(error: BaseException) -> str:
+    """The deepest line of the user's code on the way to the error, as `file:line: `."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{shown(Path(error.filename))}:{error.lineno}: "
+    frames = traceback.extract_tb(error.__traceback__)
+    installed = [
+        f for f in frames if "site-packages" in f.filename and "thinkcheck" not in f.filename
+    ]
+    own = [f for f in frames if not f.filename.startswith(_NOT_THE_USERS) and f not in installed]
+    if not own and not installed:
+        return ""
+    frame = own[-1] if own else installed[0]
+    return f"{shown(Path(frame.filename))}:{frame.lineno}: "

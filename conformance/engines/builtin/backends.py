@@ -1,0 +1,35 @@
+"""A user's grammar backend, run so that its mistakes are its own."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Any
+
+from ...containment import contained
+from ...errors import SchemaError, UnsupportedError
+from ...grammars.protocol import Backend, Matcher
+from ...tokenizing.model import Model
+from ..workers.messages import Grammar
+from .decoding import MaskTree
+
+SETUP_SECONDS = 300
+
+
+class GuardedBackend:
+    def __init__(self, name: str, backend_class: Any, model: Model) -> None:
+        self._name = name
+        self._masks: dict[str, MaskTree] = defaultdict(dict)
+        with contained(SETUP_SECONDS):
+            self._backend: Backend = backend_class(model.tokenizer, stop_ids=list(model.stop_ids))
+
+    def compile(self, grammar: Grammar) -> Matcher:
+        try:
+            return self._backend.compile(grammar)
+        except ValueError as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise SchemaError(f"{self._name} cannot compile the schema: {cause}") from None
+        except NotImplementedError:
+            raise UnsupportedError(f"{self._name} does not offer this kind of grammar") from None
+
+    def compile_with_masks(self, grammar: Grammar) -> tuple[Matcher, MaskTree]:
+        return self.compile(grammar), self._masks[repr(grammar)]

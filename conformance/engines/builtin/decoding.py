@@ -1,0 +1,122 @@
+"""A serving engine's decode loop, with a script in place of the model.
+
+Each step fills one mask for each draft and one for the token after them, lets the model verify
+the drafts, and then advances the grammar over what was kept. The parser decides where masks begin.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Optional
+
+from ...grammars.protocol import Matcher
+from ..workers.messages import Drafting, Ids, Sampled, Scenario
+from .calls import Calls, EngineIds
+
+# What the masks said, as a tree: each token leads to the next state, or to None if forbidden.
+MaskTree = dict[int, Optional["MaskTree"]]
+
+
+class Constraint:
+    """A matcher whose masks are remembered, since replays pass through the same states."""
+
+    def __init__(self, matcher: Matcher, masks: MaskTree) -> None:
+        self._matcher = matcher
+        self._states = [masks]
+
+    def allows(self, token: int) -> bool:
+        state = self._states[-1]
+        if token not in state:
+            allowed = (
+                not self._matcher.stopped and self._matcher.mask()[token // 8] >> token % 8 & 1
+            )
+            state[token] = {} if allowed else None
+        return state[token] is not None
+
+    def advance(self, token: int) -> bool:
+        state = self._states[-1][token] if self.allows(token) else None
+        if state is None or not self._matcher.accept([token]):
+            return False
+        self._states.append(state)
+        return True
+
+    def rollback(self, count: int) -> None:
+        if count:
+            self._matcher.rollback(count)
+            del self._states[-count:]
+
+
+class DecodeLoop:
+    def __init__(self, parser: Calls, scenario: Scenario, grammar: Constraint) -> None:
+        self._parser, self._grammar = parser, grammar
+        self._script, self._texts = scenario.script, scenario.output_texts
+        self._ids = EngineIds(scenario.prompt_ids)
+        self._open = parser.ended(self._ids)
+
+    def run(self, drafting: Drafting) -> list[Sampled]:
+        records: list[Sampled] = []
+        step = 0
+        while (position := len(records)) < len(self._script):
+            drafts = drafting.propose(self._script, position)
+            wanted = self._script[position : position + len(drafts) + 1]
+            verdicts = self._verify(drafts, wanted)
+            kept = wanted[: len(verdicts) - (verdicts[-1] is False)]
+            first, last = self._commit(kept)
+            for index, allowed in enumerate(verdicts):
+                slot = index if drafts[index : index + 1] == wanted[index : index + 1] else None
+                refused = allowed is False or index == last < len(kept)
+                records.append(
+                    Sampled(step, slot, allowed is not None, first <= index < last, refused)
+                )
+                if refused:
+                    break
+            if records[-1].refused and not self._is_blank(len(records) - 1):
+                break
+            step += 1
+        return records
+
+    def _verify(self, drafts: Ids, wanted: Ids) -> list[bool | None]:
+        """What the mask says of each token that the model gets to choose; None for no mask."""
+        opens = 0 if self._open else self._end_within(drafts)
+        # Masks are filled before the model runs, so the grammar follows even the wrong drafts.
+        verdicts: list[bool | None] = []
+        advanced = 0
+        for index in range(len(drafts) + 1):
+            masked = opens is not None and index >= opens
+            if index < len(wanted):
+                verdicts.append(self._grammar.allows(wanted[index]) if masked else None)
+            if masked and index < len(drafts):
+                if not self._grammar.advance(drafts[index]):
+                    break
+                advanced += 1
+        self._grammar.rollback(advanced)
+        for index, allowed in enumerate(verdicts):
+            if allowed is False or drafts[index : index + 1] != wanted[index : index + 1]:
+                return verdicts[: index + 1]
+        return verdicts
+
+    def _commit(self, tokens: Ids) -> tuple[int, int]:
+        """Add tokens to the request. Returns the range of them that the grammar consumed."""
+        first = 0 if self._open else self._end_within(tokens)
+        list.extend(self._ids, tokens)
+        if first is None:
+            return len(tokens), len(tokens)
+        self._open, last = True, first
+        while last < len(tokens) and self._grammar.advance(tokens[last]):
+            last += 1
+        return first, last
+
+    def _end_within(self, tokens: Sequence[int]) -> int | None:
+        """After how many of a step's tokens reasoning has ended, if it ends in this step."""
+        if not tokens or not self._ends_with(tokens):
+            return None
+        return next((n for n in range(1, len(tokens)) if self._ends_with(tokens[:n])), len(tokens))
+
+    def _ends_with(self, tokens: Sequence[int]) -> bool:
+        list.extend(self._ids, tokens)
+        ended = self._parser.ended_in(self._ids, tokens)
+        list.__delitem__(self._ids, slice(-len(tokens), None))
+        return ended
+
+    def _is_blank(self, position: int) -> bool:
+        return position < len(self._texts) and self._texts[position].isspace()

@@ -1,0 +1,79 @@
+"""The builtin engine: parser and backend classes, loaded into this process."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...errors import InputError
+from ...registry import BACKENDS, PARSERS, Registry
+from ...suite.family import Family, find_family
+from ...tokenizing.model import Model
+from ..protocol import NO_DELIMITERS
+from .backends import GuardedBackend
+from .subject import BuiltinSubject
+
+
+class BuiltinEngine:
+    label = "builtin"
+
+    def __init__(self, checks: frozenset[str], families: Mapping[str, Family]) -> None:
+        self.checks = checks
+        self._families = families
+        self._parsers: dict[str, Any] = {}
+        self._backends: dict[str, Any] = {}
+        self._built: dict[str, tuple[Model, GuardedBackend]] = {}
+
+    def registered_parsers(self) -> list[str]:
+        return list(PARSERS.entries())
+
+    def resolve_parser(self, spec: str) -> str:
+        parser = _load(PARSERS, spec, self._parsers)
+        declared = self._declared(parser)
+        if declared and not any(name in self._families for name in declared):
+            try:
+                find_family(declared[0], self._families)
+            except InputError as error:
+                raise InputError(f"{spec}: `families` names an {error}") from None
+        return parser
+
+    def fits(self, parser: str, family: Family) -> bool:
+        return parser == NO_DELIMITERS or family.name in self._declared(parser)
+
+    def _declared(self, parser: str) -> list[str]:
+        declared = getattr(self._parsers[parser], "families", None) or []
+        if isinstance(declared, str):  # ("gemma4") lacks its comma
+            return [declared]
+        if not isinstance(declared, list | tuple | set | frozenset):
+            raise InputError(f"{parser}.families must be a tuple of family names")
+        return [str(name) for name in declared]
+
+    def resolve_backend(self, spec: str) -> str:
+        return _load(BACKENDS, spec, self._backends)
+
+    def default_backends(self, check: str) -> list[str]:
+        return ["llguidance"]
+
+    def subject(self, parser: str, model: Model) -> BuiltinSubject:
+        return BuiltinSubject(self._parsers[parser], model, lambda name: self.backend(name, model))
+
+    def backend(self, name: str, model: Model) -> GuardedBackend:
+        """Only the latest model's is kept: a real vocabulary takes hundreds of megabytes."""
+        if name in self._built and self._built[name][0] is not model:
+            del self._built[name]
+        if name not in self._built:
+            self._built[name] = model, GuardedBackend(name, self._backends[name], model)
+        return self._built[name][1]
+
+    def close(self) -> None:
+        self._built.clear()
+
+
+def _load(registry: Registry, spec: str, loaded: dict[str, Any]) -> str:
+    """Results show a class by its name, or by the whole spec where two share a name."""
+    found = registry.load(spec)
+    name = spec.rpartition(":")[2]
+    if loaded.setdefault(name, found) is not found:
+        name = spec
+    loaded[name] = found
+    return name

@@ -1,0 +1,69 @@
+"""Counting how much of its input a parser touches. A count, unlike a time, never varies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..workers.messages import Scenario
+from .calls import Calls
+
+# Methods that may read the whole of a list or a string. A regular expression reads unseen.
+_LIST_SCANS = ["__contains__", "__add__", "index", "count", "copy"]
+_TEXT_SCANS = ["__contains__", "__add__", "count", "split", "rsplit", "partition", "replace"]
+_TEXT_SEARCHES = ["find", "rfind", "index", "rindex"]
+
+
+class Meter:
+    def __init__(self) -> None:
+        self.touched = 0
+        self.ids = self._metered(list, _LIST_SCANS, [])
+        self.text = self._metered(str, _TEXT_SCANS, _TEXT_SEARCHES)
+
+    def _metered(self, base: Any, scans: list[str], searches: list[str]) -> Callable[[Any], Any]:
+        """A subclass of `base` that adds to `touched` whenever it is read."""
+
+        def costing(name: str, cost: Callable[..., int]) -> Callable[..., Any]:
+            def method(value: Any, *arguments: Any, **keywords: Any) -> Any:
+                self.touched += cost(value, *arguments)
+                return getattr(base, name)(value, *arguments, **keywords)
+
+            return method
+
+        def walk(value: Any, backwards: bool = False) -> Iterator[Any]:
+            for index in range(len(value))[:: -1 if backwards else 1]:
+                yield value[index]
+
+        methods = {name: costing(name, lambda value, *_: len(value)) for name in scans}
+        methods |= {name: costing(name, _searched) for name in searches}
+        methods["__getitem__"] = costing("__getitem__", _selected)
+        methods["__iter__"] = walk
+        methods["__reversed__"] = lambda value: walk(value, backwards=True)
+        return type(f"Metered{base.__name__.title()}", (base,), methods)
+
+
+def _selected(value: Any, key: int | slice) -> int:
+    return len(range(len(value))[key]) if isinstance(key, slice) else 1
+
+
+def _searched(value: Any, _needle: str, start: int | None = None, end: int | None = None) -> int:
+    return _selected(value, slice(start, end))
+
+
+def touched_per_token(parser: Calls, scenario: Scenario, measured: int) -> int:
+    """Feed all but the last `measured` tokens in one step, then count over single tokens."""
+    meter, output, texts = Meter(), scenario.output_ids, scenario.output_texts
+    parser.ended(list(scenario.prompt_ids))
+    parser.start(scenario.prompt_ids)
+    start, previous = 0, ""
+    for end in range(len(output) - measured, len(output) + 1):
+        delta, delta_text = output[start:end], "".join(texts[start:end])
+        parser.ended_in(meter.ids(scenario.prompt_ids + output[:end]), delta)
+        if parser.has("extract_reasoning_streaming"):
+            both_texts = meter.text(previous), meter.text(previous + delta_text)
+            both_ids = meter.ids(output[:start]), meter.ids(output[:end])
+            parser.delta(*both_texts, delta_text, *both_ids, list(delta))
+        if start == 0:
+            meter.touched = 0
+        start, previous = end, previous + delta_text
+    return meter.touched // measured

@@ -1,0 +1,57 @@
+"""What a user asks of a run. The command line and the pytest plugin both fill this in."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import InputError
+
+TOKENIZER_MODES = ("auto", "real", "embedded")
+ENGINES = ("builtin", "vllm", "sglang")
+
+
+@dataclass(frozen=True)
+class Options:
+    parsers: Sequence[str] = ()
+    families: Sequence[str] = ()
+    case_paths: Sequence[Path] = ()
+    keyword: str = ""
+    checks: Sequence[str] = ()
+    backends: Sequence[str] = ()
+    family_paths: Sequence[Path] = ()
+    tokenizers: str = "auto"
+    models: Path | None = None
+    named_models: Sequence[str] = ()  # each FAMILY=SOURCE
+    chat_template: Path | None = None
+    engine: str = "builtin"
+    python: Path | None = None
+
+    def __post_init__(self) -> None:
+        choices = {"tokenizers": TOKENIZER_MODES, "engine": ENGINES}
+        for name, allowed in choices.items():
+            if (value := getattr(self, name)) not in allowed:
+                raise InputError(f"{name} must be one of {', '.join(allowed)}, not `{value}`")
+
+    @property
+    def input_files(self) -> list[Path]:
+        """The files that the run reads, and that no report may overwrite."""
+        code = [Path(spec.rpartition(":")[0]) for spec in (*self.parsers, *self.backends)]
+        paths = [*self.case_paths, *self.family_paths, *code, self.chat_template]
+        return [path for path in paths if path and path.is_file()]
+
+    def explain_command(self, case: str, *flags: tuple[str, object]) -> str:
+        """The command that replays one case with these tokenizers and this engine."""
+        shared = [
+            *(("--families", path) for path in self.family_paths),
+            ("--tokenizers", self.tokenizers != "auto" and self.tokenizers),
+            ("--models", self.tokenizers != "embedded" and self.models),
+            *(("--model", pair) for pair in self.named_models),
+            ("--chat-template", self.chat_template),
+            ("--engine", self.engine != "builtin" and self.engine),
+            ("--python", self.python),
+        ]
+        words = [word for flag, value in (*flags, *shared) if value for word in (flag, str(value))]
+        return shlex.join(["thinkcheck", "explain", case, *words])

@@ -1,0 +1,90 @@
+"""Finding the class that a user names: by entry point, `module:Class` or `file.py:Class`."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import sys
+from dataclasses import dataclass
+from functools import cache, reduce
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .containment import contained
+from .errors import InputError, SubjectError
+from .text import suggestion
+
+IMPORT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Registry:
+    noun: str
+    group: str
+    required_method: str
+
+    def entries(self) -> dict[str, str]:
+        """Each registered name, and the `module:Class` behind it."""
+        return dict(sorted((entry.name, entry.value) for entry in entry_points(group=self.group)))
+
+    def load(self, spec: str) -> Any:
+        target = spec if ":" in spec else self._registered(spec)
+        source, _, name = target.rpartition(":")
+        try:
+            with contained(IMPORT_SECONDS):
+                module = _import_file(Path(source)) if source.endswith(".py") else _import(source)
+        except SubjectError as error:
+            raise InputError(f"cannot import the {self.noun} {spec}: {error}") from None
+        try:
+            found = reduce(getattr, name.split("."), module)
+        except AttributeError:
+            raise InputError(f"{source} has no `{name}`{suggestion(name, dir(module))}") from None
+        if not callable(found) or not hasattr(found, self.required_method):
+            raise InputError(
+                f"{spec} is not a {self.noun} class: it has no `{self.required_method}`"
+            )
+        return found
+
+    def _registered(self, name: str) -> str:
+        entries = self.entries()
+        if name not in entries:
+            raise InputError(
+                f"unknown {self.noun} `{name}`{suggestion(name, entries) or '.'} "
+                f"Give module:Class, file.py:Class, or one of: {', '.join(entries)}"
+            )
+        return entries[name]
+
+
+PARSERS = Registry("parser", "thinkcheck.parsers", "is_reasoning_end")
+BACKENDS = Registry("backend", "thinkcheck.grammars", "compile")
+
+
+def _import(name: str) -> ModuleType:
+    _make_importable(Path.cwd())
+    return importlib.import_module(name)
+
+
+def _import_file(path: Path) -> ModuleType:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    return _execute(path.resolve())
+
+
+@cache
+def _execute(path: Path) -> ModuleType:
+    _make_importable(path.parent)
+    # A name of its own, so that a file called `parser.py` or `json.py` hides no module.
+    spec = importlib.util.spec_from_file_location(
+        f"_thinkcheck_{len(sys.modules)}_{path.stem}", path
+    )
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _make_importable(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))

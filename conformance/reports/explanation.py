@@ -1,0 +1,35 @@
+"""One failure in words: the effect first, then the evidence, then the next step."""
+
+from __future__ import annotations
+
+from ..results import Evidence, Result
+from ..text import one_line
+
+_AROUND = 4
+
+
+def labelled_lines(result: Result) -> list[tuple[str, str]]:
+    """The evidence, as label and text. The text is safe to print."""
+    lines: dict[str, str | None] = {"message": result.message}
+    if found := result.evidence:
+        lines = {
+            "prompt ends": found.prompt_tail,
+            "expected": found.expected,
+            "got": found.got,
+            "at token": token_at_fault(found),
+        }
+    lines |= {"why": result.why, "known": result.known_reason}
+    if result.file:
+        lines["case at"] = f"{result.file}:{result.line}"
+    return [(label, one_line(text.strip(" "))) for label, text in lines.items() if text]
+
+
+def token_at_fault(found: Evidence) -> str | None:
+    """The token in ⟦brackets⟧, among its neighbours."""
+    index = found.token_at_fault
+    if index is None or index >= len(found.tokens):
+        return None
+    texts = [token.text for token in found.tokens]
+    start, end = max(index - _AROUND, 0), index + 1 + _AROUND
+    before, after = "".join(texts[start:index]), "".join(texts[index + 1 : end])
+    return f"{'…' * (start > 0)}{before}⟦{texts[index]}⟧{after}{'…' * (end < len(texts))}"

@@ -1,0 +1,81 @@
+"""Fetching tokenizer files from the Hugging Face hub: never weights, never code."""
+
+from __future__ import annotations
+
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import InputError
+
+PATIENCE_SECONDS = 4.0
+_FILES = [
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "chat_template.jinja",
+    "chat_template.json",
+    "generation_config.json",
+]
+
+
+def download(name: str, *, cached_only: bool = False) -> tuple[Path, str]:
+    """The folder that holds ORG/NAME[@REVISION], and that name with the commit."""
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    disable_progress_bars()
+    repository, _, revision = name.partition("@")
+    try:
+        folder = snapshot_download(
+            repository,
+            revision=revision or None,
+            allow_patterns=_FILES,
+            local_files_only=cached_only,
+        )
+    except GatedRepoError:
+        cause = "it is gated: accept its terms on the hub, and set HF_TOKEN"
+    except RepositoryNotFoundError:
+        cause = "there is no such repository, or it is private and HF_TOKEN is not set"
+    except Exception as error:  # the client's errors differ between its versions
+        cause = str(error).strip().partition("\n")[0]
+    else:
+        return Path(folder), f"{repository}@{Path(folder).name}"
+    raise InputError(f"{name}: cannot get it from the hub: {cause}")
+
+
+class ImpatientHub:
+    """Downloads what is available. All its waiting for an answer adds up to a few seconds."""
+
+    def __init__(self) -> None:
+        self._patience = PATIENCE_SECONDS
+
+    def find(self, name: str) -> tuple[Path, str] | None:
+        try:
+            folder, origin = download(name, cached_only=not self._serves(name))
+        except InputError:
+            return None
+        return (folder, origin) if (folder / "tokenizer.json").exists() else None
+
+    def _serves(self, name: str) -> bool:
+        from huggingface_hub import model_info
+
+        repository, _, revision = name.partition("@")
+        served = threading.Event()
+
+        def ask() -> None:
+            with suppress(Exception):
+                model_info(repository, revision=revision or None, timeout=PATIENCE_SECONDS)
+                served.set()
+
+        if self._patience > 0:
+            # A thread, since the client's timeout covers neither name lookups nor its retries.
+            started, asking = time.monotonic(), threading.Thread(target=ask, daemon=True)
+            asking.start()
+            asking.join(self._patience)
+            if not served.is_set():
+                self._patience -= time.monotonic() - started
+        return served.is_set()

@@ -1,0 +1,84 @@
+"""Turning a case into a scenario: token ids, and no expectations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..engines.workers.messages import Ids, Request, Scenario
+from ..errors import InputError
+from ..suite.case_file import Plain
+from ..suite.cases import Case
+from ..suite.family import Setting, Switch
+from .model import Model
+
+
+def render(case: Case, model: Model) -> Scenario:
+    entry = case.entry
+    request = Request(
+        [message.model_dump(exclude_unset=True) for message in entry.messages],
+        entry.tools,
+        entry.chat_template_kwargs,
+        entry.continue_final_message,
+        entry.prompt,
+    )
+    request = with_setting(request, model.family.switch, case.setting)
+    try:
+        prompt = model.template.render(model.tokenizer, request)
+    except InputError as error:
+        raise case.error(str(error)) from None
+    ids = encode_pieces(entry.pieces, model)
+    stop_id = model.stop_ids[0] if entry.finish == "stop" else None
+    prompt_ids = tuple(model.encode(prompt))
+    return Scenario(request, prompt_ids, ids, token_texts(ids, model), stop_id, entry.json_schema)
+
+
+def with_setting(request: Request, switch: Switch | None, setting: Setting) -> Request:
+    """Set thinking in the model's own way. With no switch, send what a client would anyway."""
+    if setting == "absent":
+        return request
+    switch = switch or Switch()
+    value = {"true": switch.on, "false": switch.off, "null": None}[setting]
+    if switch.argument:
+        arguments = {**request.chat_template_kwargs, switch.argument: value}
+        return replace(request, chat_template_kwargs=arguments)
+    if not value or not request.messages:
+        return request
+    return replace(request, messages=_with_system_word(request.messages, str(value)))
+
+
+def _with_system_word(messages: list[dict[str, Any]], word: str) -> list[dict[str, Any]]:
+    first, *rest = messages
+    if first["role"] == "system" and isinstance(first["content"], str):
+        return [{**first, "content": f"{first['content']} {word}"}, *rest]
+    return [{"role": "system", "content": word}, *messages]
+
+
+def encode_pieces(pieces: Iterable[str | Plain], model: Model) -> Ids:
+    ids: list[int] = []
+    for piece in pieces:
+        ids += _spell(piece.plain, model) if isinstance(piece, Plain) else model.encode(piece)
+    return tuple(ids)
+
+
+def _spell(text: str, model: Model) -> list[int]:
+    """Encode text with no added token, by cutting each one after its first character."""
+    ids: list[int] = []
+    for token in model.encode(text):
+        if token in model.added_ids and len(marker := model.decode([token])) > 1:
+            ids += model.encode(marker[0]) + _spell(marker[1:], model)
+        else:
+            ids.append(token)
+    return ids
+
+
+def token_texts(ids: Sequence[int], model: Model) -> tuple[str, ...]:
+    """The text that each token completes, as an engine's detokenizer hands it out."""
+    from tokenizers.decoders import DecodeStream
+
+    stream, backend = DecodeStream(skip_special_tokens=False), model.tokenizer.backend_tokenizer
+    texts = [stream.step(backend, token) or "" for token in ids]
+    if texts and not texts[-1]:  # the stream holds back a final U+FFFD, as if half a character
+        texts[-1] = model.decode(list(ids))[sum(map(len, texts)) :]
+    return tuple(texts)

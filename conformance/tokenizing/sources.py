@@ -1,0 +1,83 @@
+"""Choosing where each family's tokenizer comes from: a folder, the hub or a stand-in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+from ..errors import InputError
+from ..options import Options
+from ..suite.family import Family, find_family
+from .hub import ImpatientHub, download
+from .model import Model, load_tokenizer
+from .template import Template
+
+Found = tuple[Literal["hub", "folder"], Path, str]
+
+
+def locate(source: str) -> Found:
+    """What a user's PATH or ORG/NAME[@REVISION] stands for: its kind, folder and name."""
+    path = Path(source).expanduser()
+    if path.is_dir():
+        return "folder", path, source
+    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+(@\S+)?", source):
+        raise InputError(f"{source}: no such folder, and not a hub name such as ORG/NAME")
+    return "hub", *download(source)
+
+
+class Sources:
+    def __init__(self, options: Options, families: Mapping[str, Family]) -> None:
+        self._mode = options.tokenizers
+        self._hub = ImpatientHub()
+        self._template = Template.read(options.chat_template) if options.chat_template else None
+        self._folder = options.models if self._mode != "embedded" else None
+        self._named: dict[str, str] = {}
+        for pair in options.named_models:
+            name, _, source = pair.partition("=")
+            if not source:
+                raise InputError(f"--model {pair}: write FAMILY=PATH or FAMILY=ORG/NAME")
+            if self._mode == "embedded":
+                raise InputError("--model names a real tokenizer; drop --tokenizers embedded")
+            self._named[find_family(name, families).name] = source
+        if self._folder and not self._folder.is_dir():
+            raise InputError(f"{self._folder}: no such folder of tokenizers")
+        if self._folder and not any((self._folder / name).is_dir() for name in families):
+            raise InputError(
+                f"{self._folder}: it holds no tokenizer in a folder named after a family. "
+                "For one model's own folder, use --model FAMILY=PATH"
+            )
+
+    def load(self, family: Family) -> Model:
+        if found := self._find(family):
+            kind, folder, origin = found
+            tokenizer = load_tokenizer(folder, origin)
+            template = self._template or Template.of(tokenizer, origin)
+            return Model(family, tokenizer, template, kind, origin)
+        from .embedded import build_tokenizer
+
+        template = self._template or Template.read(family.template_path)
+        return Model(family, build_tokenizer(family), template, "embedded", "stand-in")
+
+    def _find(self, family: Family) -> Found | None:
+        if self._mode == "embedded":
+            return None
+        if family.name in self._named:
+            return locate(self._named[family.name])
+        folders = [self._folder / family.name] if self._folder else []
+        folders += [family.path.parent / family.folder] if family.folder else []
+        for folder in filter(Path.is_dir, folders):
+            return "folder", folder, str(folder)
+        if self._mode == "auto":
+            found = self._hub.find(family.repository) if family.repository else None
+            return ("hub", *found) if found else None
+        try:
+            if family.repository is None:
+                raise InputError("its family file names no repository")
+            return "hub", *download(family.repository)
+        except InputError as error:
+            raise InputError(
+                f"no real tokenizer for {family.name}: {error}\n"
+                f"Put it in DIR/{family.name} and give --models DIR, or use --tokenizers embedded."
+            ) from None

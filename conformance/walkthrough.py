@@ -1,0 +1,43 @@
+"""Replaying cases for `explain`: their results, and what happens to each token."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import cast
+
+from .checks import gate
+from .checks.scripts import closer_in_slot
+from .errors import SubjectError, UnsupportedError
+from .planning import Task
+from .results import Walkthrough
+from .runner import Runner
+from .suite.cases import Case
+
+_DRAFTS = 3
+
+
+def walk_through(runner: Runner, tasks: Sequence[Task]) -> list[Walkthrough]:
+    groups: dict[tuple[str, str], list[Task]] = defaultdict(list)
+    for task in tasks:
+        groups[task.case.name, task.parser].append(task)
+    return [_walk(runner, group) for group in groups.values()]
+
+
+def _walk(runner: Runner, tasks: list[Task]) -> Walkthrough:
+    results = tuple(map(runner.run, tasks))
+    first = tasks[0]
+    if first.rule:
+        return Walkthrough(results, first.case.entry.why)
+    trial, _ = runner.bench(first.case.family).trial(cast(Case, first.case))
+    scenario, tokens = trial.scenario, trial.tokens
+    # A crash is already among the results, and the table then has the phases alone.
+    with suppress(SubjectError, UnsupportedError):
+        gated = [r for r in results if r.check == "gate" and r.status not in ("error", "skip")]
+        if gated and gated[0].backend:
+            subject = runner.engine.subject(first.parser, trial.model)
+            records = subject.decode(scenario, closer_in_slot(trial, _DRAFTS, 1), gated[0].backend)
+            tokens = gate.tokens(trial, scenario, records)
+    why = first.case.entry.why
+    return Walkthrough(results, why, trial.prompt, tokens, scenario.script, trial.boundary)

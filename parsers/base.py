@@ -1,0 +1,80 @@
+"""The text side of a parser, which is the same for every format."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+
+@dataclass(frozen=True)
+class Delta:
+    reasoning: str | None = None
+    content: str | None = None
+
+
+class Splitter(Protocol):
+    """A state machine that sorts an output's text into reasoning and content."""
+
+    def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
+        """The reasoning and content that are now certain. With `last`, nothing is held back."""
+
+
+class TextParser(ABC):
+    """Streamed and whole outputs go through one state machine, so they cannot disagree."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        self.tokenizer = tokenizer
+        self._stream: Splitter | None = None
+
+    @abstractmethod
+    def new_splitter(self) -> Splitter:
+        """A state machine that starts where the prompt left the model."""
+
+    def extract_reasoning(
+        self, model_output: str, request: object
+    ) -> tuple[str | None, str | None]:
+        reasoning, content = self.new_splitter().feed(model_output, last=True)
+        return reasoning or None, content or None
+
+    def extract_reasoning_streaming(
+        self,
+        previous_text: str,
+        current_text: str,
+        delta_text: str,
+        previous_token_ids: Sequence[int],
+        current_token_ids: Sequence[int],
+        delta_token_ids: Sequence[int],
+    ) -> Delta | None:
+        return self._feed(delta_text, last=False)
+
+    def finish(self) -> Delta | None:
+        return self._feed("", last=True)
+
+    def extract_content_ids(self, input_ids: Sequence[int]) -> list[int]:
+        """The fewest last tokens that hold the content."""
+        content = self.new_splitter().feed(self.decode(input_ids), last=True)[1].lstrip()
+
+        def misses_content(start: int) -> bool:
+            return not self.decode(input_ids[start:]).endswith(content)
+
+        starts = range(1, len(input_ids) + 1)
+        return list(input_ids[bisect_left(starts, True, key=misses_content) :])
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return str(self.tokenizer.decode(ids, skip_special_tokens=False))
+
+    def _feed(self, text: str, *, last: bool) -> Delta | None:
+        self._stream = self._stream or self.new_splitter()
+        reasoning, content = self._stream.feed(text, last=last)
+        return Delta(reasoning or None, content or None) if reasoning or content else None
+
+
+def hold_back(text: str, markers: Sequence[str]) -> tuple[str, str]:
+    """Split off the longest ending of the text that may be the start of a marker."""
+    for start in range(max(len(text) - max(map(len, markers)) + 1, 0), len(text)):
+        if any(marker.startswith(text[start:]) for marker in markers):
+            return text[:start], text[start:]
+    return text, ""

@@ -1,0 +1,84 @@
+"""A parser for GPT-OSS, whose output is a series of messages, each on a channel.
+
+    <|start|>assistant<|channel|>analysis<|message|>reasoning<|end|>
+    <|start|>assistant<|channel|>final<|message|>answer
+
+The prompt ends inside the first header. A message's header says which side its body is on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from .base import TextParser, hold_back
+
+START, CHANNEL, MESSAGE, END = "<|start|>", "<|channel|>", "<|message|>", "<|end|>"
+
+State = Literal["header", "reasoning", "answer"]
+
+# More tokens than a header takes, even with a tool's name. It keeps the work constant.
+LOOKBACK = 64
+
+
+def body_after(header: str) -> State:
+    """The final channel is the answer, and so is a call to a tool."""
+    is_final = header.rpartition(CHANNEL)[2].startswith("final")
+    return "answer" if is_final or "to=functions." in header else "reasoning"
+
+
+class GptOssParser(TextParser):
+    families = ("gpt-oss",)
+
+    def __init__(self, tokenizer: Any, *, chat_template_kwargs: Mapping[str, Any]) -> None:
+        super().__init__(tokenizer)
+        self._start_id, self._message_id, self._end_id = tokenizer.convert_tokens_to_ids(
+            [START, MESSAGE, END]
+        )
+        self._start: State = "header"
+
+    def is_reasoning_end(self, input_ids: Sequence[int]) -> bool:
+        return self._state(input_ids) == "answer"
+
+    def is_reasoning_end_streaming(
+        self, input_ids: Sequence[int], delta_ids: Sequence[int]
+    ) -> bool:
+        """Only the token that ends a header can end reasoning."""
+        if self._message_id not in delta_ids:
+            return False
+        return self.is_reasoning_end(input_ids[-len(delta_ids) - LOOKBACK :])
+
+    def start(self, prompt_ids: Sequence[int]) -> None:
+        self._start = self._state(prompt_ids)
+
+    def new_splitter(self) -> ChannelSplitter:
+        return ChannelSplitter(self._start)
+
+    def _state(self, ids: Sequence[int]) -> State:
+        start = next((n for n in range(len(ids), 0, -1) if ids[n - 1] == self._start_id), 0)
+        message = list(ids[start:])
+        if self._message_id not in message:
+            return "header" if start else "answer"  # with no header at all, a raw completion
+        state = body_after(self.decode(message[: message.index(self._message_id)]))
+        return "header" if state == "reasoning" and self._end_id in message else state
+
+
+class ChannelSplitter:
+    """header -> reasoning -> header -> ... -> answer."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._held = ""
+
+    def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
+        text, self._held, reasoning = self._held + text, "", ""
+        while self._state != "answer":
+            part, found, text = text.partition(MESSAGE if self._state == "header" else END)
+            if self._state == "header":
+                self._state, self._held = (body_after(part), "") if found else ("header", part)
+            else:
+                part, self._held = (part, "") if found or last else hold_back(part, [END])
+                self._state, reasoning = "header" if found else "reasoning", reasoning + part
+            if not found:
+                break
+        return reasoning, text

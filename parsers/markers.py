@@ -1,0 +1,113 @@
+"""A parser for any format that wraps reasoning in an opener and a closer."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from .base import TextParser, hold_back
+
+State = Literal["undecided", "open", "closed"]
+
+# More tokens than a marker or a turn's header takes. It keeps the work for each token constant.
+LOOKBACK = 12
+
+
+class MarkerParser(TextParser):
+    """Subclass it and state the format. Only the model's current turn is ever read."""
+
+    families: tuple[str, ...] = ()
+    opener = "<think>"
+    label = ""  # text after the opener that is no part of the reasoning
+    closer = "</think>"
+    tool_call: str | None = None  # also ends reasoning, and belongs to the content
+    turn_starts: tuple[str, ...] = ("<|im_start|>",)  # single tokens; the last one starts the turn
+    role = "assistant"  # text between that token and what the model says
+    switch: str | None = "enable_thinking"
+    thinks_by_default = True
+
+    def __init__(self, tokenizer: Any, *, chat_template_kwargs: Mapping[str, Any]) -> None:
+        super().__init__(tokenizer)
+        self._asked = chat_template_kwargs.get(self.switch) if self.switch else None
+        self._thinks = self.thinks_by_default if self._asked is None else bool(self._asked)
+        self._ends = [marker for marker in (self.closer, self.tool_call) if marker]
+        # A marker that has a token of its own counts only as that token, never spelled out.
+        self._ids = {text: self._token_id(text) for text in (self.opener, *self._ends)}
+        self._turn_ids = {self._token_id(text) for text in self.turn_starts}
+        self._start: State = "undecided" if self._thinks else "closed"
+
+    def is_reasoning_end(self, input_ids: Sequence[int]) -> bool:
+        return self._state(input_ids) == "closed"
+
+    def is_reasoning_end_streaming(
+        self, input_ids: Sequence[int], delta_ids: Sequence[int]
+    ) -> bool:
+        """Engines stop asking at the first true, so only the newest tokens can matter."""
+        recent = input_ids[-len(delta_ids) - LOOKBACK :]
+        if self._turn_ids.isdisjoint(recent):
+            return any(self._holds(recent, marker) for marker in self._ends)
+        return self.is_reasoning_end(recent)
+
+    def start(self, prompt_ids: Sequence[int]) -> None:
+        self._start = self._state(prompt_ids)
+
+    def new_splitter(self) -> MarkerSplitter:
+        return MarkerSplitter(self._start, self.opener, self.label, self.closer, self._ends)
+
+    def _state(self, ids: Sequence[int]) -> State:
+        start = next((n for n in range(len(ids), 0, -1) if ids[n - 1] in self._turn_ids), 0)
+        turn = ids[start:]
+        if any(self._holds(turn, marker) for marker in self._ends):
+            return "closed"
+        if self._holds(turn, self.opener):
+            return "open"
+        if start == 0:  # a raw completion, where nothing but the request speaks of reasoning
+            return "undecided" if self._asked else "closed"
+        # No marker. With thinking on the model may yet write the opener, unless it began to answer.
+        said = self.decode(turn).removeprefix(self.role).lstrip()
+        return "undecided" if self._thinks and self.opener.startswith(said) else "closed"
+
+    def _holds(self, ids: Sequence[int], marker: str) -> bool:
+        token_id = self._ids[marker]
+        return marker in self.decode(ids) if token_id is None else token_id in ids
+
+    def _token_id(self, text: str) -> int | None:
+        token_id: int | None = self.tokenizer.convert_tokens_to_ids(text)
+        return token_id if token_id is not None and self.decode([token_id]) == text else None
+
+
+class MarkerSplitter:
+    """undecided -> label -> open -> closed. Text that may start a marker waits for more."""
+
+    def __init__(self, state: State, opener: str, label: str, closer: str, ends: list[str]) -> None:
+        self._state: State | Literal["label"] = state
+        self._opener, self._label, self._closer, self._ends = opener, label, closer, ends
+        self._held = ""
+
+    def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
+        text, self._held = self._held + text, ""
+        if self._state == "undecided":
+            text = text.lstrip()
+            if text.startswith(self._opener):
+                text, self._state = text.removeprefix(self._opener), "label"
+            elif self._opener.startswith(text) and not last:
+                return self._wait(text)
+            else:
+                self._state = "closed"
+        if self._state == "label":
+            if self._label.startswith(text):
+                return self._wait(text)
+            text, self._state = text.removeprefix(self._label), "open"
+        return self._reason(text, last) if self._state == "open" else ("", text)
+
+    def _reason(self, text: str, last: bool) -> tuple[str, str]:
+        if found := [text.index(marker) for marker in self._ends if marker in text]:
+            self._state, end = "closed", min(found)
+            return text[:end], text[end:].removeprefix(self._closer)
+        if not last:
+            text, self._held = hold_back(text, self._ends)
+        return text, ""
+
+    def _wait(self, text: str) -> tuple[str, str]:
+        self._held = text
+        return "", ""
