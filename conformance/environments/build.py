@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 import platform
-import re
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from textwrap import indent
 
 from ..errors import InputError
 from .folder import holds, locked, record
-from .releases import TORCH, Release
-from .selection import CPU_PACKAGES, SIFTED, applicable, for_cpu, name_of, replaced
+from .releases import BOTH_ON_CONDA_FORGE, TORCH, TORCHVISION, Release
+from .selection import CPU_PACKAGES, SIFTED, for_cpu, name_of, provider, replaced, without
 from .venv import CommandError, Venv
 
 Report = Callable[[str], None]
+
+_WHERE_TORCH_IS = (
+    "PyTorch publishes its CPU wheels in an index of its own. Set PIP_EXTRA_INDEX_URL to the "
+    "address that its installation guide gives for Linux, pip and CPU, or PIP_FIND_LINKS to a "
+    "folder that holds the wheel. Then run this command again."
+)
 
 
 def create(release: Release, folder: Path, *, on_step: Report, on_output: Report) -> None:
@@ -30,82 +38,75 @@ def create(release: Release, folder: Path, *, on_step: Report, on_output: Report
 
 
 def _make_venv(venv: Venv, release: Release) -> None:
-    try:
+    with _explained("Python could not make a virtual environment"):
         venv.start_afresh()
-    except CommandError as error:
-        raise _failure("Python could not make a virtual environment", error) from error
 
 
 def _install_torch(venv: Venv, release: Release) -> None:
-    try:
-        venv.install("--no-deps", TORCH)
-    except CommandError as error:
-        raise _failure(
-            f"pip could not install {TORCH}",
-            error,
-            "PyTorch publishes its CPU wheels in an index of its own. Set PIP_EXTRA_INDEX_URL to "
-            "the address that its installation guide gives for Linux, pip and CPU, or "
-            "PIP_FIND_LINKS to a folder that holds the wheel. Then run this command again.",
-        ) from error
+    wheels = [TORCH, TORCHVISION] if release.recipe.imports_torchvision else [TORCH]
+    with _explained(f"could not install {' and '.join(wheels)}", _WHERE_TORCH_IS):
+        try:
+            venv.install("--no-deps", *wheels)
+        except CommandError:
+            if TORCHVISION not in wheels or not shutil.which("micromamba"):
+                raise
+            venv.start_on_conda_forge(*BOTH_ON_CONDA_FORGE)
 
 
 def _install_engine(venv: Venv, release: Release) -> None:
-    try:
+    advice = (
+        f"Check that the release exists and has a wheel for Python {platform.python_version()} on "
+        f"{platform.machine()} with {' '.join(platform.libc_ver())}. The environment gets the "
+        "Python that runs thinkcheck."
+    )
+    with _explained(f"pip could not install {release}", advice):
         venv.install("--no-deps", str(release))
-    except CommandError as error:
-        raise _failure(
-            f"pip could not install {release}",
-            error,
-            f"Check that the release exists and has a wheel for Python {platform.python_version()} "
-            f"on {platform.machine()} with {' '.join(platform.libc_ver())}. The environment gets "
-            "the Python that runs thinkcheck.",
-        ) from error
 
 
 def _install_dependencies(venv: Venv, release: Release) -> None:
     ceilings = () if release.is_newer_than_tried else ("--constraint", CPU_PACKAGES.as_uri())
-    wanted = for_cpu(applicable(venv.declared_by(release.engine)))
-    try:
+    # An engine pins tvm-ffi for its GPU kernels. Here only xgrammar uses it, and may want another.
+    own = without(for_cpu(venv.declared_by(release.engine)), {"apache-tvm-ffi"})
+    wanted = replaced([*own, *release.recipe.undeclared], release.replacements)
+    with _explained(f"pip could not install what {release} needs"):
+        venv.install("pip>=25.1")  # it resolves twice as fast as the pip in Python 3.11
         if sifted := [each for each in wanted if name_of(each) in SIFTED]:
             venv.install(*ceilings, "--no-deps", *sifted)
         for package in sifted:
-            wanted += for_cpu(applicable(venv.declared_by(name_of(package))))
-        wanted = [each for each in wanted if name_of(each) not in SIFTED]
-        wanted = replaced([*wanted, *release.recipe.undeclared], release.replacements)
-        venv.install(*ceilings, TORCH, *wanted)
-    except CommandError as error:
-        raise _failure(f"pip could not install what {release} needs", error) from error
+            wanted += for_cpu(venv.declared_by(name_of(package)))
+        wanted = without(replaced(wanted, release.replacements), SIFTED)
+        venv.install(*ceilings, *wanted, *venv.declared_by("torch"))
 
 
 def _import_engine(venv: Venv, release: Release) -> None:
     """An untried release may import more of what it declares. That is added as it turns up."""
-    spare = {name_of(each): each for each in applicable(venv.declared_by(release.engine))}
-    while True:
-        try:
-            venv.python("-c", f"import {', '.join(release.recipe.modules)}")
-            return
-        except CommandError as error:
-            missing = re.search(r"No module named '(\w+)'$", str(error))
-            requirement = missing and spare.pop(missing[1].lower().replace("_", "-"), None)
-            if not requirement:
-                tried = ", ".join(release.recipe.tried)
-                raise _failure(
-                    f"{release} does not import", error, f"These releases are known to: {tried}."
-                ) from error
-        try:
-            venv.install(TORCH, requirement)
-        except CommandError as error:
-            raise _failure(f"pip could not install {requirement}", error) from error
+    spare = venv.declared_by(release.engine)
+    added: set[str] = set()
+    advice = f"These releases are known to work: {', '.join(release.recipe.tried)}."
+    with _explained(f"{release} does not import", advice):
+        while True:
+            try:
+                return venv.python("-c", f"import {', '.join(release.recipe.modules)}")
+            except CommandError as error:
+                package = provider(str(error), without(spare, added))
+                if package is None:
+                    raise
+            venv.install("--no-deps", package)
+            added.add(name_of(package))
+            spare += venv.declared_by(name_of(package))
 
 
-def _failure(what: str, error: CommandError, advice: str = "") -> InputError:
-    output = "\n".join(f"  {line}" for line in str(error).splitlines())
-    return InputError(f"{what}:\n{output}\n{advice}".rstrip())
+@contextmanager
+def _explained(what: str, advice: str = "") -> Iterator[None]:
+    try:
+        yield
+    except CommandError as error:
+        raise InputError(f"{what}:\n{indent(str(error), '  ')}\n{advice}".rstrip()) from error
 
 
 _STEPS = (
     ("Making a virtual environment", _make_venv),
-    (f"Installing {TORCH}", _install_torch),
+    ("Installing torch for a CPU", _install_torch),
     ("Installing {release}", _install_engine),
     ("Installing what it needs on a CPU", _install_dependencies),
     ("Checking that it imports", _import_engine),

@@ -11,6 +11,9 @@ from ..errors import InputError
 
 # The engines' parsers and grammars use only plain tensors, so one torch serves every release.
 TORCH = "torch==2.13.0+cpu"
+# Its CUDA build does not import beside that torch.
+TORCHVISION = "torchvision==0.28.0+cpu"
+BOTH_ON_CONDA_FORGE = ("pytorch-cpu=2.13.0", "torchvision=0.28.0=cpu*")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Recipe:
     undeclared: tuple[str, ...]
     # The releases that were tried, each with requirements that replace its own.
     tried: dict[str, tuple[str, ...]]
+    imports_torchvision: bool = False
 
 
 RECIPES = {
@@ -34,20 +38,21 @@ RECIPES = {
         undeclared=("python-multipart", "uvloop"),
         tried={
             # It declares transformers<5, which cannot load Gemma 4's tokenizer.
-            "0.19.0": ("transformers==5.5.0",),
-            "0.24.0": (),
+            "0.19.0": ("transformers==5.5.0", "xgrammar==0.1.33"),
+            "0.24.0": ("xgrammar==0.2.1",),
             "0.29.0": (),
             "0.35.0": (),
         },
     ),
     "sglang": Recipe(
         modules=(
-            "sglang.srt.parser.reasoning_parser",
-            "sglang.srt.constrained.reasoner_grammar_backend",
+            "sglang.srt.constrained.xgrammar_backend",
+            "sglang.srt.entrypoints.engine",
             "sglang.srt.entrypoints.openai.serving_chat",
         ),
-        undeclared=("triton",),
+        undeclared=("dill", "triton<=3.9.0"),
         tried={"1.0.1": ()},
+        imports_torchvision=True,
     ),
 }
 

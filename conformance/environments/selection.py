@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -10,7 +11,7 @@ from packaging.utils import canonicalize_name
 
 CPU_PACKAGES = Path(__file__).with_name("cpu-packages.txt")
 # These would bring GPU packages or move a pin, so their own requirements are sifted as well.
-SIFTED = frozenset({"compressed-tensors", "outlines", "xgrammar"})
+SIFTED = frozenset({"compressed-tensors", "xgrammar"})
 
 
 def name_of(requirement: str) -> str:
@@ -33,6 +34,16 @@ def for_cpu(requirements: Iterable[str]) -> list[str]:
     return [requirement for requirement in requirements if name_of(requirement) in known]
 
 
-def replaced(requirements: Iterable[str], replacements: Iterable[str]) -> list[str]:
-    by_name = {name_of(replacement): replacement for replacement in replacements}
-    return [*(each for each in requirements if name_of(each) not in by_name), *by_name.values()]
+def without(requirements: Iterable[str], names: Container[str]) -> list[str]:
+    return [requirement for requirement in requirements if name_of(requirement) not in names]
+
+
+def replaced(requirements: Iterable[str], replacements: Sequence[str]) -> list[str]:
+    return [*without(requirements, set(map(name_of, replacements))), *replacements]
+
+
+def provider(traceback: str, requirements: Iterable[str]) -> str | None:
+    """The requirement that has the name of the module which Python could not find."""
+    missing = re.search(r"No module named '(\w+)'$", traceback)
+    name = missing and canonicalize_name(missing[1])
+    return next((each for each in requirements if name_of(each) == name), None)

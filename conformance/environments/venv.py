@@ -11,7 +11,10 @@ from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
 
-_VENV_FOLDERS = ("bin", "include", "lib", "share")
+from .selection import applicable
+
+_CONDA = "conda-forge"
+_OWN_FOLDERS = ("bin", "include", "lib", "share", _CONDA)
 # Importing an engine must contact nobody.
 _OFFLINE = {"VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1", "HF_HUB_OFFLINE": "1"}
 
@@ -32,10 +35,20 @@ class Venv:
     on_output: Callable[[str], None]
 
     def start_afresh(self) -> None:
-        """pip takes a half-written package for a whole one, so nothing installed is kept."""
-        for name in _VENV_FOLDERS:
-            shutil.rmtree(self.folder / name, ignore_errors=True)
-        self._run(sys.executable, "-m", "venv", str(self.folder))
+        self._clear()
+        self._run(sys.executable, "-I", "-m", "venv", str(self.folder))
+
+    def start_on_conda_forge(self, *packages: str) -> None:
+        """Start afresh on top of conda-forge's Python, which its packages need to load."""
+        self._clear()
+        base = self.folder / _CONDA
+        self._run(
+            *("micromamba", "create", "--yes", "--prefix", str(base)),
+            *("--override-channels", "--channel", "conda-forge", *packages, "pip"),
+            f"python={sys.version_info.major}.{sys.version_info.minor}",
+        )
+        options = ("--system-site-packages", "--without-pip")
+        self._run(str(interpreter(base)), "-I", "-m", "venv", *options, str(self.folder))
 
     def install(self, *arguments: str) -> None:
         self.python(
@@ -46,15 +59,20 @@ class Venv:
     def declared_by(self, package: str) -> list[str]:
         path = [str(site) for site in self.folder.glob("lib/python*/site-packages")]
         found = distributions(name=package, path=path)
-        return [requirement for each in found for requirement in each.requires or ()]
+        return applicable(requirement for each in found for requirement in each.requires or ())
 
     def python(self, *arguments: str) -> None:
-        self._run(str(interpreter(self.folder)), *arguments)
+        self._run(str(interpreter(self.folder)), "-I", *arguments)
 
-    def _run(self, python: str, *arguments: str) -> None:
+    def _clear(self) -> None:
+        """pip takes a half-written package for a whole one, so nothing installed is kept."""
+        for name in _OWN_FOLDERS:
+            shutil.rmtree(self.folder / name, ignore_errors=True)
+
+    def _run(self, *command: str) -> None:
         lines = []
         with subprocess.Popen(
-            [python, "-I", *arguments],
+            command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
