@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import translate
 from functools import cache, cached_property
@@ -17,6 +17,7 @@ from pydantic import Field, field_validator
 
 from ..files import write_atomically
 from ..results import Result, Run
+from ..text import printable
 from .yaml_file import FileModel, read_yaml
 
 Text = Annotated[str, Field(min_length=1)]
@@ -68,12 +69,17 @@ class _Pattern:
             names |= {"family": family, "case": case}
         return names
 
-    def matches(self, result: Result) -> bool:
-        return all(map(_matches, self.names.values(), result.key))
+    def matches(self, names: Sequence[str]) -> bool:
+        return all(map(_matches, self.names.values(), names))
 
     def reaches_beyond(self, run: Run) -> bool:
         """Whether it may match a failure that the run's selection left out."""
         return any("*" in self.names[field] for field in run.narrowed)
+
+
+def _names(result: Result) -> list[str]:
+    """As reports show them: YAML cannot hold every character."""
+    return [name if name.isprintable() else printable(name) for name in result.key]
 
 
 def _matches(pattern: str, name: str) -> bool:
@@ -139,8 +145,9 @@ class KnownFailures:
         return self.load(self.path)
 
     def _matching(self, result: Result) -> Iterator[_Pattern]:
-        for key in product((result.parser, None), (result.case, None), (result.check, None)):
-            yield from (pattern for pattern in self._index.get(key, ()) if pattern.matches(result))
+        _, parser, _, case, check, _ = names = _names(result)
+        for key in product((parser, None), (case, None), (check, None)):
+            yield from (pattern for pattern in self._index.get(key, ()) if pattern.matches(names))
 
     def _stale(self, run: Run) -> list[_Pattern]:
         failing: set[_Pattern] = set()
@@ -165,7 +172,8 @@ def _entries_for(failures: list[Result]) -> list[Entry]:
     cases = defaultdict(list)
     for r in sorted(failures, key=lambda result: result.key):
         reason = r.fault.effect if r.fault else "not yet explained"
-        cases[r.engine, r.parser, r.family, r.check, r.backend, reason].append(r.case or "*")
+        engine, parser, family, case, check, backend = _names(r)
+        cases[engine, parser, family, check, backend, reason].append(case or "*")
     return [
         Entry(
             engine=engine or "*",
