@@ -27,6 +27,7 @@ class RemoteEngine:
         self._name = name
         self._scratch = Path(tempfile.mkdtemp(prefix="thinkcheck-"))
         self._latest: tuple[Model, ModelFolder] | None = None
+        self._subjects: dict[tuple[str, ModelFolder], RemoteSubject] = {}
         self._plugins: dict[Path, list[str]] = {}
         interpreter = _interpreter(python)
         self.worker = Worker(name, interpreter, self._scratch)
@@ -66,7 +67,8 @@ class RemoteEngine:
         return list(self._description.default_backends.get(check, ()))
 
     def subject(self, parser: str, model: Model) -> RemoteSubject:
-        return RemoteSubject(self.worker, parser, self.folder(model))
+        key = (parser, self.folder(model))
+        return self._subjects.setdefault(key, RemoteSubject(self.worker, *key))
 
     def backend(self, name: str, model: Model) -> RemoteBackend:
         return RemoteBackend(self.worker, name, self.folder(model))

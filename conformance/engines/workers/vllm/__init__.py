@@ -1,0 +1,5 @@
+"""The real vLLM, with a script in place of the model."""
+
+from .adapter import Adapter
+
+__all__ = ["Adapter"]

@@ -1,0 +1,90 @@
+"""vLLM's grammar backends, behind the protocol of the termination check."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from vllm.tokenizers import cached_tokenizer_from_config
+from vllm.v1.structured_output.backend_types import StructuredOutputOptions
+
+from ....errors import UnsupportedError
+from ..adapter import ModelFolder
+from ..messages import Grammar
+from . import versions
+from .server import configure
+from .subject import MOST_DRAFTS, speculation_flags
+from .writer import allows
+
+
+class VllmBackend:
+    def __init__(self, name: str, model: ModelFolder) -> None:
+        self.name = name
+        self._stop_ids = model.stop_ids
+        # lm-format-enforcer is never used with drafts.
+        drafts = () if name == "lm-format-enforcer" else speculation_flags(MOST_DRAFTS, "ngram")
+        _, config = configure(model.path, drafts)
+        tokenizer = cached_tokenizer_from_config(config.model_config)
+        self.vocab_size: int = config.model_config.get_vocab_size()
+        try:
+            self._backend = versions.backend_class(name)(config, tokenizer, self.vocab_size)
+        except ImportError as error:
+            raise UnsupportedError(f"{name} does not start in this environment: {error}") from None
+        ended = self.compile(Grammar({"type": "null"}))
+        ended.grammar.accept_tokens("", tokenizer.encode("null", add_special_tokens=False))
+        mask = ended.mask()
+        self._masked_stops = {token for token in model.stop_ids if not allows(mask, token)}
+        self._own_stop: int = tokenizer.eos_token_id
+
+    def compile(self, grammar: Grammar) -> VllmMatcher:
+        kind, spec = StructuredOutputOptions.JSON, grammar.schema
+        if grammar.trigger is not None:
+            if self.name not in ("xgrammar", "guidance"):
+                raise NotImplementedError(f"{self.name} has no structural tags")
+            call = {"begin": grammar.begin, "schema": grammar.schema, "end": grammar.end}
+            kind = StructuredOutputOptions.STRUCTURAL_TAG
+            spec = {"structures": [call], "triggers": [grammar.trigger]}
+        compiled = versions.compile_grammar(self._backend, kind, json.dumps(spec), self._stop_ids)
+        return VllmMatcher(self, compiled)
+
+    def as_sampled(self, tokens: Sequence[int]) -> list[int]:
+        """A backend masks the stop tokens that it does not know, so the model ends with its own."""
+        if self._masked_stops.intersection(tokens) - {self._stop_ids[0]}:
+            raise UnsupportedError(f"{self.name} masks this stop token, so no model writes it")
+        return [self._own_stop if token in self._masked_stops else token for token in tokens]
+
+
+class VllmMatcher:
+    def __init__(self, backend: VllmBackend, grammar: Any) -> None:
+        self._backend = backend
+        self.grammar = grammar
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self.grammar.is_terminated())
+
+    @property
+    def count(self) -> int | None:
+        return getattr(self.grammar, "num_processed_tokens", None)
+
+    def accept(self, token_ids: Sequence[int]) -> bool:
+        return bool(self.grammar.accept_tokens("", self._backend.as_sampled(token_ids)))
+
+    def validate(self, token_ids: Sequence[int]) -> list[int]:
+        valid = self.grammar.validate_tokens(self._backend.as_sampled(token_ids))
+        return list(token_ids[: len(valid)])
+
+    def rollback(self, count: int) -> None:
+        self.grammar.rollback(count)
+
+    def reset(self) -> None:
+        if self._backend.name == "guidance":
+            raise UnsupportedError("vLLM never resets a guidance grammar")
+        self.grammar.reset()
+
+    def mask(self) -> bytes:
+        bitmask = torch.full((1, -(-self._backend.vocab_size // 32)), -1, dtype=torch.int32)
+        self.grammar.fill_bitmask(bitmask, 0)
+        return bytes(bitmask.numpy().tobytes())
