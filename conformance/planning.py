@@ -48,7 +48,7 @@ class Plan:
                     engine.resolve_backend(name)
 
     def tasks(self) -> list[Task]:
-        """The tasks for the user's case files, or for the bundled ones. One family after another."""
+        """The tasks for the user's case files, or the bundled ones, family after family."""
         own = self._options.case_paths
         tasks = self._tasks(own or [BUNDLED], own=bool(own))
         if not tasks:

@@ -54,6 +54,7 @@ class Result:
     fault: Fault | None = None
     evidence: Evidence | None = None
     why: str | None = None  # the case's own reason
+    refs: tuple[str, ...] = ()  # public reports of the fault that the case is about
     command: str | None = None  # a shell command that repeats it
     file: str | None = None  # where the user's own case stands
     line: int | None = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import version
 from typing import Any, cast
@@ -66,23 +67,28 @@ class Bench:
 
 
 class Runner:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, *, benches: int = 1) -> None:
+        """`benches` is how many families stay loaded: a real one takes hundreds of megabytes."""
         self.options = options
         self.families = load_families(options.family_paths)
         self._sources = Sources(options, self.families)
         self.engine = start_engine(options, self.families)
         self.plan = Plan(options, self.engine, self.families)
         self.sources: dict[str, TokenizerSource] = {}
-        self._bench: Bench | None = None
+        self._benches: dict[str, Bench] = {}
+        self._most_benches = benches
         self._given_up: dict[tuple[str, str | None], str] = {}
 
     def bench(self, family: Family) -> Bench:
-        """Only the latest family's is kept: a real tokenizer takes hundreds of megabytes."""
-        if self._bench is None or self._bench.model.family is not family:
-            self._bench = None
-            self._bench = Bench(self._sources.load(family))
-            self.sources[family.name] = self._bench.model.source
-        return self._bench
+        if family.name not in self._benches:
+            if len(self._benches) == self._most_benches:
+                oldest = next(iter(self._benches))
+                del self._benches[oldest]
+                if self.sources[oldest].tokenizer != "embedded":
+                    gc.collect()  # a tokenizer refers to itself, and would stay until much later
+            self._benches[family.name] = Bench(self._sources.load(family))
+            self.sources[family.name] = self._benches[family.name].model.source
+        return self._benches[family.name]
 
     def run(self, task: Task) -> Result:
         try:
@@ -157,7 +163,11 @@ class Runner:
     def _result(self, task: Task, status: Status, message: str = "", **found: Any) -> Result:
         case = task.case
         if status not in ("pass", "skip"):
-            found |= {"why": case.entry.why, "command": self._command(task)}
+            found |= {
+                "why": case.entry.why,
+                "refs": tuple(case.entry.refs),
+                "command": self._command(task),
+            }
             if path := _own_file(case):
                 found |= {"file": path, "line": case.line}
         names = (self.engine.label, task.parser, case.family.name, case.name, task.check)

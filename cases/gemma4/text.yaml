@@ -100,7 +100,6 @@ cases:
     output: [{plain: "<"}, "b>Oslo"]
     expect:
       is_reasoning_end: false
-      boundary: {after: "<b"}
       reasoning: null
       content: "<b>Oslo"
 

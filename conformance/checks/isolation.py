@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from ..engines.builtin.subject import BuiltinSubject
 from ..engines.workers.messages import Scenario
@@ -15,6 +15,8 @@ from .boundary import position
 from .finding import Finding, evidence
 from .trial import Trial
 
+_RIVALS: WeakKeyDictionary[Model, list[Scenario]] = WeakKeyDictionary()
+
 
 def check_isolation(trial: Trial, subject: BuiltinSubject) -> Finding | None:
     return _check_interleaving(trial, subject) or _check_repetition(trial, subject)
@@ -22,7 +24,9 @@ def check_isolation(trial: Trial, subject: BuiltinSubject) -> Finding | None:
 
 def _check_interleaving(trial: Trial, subject: BuiltinSubject) -> Finding | None:
     alone = subject.interleave([trial.scenario])
-    rival = _rival(trial.model, thinking=trial.expect.is_reasoning_end)
+    if trial.model not in _RIVALS:
+        _RIVALS[trial.model] = [_rival(trial.model, thinking=on) for on in (False, True)]
+    rival = _RIVALS[trial.model][trial.expect.is_reasoning_end]  # in the other mode
     beside = subject.interleave([trial.scenario, rival])
     if beside == alone:
         return None
@@ -54,9 +58,7 @@ def _check_repetition(trial: Trial, subject: BuiltinSubject) -> Finding | None:
     return None
 
 
-@lru_cache(maxsize=2)
 def _rival(model: Model, *, thinking: bool) -> Scenario:
-    """A request in the other mode."""
     family = model.family
     state = family.states.on if thinking else family.states.off
     opening = {"closed": "", "open": "No.{closer}", "undecided": "{opener}No.{closer}"}[state]

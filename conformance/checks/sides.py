@@ -16,7 +16,7 @@ _LONGEST_DIFF = 2000
 
 _ADVICE = {
     Fault.REASONING_IN_ANSWER: "Until this turn's closer, text is reasoning, even if none follows.",
-    Fault.ANSWER_IN_REASONING: "Once reasoning has ended, in prompt or output, all text is content.",
+    Fault.ANSWER_IN_REASONING: "Once the prompt or the output ends reasoning, all is content.",
     Fault.MARKER_LEAKED: "Markers and labels belong to neither side. Hold back what may start one.",
     Fault.TEXT_LOST: "Keep both sides of a step, split at the first closer only, and flush what "
     "was held back, at the latest in finish().",

@@ -18,6 +18,11 @@ from .finding import Finding
 from .trial import Trial
 
 _ADVICE = "This is no fault of the parser. Use the template and tokenizer that {} describes."
+_CONTRADICTS: dict[str, tuple[State | None, ...]] = {
+    "closed": ("open",),
+    "open": ("closed", None),
+    "not closed": ("closed",),
+}
 
 
 def check_family(model: Model) -> Finding | None:
@@ -34,8 +39,7 @@ def check_case(trial: Trial) -> Finding | None:
     shown = marked_state(trial.prompt, family)
     starts_inside = expect.split.get("reasoning") and family.opener.strip() not in trial.output
     wanted = "closed" if expect.is_reasoning_end else "open" if starts_inside else "not closed"
-    wrong = {"closed": ["open"], "open": ["closed", None], "not closed": ["closed"]}[wanted]
-    if shown not in wrong:
+    if shown not in _CONTRADICTS[wanted]:
         return None
     advice = "This is no fault of the parser: either the template or the case is wrong."
     got = f"a prompt that is {shown}" if shown else "no marker in the model's turn"

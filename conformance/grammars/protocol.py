@@ -37,4 +37,4 @@ class Backend(Protocol):
     """Built as `Backend(tokenizer, stop_ids=...)`, once for each vocabulary."""
 
     def compile(self, grammar: Grammar) -> Matcher:
-        """Raise ValueError for a schema that is wrong, NotImplementedError for a missing feature."""
+        """Raise ValueError for a bad schema, and NotImplementedError for a missing feature."""

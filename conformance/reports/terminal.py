@@ -3,29 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from ..results import Result, Run
-from ..text import counted, one_line
+from ..text import one_line
 from .causes import Cause, group_by_cause
-from .explanation import labelled_lines
-from .matrix import Cells, tables, worst
+from .explanation import labelled_lines, sources
+from .matrix import tables
+from .terminal_matrix import LEGEND, STYLES, matrix_lines
 from .wording import headline, outcome, place, tally, verdict
-
-STYLES = {
-    "fail": "bold red",
-    "error": "bold red",
-    "warn": "yellow",
-    "known": "cyan",
-    "pass": "green",
-    "skip": "dim",
-}
-_SIGNS = {"fail": "✗", "error": "!", "warn": "~", "known": "k", "pass": "✓", "skip": "-"}
-_LEGEND = "✓ holds   ✗ fails   ! crashes   ~ advisory   k known   - skipped"
 
 
 def new_console() -> Console:
@@ -36,11 +26,17 @@ def new_console() -> Console:
 def print_run(run: Run) -> None:
     console = new_console()
     _print_matrix(console, run.results)
+    explained = set()
     for cause in group_by_cause(run.results):
-        _print_cause(console, cause)
+        example = cause.example
+        bug = (example.engine, example.parser, example.family, example.fault)
+        if example.failed or bug not in explained:  # a bug that fails needs no warning besides
+            _print_cause(console, cause)
+        explained.add(bug)
     skips = Counter((r.check, r.message) for r in run.results if r.status == "skip")
     for (check, reason), count in sorted(skips.items()):
-        console.print(one_line(f"SKIP  {check}, {counted(count, 'time')}: {reason}"), style="dim")
+        line = one_line(f"SKIP  {check} ({count:,}): {reason}")
+        console.print(line, style="dim", soft_wrap=True)
     for entry in run.stale:
         console.print(Text.assemble(("STALE ", STYLES["fail"]), one_line(entry)), soft_wrap=True)
     for engine, parsers in run.not_covered.items():
@@ -54,47 +50,20 @@ def print_run(run: Run) -> None:
 
 
 def print_sources(console: Console, run: Run) -> None:
-    for kind in ("folder", "hub", "embedded"):
-        if names := [name for name, source in run.families.items() if source.tokenizer == kind]:
-            line = f"Tokenizers ({kind}): {', '.join(names)}."
-            if kind == "embedded":
-                line += " These are stand-ins; for the real ones use --tokenizers real"
-                line += " or --models DIR."
-            console.print(one_line(line), soft_wrap=True)
+    for line in sources(run):
+        console.print(line, soft_wrap=True)
 
 
-def _print_matrix(console: Console, results: Iterable[Result]) -> None:
-    signs_used = set()
-    for matrix in tables(results):
-        table = Table(box=None, padding=(0, 1, 0, 0), pad_edge=False, header_style="bold")
-        engines = {row.engine for row in matrix.rows}
-        table.add_column(
-            "backend" if matrix.checks == ["termination"] else "parser", overflow="fold"
-        )
-        table.add_column("family", overflow="fold")
-        # With every check in it, the matrix fits 80 columns only under short headings.
-        brief = len(matrix.checks) > 5 and console.width < 120
-        for check in matrix.checks:
-            table.add_column(Text(one_line(check[:4] if brief else check)), justify="center")
-        for row in sorted(matrix.rows, key=lambda row: row.parser):
-            name = row.parser if len(engines) == 1 else f"{row.parser} ({row.engine})"
-            cells = [_cell(matrix.rows[row], check) for check in matrix.checks]
-            table.add_row(Text(one_line(name)), Text(one_line(row.family)), *cells)
-            signs_used |= {cell.plain[:1] for cell in cells}
+def _print_matrix(console: Console, results: Sequence[Result]) -> None:
+    for table in tables(results):
+        engines = {row.engine for row in table.rows}
         if len(engines) == 1 and engines != {"builtin"}:
             console.print(one_line(f"On {engines.pop()}"), style="bold")
-        console.print(table)
+        for line in matrix_lines(table, console.width):
+            console.print(line, soft_wrap=True)
         console.print()
-    if signs_used - {"✓", ""}:
-        console.print(f"{_LEGEND}\n", style="dim")
-
-
-def _cell(cells: Cells, check: str) -> Text:
-    if check not in cells:
-        return Text()
-    name = worst(cells[check])
-    count = "" if name in ("pass", "skip") else cells[check][name]
-    return Text(f"{_SIGNS[name]}{count}", STYLES[name])
+    if any(result.status not in ("pass", "skip") for result in results):
+        console.print(f"{LEGEND}\n", style="dim")
 
 
 def _print_cause(console: Console, cause: Cause) -> None:
@@ -102,10 +71,7 @@ def _print_cause(console: Console, cause: Cause) -> None:
     title = Text.assemble((f"{name.upper():<5} ", STYLES[name]), (headline(cause), "bold"))
     console.print(title, soft_wrap=True)
     others = [
-        (
-            f"also {other.check}"[:17],
-            one_line(other.evidence.got if other.evidence else other.message),
-        )
+        ("also", one_line(f"{other.check}: {other.evidence.got if other.evidence else 'the same'}"))
         for other in cause.other_examples
     ]
     print_failure(console, cause.example, others)
@@ -114,7 +80,7 @@ def _print_cause(console: Console, cause: Cause) -> None:
 def print_failure(console: Console, result: Result, more: Iterable[tuple[str, str]] = ()) -> None:
     console.print(f"\n  {place(result)}", soft_wrap=True)
     for label, text in [*labelled_lines(result), *more]:
-        _print_beside(console, Text(f"    {label:<13} ", "dim"), text)
+        _print_beside(console, Text(f"    {label:<12} ", "dim"), text)
     console.print()
     if result.evidence and result.evidence.advice:
         _print_beside(console, Text("  "), one_line(result.evidence.advice))

@@ -12,7 +12,8 @@ from rich.text import Text
 from ..results import Run, Token, Walkthrough
 from ..text import one_line, printable
 from .causes import effect
-from .terminal import STYLES, new_console, print_failure, print_sources
+from .terminal import new_console, print_failure, print_sources
+from .terminal_matrix import STYLES
 from .wording import subject
 
 _PHASE_STYLES = {"reasoning": "blue", "marker": "magenta", "answer": "green", "stop": "dim"}

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from .family import Name
+from .mistakes import COMMA_HINT
 from .yaml_file import FileModel
 
 MAX_OUTPUT_CHARACTERS = 200_000
@@ -61,6 +62,9 @@ class Message(FileModel):
 
     @model_validator(mode="after")
     def _says_something(self) -> Message:
+        for key in self.model_fields_set & {"name", "thinking", "reasoning"}:
+            if getattr(self, key) is None and self.role != "assistant":
+                raise ValueError(f"`{key}` has no value{COMMA_HINT}")
         if self.content is None and self.role != "assistant":
             raise ValueError(f"a {self.role} message needs `content`")
         return self

@@ -23,7 +23,7 @@ class Switch(FileModel):
     """How a request turns thinking on and off."""
 
     argument: str | None = Field(
-        "enable_thinking",
+        default="enable_thinking",
         description="The template argument; null where `on` and `off` go in the system prompt.",
     )
     on: JsonValue = True

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from ..text import suggestion
 
 _QUOTE = "put it in quotes"
+COMMA_HINT = f"; inside {{...}} a comma starts a new key, so if this is text, {_QUOTE}"
 
 
 def explain_syntax(error: yaml.MarkedYAMLError) -> tuple[int, str]:
@@ -40,9 +41,7 @@ def explain_value(error: ValidationError, model: type[BaseModel]) -> tuple[list[
     name = f"`{names[-1]}`" if names else "the file"
     if kind == "extra_forbidden":
         key = str(location[-1])
-        hint = suggestion(key, keys - {key})
-        if value is None and not hint:
-            hint = f"; inside {{...}} a comma starts a new key, so if this is text, {_QUOTE}"
+        hint = suggestion(key, keys - {key}) + (COMMA_HINT if value is None else "")
         return location, f"unknown key `{key}`{hint}"
     if kind == "missing":
         return location, f"the key {name} is missing"

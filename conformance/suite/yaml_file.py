@@ -148,8 +148,8 @@ class _Loader(yaml.CSafeLoader):
 
 
 # No file has a use for dates, and `content: 2026-01-01` means the text.
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
-_Loader.add_constructor("tag:yaml.org,2002:value", _Loader.construct_yaml_str)
+for _kind in ("timestamp", "value"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda _, node: node.value)
 
 
 def yaml_files(paths: Iterable[Path]) -> list[Path]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from ...errors import InputError
 from ...registry import BACKENDS, PARSERS, Registry
@@ -22,7 +23,7 @@ class BuiltinEngine:
         self._families = families
         self._parsers: dict[str, Any] = {}
         self._backends: dict[str, Any] = {}
-        self._built: dict[str, tuple[Model, GuardedBackend]] = {}
+        self._built: WeakKeyDictionary[Model, dict[str, GuardedBackend]] = WeakKeyDictionary()
 
     def registered_parsers(self) -> list[str]:
         return list(PARSERS.entries())
@@ -58,12 +59,10 @@ class BuiltinEngine:
         return BuiltinSubject(self._parsers[parser], model, lambda name: self.backend(name, model))
 
     def backend(self, name: str, model: Model) -> GuardedBackend:
-        """Only the latest model's is kept: a real vocabulary takes hundreds of megabytes."""
-        if name in self._built and self._built[name][0] is not model:
-            del self._built[name]
-        if name not in self._built:
-            self._built[name] = model, GuardedBackend(name, self._backends[name], model)
-        return self._built[name][1]
+        built = self._built.setdefault(model, {})
+        if name not in built:
+            built[name] = GuardedBackend(name, self._backends[name], model)
+        return built[name]
 
     def close(self) -> None:
         self._built.clear()

@@ -1,0 +1,89 @@
+"""The runner's tasks as pytest's collectors and items."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ..errors import InputError
+from ..planning import Task
+from ..reports.explanation import explain
+from ..results import Result, Run
+from ..runner import Runner
+from ..suite.known_failures import KnownFailures
+from ..text import one_line, printable
+
+RUNNER = pytest.StashKey[Runner]()
+KNOWN = pytest.StashKey[KnownFailures | None]()
+# What one item found, in the shape of a run.
+FOUND = pytest.StashKey[Run]()
+
+
+class AdvisoryWarning(UserWarning):
+    """An advisory case does not hold. Reasonable engines differ there, so the test passes."""
+
+
+class BundledSuite(pytest.Collector):
+    def collect(self) -> Iterator[pytest.Item]:
+        return _items(self, None)
+
+
+class CaseFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        return _items(self, self.path)
+
+
+def _items(parent: pytest.Collector, path: Path | None) -> Iterator[pytest.Item]:
+    plan = parent.config.stash[RUNNER].plan
+    try:
+        tasks = plan.tasks_in(path) if path else plan.tasks()
+    except InputError as error:
+        raise parent.CollectError(printable(str(error))) from None
+    for task in tasks:
+        check = f"{task.check}-{task.backend}" if task.check == "gate" else task.check
+        name = f"{task.parser}/{task.case.full_name}/{check}"
+        yield CheckItem.from_parent(parent, name=name, task=task)
+
+
+class CheckItem(pytest.Item):
+    """One parser, one case and one check."""
+
+    def __init__(self, *, task: Task, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.task = task
+
+    def reportinfo(self) -> tuple[Path, int | None, str]:
+        case = self.task.case
+        own = isinstance(self.parent, CaseFile)
+        return self.path if own else Path("thinkcheck"), case.line - 1 if own else 0, self.name
+
+    def runtest(self) -> None:
+        runner = self.config.stash[RUNNER]
+        try:
+            result = runner.run(self.task)
+        except InputError as error:
+            self.stash[FOUND] = Run((), unfinished=(str(error),))
+            self.session.shouldstop = f"thinkcheck: {one_line(str(error))}"
+            raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
+        self.stash[FOUND] = Run((result,), {result.family: runner.sources[result.family]})
+        self._conclude(known.mark(result) if (known := self.config.stash[KNOWN]) else result)
+
+    def _conclude(self, result: Result) -> None:
+        if result.status == "skip":
+            raise pytest.skip.Exception(one_line(result.message), _use_item_location=True)
+        if result.status == "warn":
+            path, line, _ = self.reportinfo()
+            warning = AdvisoryWarning(one_line(result.message))
+            warnings.warn_explicit(warning, AdvisoryWarning, str(path), (line or 0) + 1)
+        elif result.known or (result.failed and self._updating):
+            pytest.xfail(one_line(result.known_reason or "added to the known failures"))
+        elif result.failed:
+            pytest.fail(explain(result), pytrace=False)
+
+    @property
+    def _updating(self) -> bool:
+        return bool(self.config.getoption("thinkcheck_update_known_failures"))

@@ -1,0 +1,119 @@
+"""The hooks of a run that asked for thinkcheck: collect the tasks, then write one whole report."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Generator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+import pytest
+from pydantic import TypeAdapter
+
+from ..errors import InputError
+from ..pytest_plugin import CASE_FILE_SUFFIXES
+from ..reports.annotations import print_annotations
+from ..reports.explanation import sources
+from ..reports.publication import Publication
+from ..reports.results_file import to_json
+from ..reports.wording import problems, tally, verdict
+from ..results import Narrowed, Run
+from ..runner import Runner
+from ..text import printable
+from .nodes import FOUND, KNOWN, RUNNER, BundledSuite, CaseFile
+from .settings import Settings
+
+if TYPE_CHECKING:
+    from _pytest.terminal import TerminalReporter
+
+# Plugins that shuffle tests would otherwise have a tokenizer loaded for each of them.
+_TOKENIZERS_KEPT = 4
+
+
+def start(config: pytest.Config, *, bundled: bool) -> None:
+    settings = Settings(config)
+    try:
+        known = settings.path("known-failures")
+        publication = Publication(settings.outputs, known, settings.update_known_failures)
+        runner = config.stash[RUNNER] = Runner(settings.options, benches=_TOKENIZERS_KEPT)
+    except InputError as error:
+        raise pytest.UsageError(f"thinkcheck: {printable(str(error))}") from None
+    config.stash[KNOWN] = publication.known
+    config.add_cleanup(runner.close)
+    config.pluginmanager.register(Collection(bundled=bundled))
+    if not hasattr(config, "workerinput"):  # under pytest-xdist, the controller reports
+        config.pluginmanager.register(Summary(runner, publication, whole=bundled))
+
+
+class Collection:
+    def __init__(self, *, bundled: bool) -> None:
+        self._bundled = bundled
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
+        if file_path.name.endswith(CASE_FILE_SUFFIXES):
+            return CaseFile.from_parent(parent, path=file_path)
+        return None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if isinstance(collector, pytest.Session) and self._bundled:
+            suite = BundledSuite.from_parent(collector, name="thinkcheck", nodeid="thinkcheck")
+            report.result.append(suite)
+        return report
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """The result rides on pytest's report, which is how it leaves a worker."""
+        report = yield
+        if call.when == "call" and FOUND in item.stash:
+            vars(report)["thinkcheck"] = to_json(item.stash[FOUND])
+        return report
+
+
+class Summary:
+    def __init__(self, runner: Runner, publication: Publication, *, whole: bool) -> None:
+        self._runner, self._publication, self._whole = runner, publication, whole
+        self._read = TypeAdapter(Run).validate_python
+        self._parts: list[Run] = []
+        self._run: Run | None = None
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if text := getattr(report, "thinkcheck", None):
+            self._parts.append(self._read(json.loads(text)))
+
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        if not self._parts:
+            return
+        for part in self._parts:
+            self._runner.sources |= part.families
+        run = self._runner.summarize(result for part in self._parts for result in part.results)
+        run = replace(run, unfinished=tuple({why: 0 for p in self._parts for why in p.unfinished}))
+        narrowed = not self._whole or _left_tests_out(session, exitstatus)
+        try:
+            self._run = self._publication.write(
+                replace(run, narrowed=get_args(Narrowed)) if narrowed else run
+            )
+        except InputError as error:
+            self._run = replace(run, unfinished=(str(error),))
+        if exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = self._run.exit_status
+
+    def pytest_terminal_summary(self, terminalreporter: TerminalReporter) -> None:
+        if run := self._run:
+            terminalreporter.section("thinkcheck")
+            for line in (*problems(run), f"{verdict(run)}: {tally(run.results)}.", *sources(run)):
+                terminalreporter.line(line)
+            print_annotations(run)
+
+
+def _left_tests_out(session: pytest.Session, exitstatus: int) -> bool:
+    config = session.config
+    filters = ("keyword", "markexpr", "deselect", "lf", "stepwise", "ignore", "ignore_glob")
+    stopped = session.shouldstop or session.shouldfail or exitstatus == pytest.ExitCode.INTERRUPTED
+    return bool(stopped) or any(config.getoption(name, None) for name in filters)

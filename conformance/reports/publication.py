@@ -1,0 +1,32 @@
+"""What becomes of a finished run: known failures are applied, and the reports are written."""
+
+from pathlib import Path
+
+from ..errors import InputError
+from ..files import require_writable
+from ..results import Run
+from ..suite.known_failures import KnownFailures
+from .outputs import Outputs
+
+
+class Publication:
+    """Build it before the run: it refuses a bad path or known-failures file at once."""
+
+    def __init__(self, outputs: Outputs, known_failures: Path | None, update: bool) -> None:
+        self.outputs, self._update = outputs, update
+        self.known: KnownFailures | None = None
+        if known_failures:
+            outputs.require_apart_from(known_failures)
+            self.known = KnownFailures.load(known_failures, missing_ok=update)
+            if update:
+                require_writable(known_failures)
+        elif update:
+            raise InputError("to update the known failures, name their file too")
+        outputs.require_writable()
+
+    def write(self, run: Run) -> Run:
+        """Returns the run as the reports show it."""
+        if self.known:
+            run = (self.known.update(run) if self._update else self.known).apply(run)
+        self.outputs.write(run)
+        return run

@@ -1,0 +1,385 @@
+"""Parsers with one fault each, and the check and the fault that must name it."""
+
+from types import SimpleNamespace
+from typing import ClassVar
+
+from thinkcheck.faults import Fault
+from thinkcheck.parsers import Gemma4Parser, GptOssParser, NemotronV3Parser, Qwen3Parser
+from thinkcheck.parsers.families import (
+    DeepSeekV31Parser,
+    Ministral3Parser,
+    NemotronNanoV2Parser,
+)
+
+CAUGHT = {}
+
+
+def caught_by(check, fault, status="fail"):
+    def register(parser):
+        CAUGHT[parser.__name__] = check, fault, status
+        return parser
+
+    return register
+
+
+def delta(reasoning=None, content=None):
+    return SimpleNamespace(reasoning=reasoning, content=content)
+
+
+def last_marker_closes(parser, ids):
+    text = parser.decode(ids)
+    return text.rfind(parser.closer) > text.rfind(parser.opener)
+
+
+# Reading the prompt.
+
+
+@caught_by("prompt", Fault.BYPASS)
+class IgnoresTheSwitch(Gemma4Parser):
+    switch, thinks_by_default = None, True
+
+
+@caught_by("no-delimiter", Fault.TOO_EARLY)
+class NoMarkerMeansEnded(Qwen3Parser):
+    def is_reasoning_end(self, ids):
+        return self.opener not in self.decode(ids) or super().is_reasoning_end(ids)
+
+
+@caught_by("no-delimiter", Fault.BYPASS)
+class NoMarkerMeansNotEnded(Gemma4Parser):
+    def is_reasoning_end(self, ids):
+        return self.closer in self.decode(ids) and super().is_reasoning_end(ids)
+
+
+@caught_by("no-delimiter", Fault.CRASH, "error")
+class CrashesOnNoTokens(Qwen3Parser):
+    def is_reasoning_end(self, ids):
+        return ids[-1] >= 0 and super().is_reasoning_end(ids)
+
+
+@caught_by("prompt", Fault.BYPASS)
+class WrongDefaultOn(Gemma4Parser):
+    thinks_by_default = True
+
+
+@caught_by("prompt", Fault.TOO_EARLY)
+class WrongDefaultOff(Qwen3Parser):
+    thinks_by_default = False
+
+
+@caught_by("prompt", Fault.TOO_EARLY)
+class NullMeansOff(Qwen3Parser):
+    def __init__(self, tokenizer, *, chat_template_kwargs):
+        thinks = bool(chat_template_kwargs.get("enable_thinking", True))
+        super().__init__(tokenizer, chat_template_kwargs={"enable_thinking": thinks})
+
+
+@caught_by("prompt", Fault.BYPASS)
+class ReadsAnotherModelsSwitch(DeepSeekV31Parser):
+    def __init__(self, tokenizer, *, chat_template_kwargs):
+        super().__init__(tokenizer, chat_template_kwargs=chat_template_kwargs)
+        self.waits = chat_template_kwargs.get("enable_thinking")
+
+    def is_reasoning_end(self, ids):
+        return not self.waits and super().is_reasoning_end(ids)
+
+
+@caught_by("prompt", Fault.TOO_EARLY)
+class AnyCloserEnds(NemotronV3Parser):
+    def is_reasoning_end(self, ids):
+        return self.closer in self.decode(ids)
+
+
+@caught_by("prompt", Fault.TOO_EARLY)
+class LastMarkerOfWholePrompt(Qwen3Parser):
+    is_reasoning_end = last_marker_closes
+
+
+@caught_by("prompt", Fault.TOO_EARLY)
+class MisledByTheDefaultSystemPrompt(Ministral3Parser):
+    is_reasoning_end = last_marker_closes
+
+
+@caught_by("prompt", Fault.TOO_EARLY)
+class ToolResultStartsNoTurn(Gemma4Parser):
+    turn_starts = ("<|turn>",)
+
+
+@caught_by("prompt", Fault.BYPASS)
+class QuotedOpenerReopens(Gemma4Parser):
+    def is_reasoning_end(self, ids):
+        text = self.decode(ids)
+        return text.count(self.opener) <= text.count(self.closer) and super().is_reasoning_end(ids)
+
+
+@caught_by("prompt", Fault.TOO_EARLY)
+class ToolDescriptionEndsReasoning(Qwen3Parser):
+    def is_reasoning_end(self, ids):
+        return self.tool_call in self.decode(ids) or super().is_reasoning_end(ids)
+
+
+@caught_by("prompt", Fault.BYPASS)
+class TrustsTheSwitchOverAContinuedAnswer(NemotronV3Parser):
+    def is_reasoning_end(self, ids):
+        return not self.decode(ids).endswith(":") and super().is_reasoning_end(ids)
+
+
+@caught_by("prompt", Fault.TOO_EARLY)
+class ContinuedTextIsAlwaysTheAnswer(NemotronV3Parser):
+    def is_reasoning_end(self, ids):
+        return not self.decode(ids).endswith("<think>\n")
+
+
+@caught_by("prompt", Fault.TOO_EARLY)
+class AnyFinalHeaderEnds(GptOssParser):
+    def is_reasoning_end(self, ids):
+        return "<|channel|>final" in self.decode(ids)
+
+
+@caught_by("prompt", Fault.BYPASS, "warn")
+class RawCompletionWaits(Qwen3Parser):
+    def is_reasoning_end(self, ids):
+        return "<|im_start|>" in self.decode(ids) and super().is_reasoning_end(ids)
+
+
+# Finding the boundary.
+
+
+@caught_by("boundary", Fault.BYPASS)
+class LastTokenOnly(Qwen3Parser):
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        return self.decode(delta_ids[-1:]) == self.closer
+
+
+@caught_by("boundary", Fault.BYPASS)
+class FirstTokenOnly(NemotronV3Parser):
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        return self.decode(delta_ids[:1]) == self.closer
+
+
+@caught_by("boundary", Fault.TOO_LATE)
+class OneStepLate(Gemma4Parser):
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        return self.is_reasoning_end(ids[: -len(delta_ids)])
+
+
+@caught_by("boundary", Fault.BYPASS)
+class HeaderMustFitOneStep(GptOssParser):
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        return "final<|message|>" in self.decode(delta_ids)
+
+
+@caught_by("boundary", Fault.TOO_EARLY)
+class EndOfAnalysisEnds(GptOssParser):
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        return "<|end|>" in self.decode(delta_ids) or self.is_reasoning_end(ids)
+
+
+@caught_by("boundary", Fault.BYPASS)
+class OnlyTheBareFinalHeader(GptOssParser):
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        return "<|channel|>final<|message|>" in self.decode(ids[-len(delta_ids) - 2 :])
+
+
+@caught_by("boundary", Fault.BYPASS)
+class FixedIdsForAPlainCloser(NemotronNanoV2Parser):
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        wanted = self.tokenizer.encode(self.closer, add_special_tokens=False)
+        recent = ids[-len(delta_ids) - len(wanted) :]
+        return any(recent[n : n + len(wanted)] == wanted for n in range(len(recent)))
+
+
+@caught_by("boundary", Fault.BYPASS)
+class PlainPredicateSeesOnlyPrompts(Gemma4Parser):
+    def is_reasoning_end(self, ids):
+        return not self.decode(ids).endswith(self.closer) and super().is_reasoning_end(ids)
+
+
+@caught_by("boundary", Fault.TOO_EARLY, "warn")
+class SpelledCloserEnds(Qwen3Parser):
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        return self.closer in self.decode(ids[-len(delta_ids) - 8 :])
+
+
+@caught_by("boundary", Fault.BYPASS, "warn")
+class ToolCallStaysReasoning(Qwen3Parser):
+    tool_call = None
+
+
+@caught_by("boundary", Fault.BYPASS, "warn")
+class WaitsWhenThinkingIsSkipped(Qwen3Parser):
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        return any(marker in self.decode(delta_ids) for marker in (self.closer, self.tool_call))
+
+
+@caught_by("gate", Fault.TOO_EARLY)
+class RemembersARejectedCloser(NemotronV3Parser):
+    seen = False
+
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        self.seen = self.seen or super().is_reasoning_end_streaming(ids, delta_ids)
+        return self.seen
+
+
+# Splitting the text.
+
+
+@caught_by("split", Fault.REASONING_IN_ANSWER)
+class CutOffReasoningIsTheAnswer(NemotronV3Parser):
+    def extract_reasoning(self, text, request):
+        return super().extract_reasoning(text, request) if self.closer in text else (None, text)
+
+
+@caught_by("split", Fault.ANSWER_IN_REASONING)
+class NeverToldOfThePrompt(NemotronV3Parser):
+    def start(self, prompt_ids):
+        super().start(self.tokenizer.encode(self.opener))
+
+
+@caught_by("split", Fault.TEXT_LOST)
+class AnswerEndsAtSecondCloser(Qwen3Parser):
+    def extract_reasoning(self, text, request):
+        reasoning, content = super().extract_reasoning(text, request)
+        return reasoning, content and content.split(self.closer)[0]
+
+
+@caught_by("split", Fault.MARKER_LEAKED)
+class KeepsTheLabel(Gemma4Parser):
+    label = ""
+
+
+@caught_by("split", Fault.MARKER_LEAKED)
+class ContentIdsKeepTheCloser(Gemma4Parser):
+    def extract_content_ids(self, ids):
+        return ids[-len(super().extract_content_ids(ids)) - 1 :]
+
+
+@caught_by("split", Fault.TEXT_LOST)
+class ContentIdsFollowTheLastCloser(Qwen3Parser):
+    def extract_content_ids(self, ids):
+        closer = self.tokenizer.convert_tokens_to_ids(self.closer)
+        return ids[len(ids) - ids[::-1].index(closer) :] if closer in ids else []
+
+
+@caught_by("stream", Fault.TEXT_LOST)
+class NeverFlushes(Qwen3Parser):
+    def finish(self):
+        return None
+
+
+@caught_by("stream", Fault.TEXT_LOST)
+class OneSideOfAStep(NemotronV3Parser):
+    def extract_reasoning_streaming(self, *arguments):
+        both = super().extract_reasoning_streaming(*arguments)
+        return delta(content=both.content) if both and both.content else both
+
+
+@caught_by("stream", Fault.ANSWER_IN_REASONING)
+class CloserMustFitOneDelta(NemotronNanoV2Parser):
+    def extract_reasoning_streaming(self, *arguments):
+        parts = [super().extract_reasoning_streaming(*arguments), super().finish()]
+        parts = [part for part in parts if part]
+        reasoning = "".join(part.reasoning or "" for part in parts)
+        return delta(reasoning, "".join(part.content or "" for part in parts))
+
+
+@caught_by("stream", Fault.TEXT_LOST)
+class DropsEveryCloser(Qwen3Parser):
+    def extract_reasoning_streaming(self, *arguments):
+        both = super().extract_reasoning_streaming(*arguments)
+        return both and delta(both.reasoning, (both.content or "").replace(self.closer, ""))
+
+
+@caught_by("stream", Fault.TEXT_ADDED)
+class RepeatsAWord(Qwen3Parser):
+    def extract_reasoning_streaming(self, *arguments):
+        both = super().extract_reasoning_streaming(*arguments)
+        return delta(both.reasoning * 2) if both and both.reasoning == " will" else both
+
+
+@caught_by("stream", Fault.MARKER_LEAKED)
+class StreamsTheChannelName(GptOssParser):
+    def extract_reasoning_streaming(self, *arguments):
+        both = super().extract_reasoning_streaming(*arguments)
+        return delta("analysis") if arguments[2] == "analysis" and not both else both
+
+
+@caught_by("stream", Fault.TEXT_ADDED)
+class DecodesEachStepAlone(NemotronV3Parser):
+    def extract_reasoning_streaming(self, previous, current, text, *ids):
+        return super().extract_reasoning_streaming(previous, current, self.decode(ids[2]), *ids)
+
+
+# State, work and the protocol.
+
+
+@caught_by("isolation", Fault.SHARED_STATE)
+class SwitchKeptOnTheClass(Gemma4Parser):
+    def __init__(self, tokenizer, *, chat_template_kwargs):
+        super().__init__(tokenizer, chat_template_kwargs=chat_template_kwargs)
+        type(self).thinks = bool(chat_template_kwargs.get("enable_thinking"))
+
+    def is_reasoning_end(self, ids):
+        return not self.thinks or super().is_reasoning_end(ids)
+
+
+@caught_by("isolation", Fault.SHARED_STATE)
+class StreamKeptOnTheClass(NemotronV3Parser):
+    shared: ClassVar = []
+
+    def start(self, prompt_ids):
+        super().start(prompt_ids)
+        self.shared[:] = [self.new_splitter()]
+
+    def extract_reasoning_streaming(self, previous, current, text, *ids):
+        return delta(*self.shared[0].feed(text))
+
+
+@caught_by("isolation", Fault.SHARED_STATE)
+class SaysTrueOnlyOnce(Qwen3Parser):
+    said = False
+
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        ended = not self.said and super().is_reasoning_end_streaming(ids, delta_ids)
+        self.said = self.said or ended
+        return ended
+
+
+@caught_by("cost", Fault.COST, "warn")
+class RescansTheIds(Qwen3Parser):
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        return self.is_reasoning_end(ids)
+
+
+@caught_by("cost", Fault.COST, "warn")
+class RescansTheText(Qwen3Parser):
+    def extract_reasoning_streaming(self, previous, current, *rest):
+        self.closed = self.closer in previous
+        return super().extract_reasoning_streaming(previous, current, *rest)
+
+
+@caught_by("prompt", Fault.CRASH, "error")
+class ReturnsNone(Qwen3Parser):
+    def is_reasoning_end(self, ids):
+        return super().is_reasoning_end(ids) or None
+
+
+@caught_by("prompt", Fault.CRASH, "error")
+class ReversesItsArgument(Qwen3Parser):
+    def is_reasoning_end(self, ids):
+        ended = super().is_reasoning_end(ids)
+        ids.reverse()
+        return ended
+
+
+@caught_by("prompt", Fault.CRASH, "error")
+class PopsTheSwitch(Qwen3Parser):
+    def __init__(self, tokenizer, *, chat_template_kwargs):
+        super().__init__(tokenizer, chat_template_kwargs=chat_template_kwargs)
+        chat_template_kwargs.pop("enable_thinking", None)
+
+
+@caught_by("stream", Fault.CRASH, "error")
+class StreamsTuples(Qwen3Parser):
+    def extract_reasoning_streaming(self, *arguments):
+        return None, arguments[2]

@@ -1,0 +1,29 @@
+from itertools import accumulate, combinations
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from thinkcheck.checks.chunkings import chunkings, from_cuts, shrink
+from thinkcheck.checks.finding import Finding
+from thinkcheck.faults import Fault
+
+
+@given(st.integers(1, 40), st.integers(0, 39), st.integers(1, 4))
+def test_chunkings_cover_the_output_and_every_cut_around_a_marker(length, start, size):
+    found = chunkings(length, [(start, start + size)], exhaustive=True)
+    assert found[0] == (1,) * length and (length,) in found
+    assert all(sum(chunking) == length and min(chunking) > 0 for chunking in found)
+    window = {cut for cut in range(start, start + size + 2) if 0 < cut < length}
+    wanted = {frozenset(cuts) for n in range(len(window) + 1) for cuts in combinations(window, n)}
+    assert {frozenset(window.intersection(accumulate(c))) for c in found} == wanted
+
+
+@given(st.integers(2, 60), st.data())
+def test_shrinking_keeps_together_only_what_the_fault_needs(length, data):
+    needed = data.draw(st.sets(st.integers(1, length - 1), min_size=1, max_size=3))
+
+    def judge(chunking):
+        return Finding(Fault.BYPASS, chunking) if needed.isdisjoint(accumulate(chunking)) else None
+
+    smallest = shrink((length,), judge((length,)), judge).evidence
+    assert smallest == from_cuts(set(range(length)) - needed, length)

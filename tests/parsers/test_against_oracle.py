@@ -1,0 +1,76 @@
+"""Conversations and outputs are put together from parts, so the right answer is known."""
+
+from functools import cache
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from thinkcheck.checks.chunkings import from_cuts
+from thinkcheck.checks.trial import Trial
+from thinkcheck.engines.builtin.subject import BuiltinSubject
+from thinkcheck.options import Options
+from thinkcheck.registry import PARSERS
+from thinkcheck.suite.cases import first_turn
+from thinkcheck.suite.family import load_families
+from thinkcheck.tokenizing.sources import Sources
+
+FAMILIES = load_families()
+WORDS = [
+    "Oslo",
+    " ",
+    "\n",
+    "<",
+    "</",
+    "[",
+    "th",
+    ">",
+    "{",
+    '"',
+    "東",
+    "🫎",
+    "thought",
+    "final",
+    ".",
+]
+
+
+@cache
+def model_of(name):
+    return Sources(Options(tokenizers="embedded"), FAMILIES).load(FAMILIES[name])
+
+
+def texts(*more):
+    return st.lists(st.sampled_from([*WORDS, *more]), max_size=8).map("".join)
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+@given(data=st.data())
+def test_a_reference_parser_agrees_with_the_oracle_streamed_and_whole(name, data):
+    family, draw = FAMILIES[name], data.draw
+    # Nemotron Nano 2 reads a quoted closer as its thinking switch.
+    by_word = family.switch and family.switch.argument is None
+    quoting = texts(*family.markers[: 1 if by_word else 2])
+    roles = ["system"] * draw(st.booleans()) + ["user", "assistant"] * draw(st.integers(0, 2))
+    messages = [{"role": role, "content": draw(quoting)} for role in [*roles, "user"]]
+    setting = draw(st.sampled_from(["true", "false", "null", "absent"]))
+    state = family.states.of(setting)
+
+    reasoning, answer, head = "", draw(texts(*family.markers)), ""
+    finished = state == "closed" or draw(st.booleans())
+    if state != "closed":
+        reasoning, answer = draw(texts()), answer * finished
+        between = "<|end|><|start|>assistant" if name == "gpt-oss" else ""
+        head = family.opener * (state == "undecided") + reasoning
+        head += (between + family.closer) * finished
+    case = first_turn(family, "generated", setting, messages=messages, output=head + answer)
+    trial = Trial.of(case, model_of(name))
+    scenario, length = trial.scenario, len(trial.scenario.output_ids)
+    chunking = from_cuts(draw(st.sets(st.integers(0, length))), length)
+    subject = BuiltinSubject(PARSERS.load(name if family.closer else "default"), trial.model, None)
+
+    for seen in (subject.split(scenario), subject.stream(scenario, chunking)):
+        assert (seen.reasoning or "", seen.content or "") == (reasoning, answer)
+    written = [len(trial.text(0, sum(chunking[:n]))) for n in range(len(chunking) + 1)]
+    step = next(n for n, size in enumerate(written) if size >= len(head)) if finished else None
+    assert subject.first_true(scenario, chunking, streaming=True) == step

@@ -1,0 +1,46 @@
+"""Running the kit inside the test's process, on the embedded tokenizers unless told otherwise."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+
+from thinkcheck.options import Options
+from thinkcheck.runner import Runner
+
+ROOT = Path(__file__).parent.parent
+SHIPPED, PROPOSED, RIGHT = (
+    f"{ROOT}/examples/gemma4_{name}.py:Parser" for name in ("shipped", "proposed_fix", "right")
+)
+
+
+def run(*parsers, **options):
+    with closing(
+        Runner(Options(parsers=parsers, **{"tokenizers": "embedded", **options}))
+    ) as runner:
+        return runner.summarize([runner.run(task) for task in runner.plan.tasks()])
+
+
+def failures(finished):
+    return [result for result in finished.results if result.failed]
+
+
+def verdicts(finished):
+    return {result.key: result.status for result in finished.results}
+
+
+def write_cases(path, family, *cases, section="cases"):
+    """JSON is YAML too, and needs no quoting rules."""
+    path.write_text(json.dumps({"format": 1, "family": family, section: cases}, indent=1))
+    return path
+
+
+def a_case(**keys):
+    """Qwen3 with thinking off, unless `keys` say otherwise."""
+    return {
+        "id": "mine",
+        "enable_thinking": False,
+        "messages": [{"role": "user", "content": "Hi"}],
+        "output": '{"a": 1}',
+        "expect": {"is_reasoning_end": True, "boundary": "prompt", "content": '{"a": 1}'},
+        **keys,
+    }

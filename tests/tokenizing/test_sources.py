@@ -1,0 +1,108 @@
+import json
+import re
+import socket
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from requirements import missing
+from running import run
+
+from thinkcheck.engines.workers.messages import Request
+from thinkcheck.errors import InputError
+from thinkcheck.options import Options
+from thinkcheck.suite.case_file import Plain
+from thinkcheck.suite.family import load_families
+from thinkcheck.tokenizing.render import encode_pieces, token_texts
+from thinkcheck.tokenizing.sources import Sources
+
+FAMILIES = load_families()
+QUICK = ("run", "--check", "prompt", "-k", "thinking-on")
+
+
+@pytest.fixture(scope="module")
+def stand_in():
+    return Sources(Options(tokenizers="embedded"), FAMILIES).load(FAMILIES["qwen3"])
+
+
+@pytest.fixture
+def silent_hub(tmp_path):
+    """A hub on loopback that accepts connections and never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        endpoint = f"http://127.0.0.1:{server.getsockname()[1]}"
+        yield server, {"HF_ENDPOINT": endpoint, "HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": "0"}
+
+
+@given(st.lists(st.text(max_size=8) | st.sampled_from(["</think>", "\ufffd"])).map("".join))
+def test_tokens_add_up_to_their_text_and_a_plain_piece_holds_no_marker(stand_in, text):
+    for piece in (text, Plain(plain=text)):
+        ids = encode_pieces([piece], stand_in)
+        assert "".join(token_texts(ids, stand_in)) == text
+    assert stand_in.added_ids.isdisjoint(ids)
+
+
+def test_the_date_in_a_prompt_is_fixed():
+    model = Sources(Options(tokenizers="embedded"), FAMILIES).load(FAMILIES["gpt-oss"])
+    prompt = model.template.render(model.tokenizer, Request([{"role": "user", "content": "Hi"}]))
+    assert "Current date: 2026-01-01\n" in prompt
+
+
+def test_other_ids_are_a_warning_and_the_parser_is_still_checked(stand_in, tmp_path):
+    stand_in.save(tmp_path / "qwen3")
+    finished = run("qwen3", tokenizers="real", models=tmp_path, keyword="thinking-off")
+    assert finished.families["qwen3"].tokenizer == "folder"
+    assert {r.check for r in finished.results if r.status != "pass"} == {"template"}
+    assert finished.exit_status == 0
+
+
+def test_another_familys_tokenizer_fails_the_template_check(stand_in, tmp_path):
+    stand_in.save(tmp_path)
+    finished = run("gemma4", tokenizers="auto", named_models=[f"gemma4={tmp_path}"])
+    assert {r.check for r in finished.results if r.status != "skip"} == {"template"}
+    assert finished.exit_status == 1
+
+
+def test_a_folder_with_no_tokenizer_never_falls_back(tmp_path):
+    with pytest.raises(InputError, match="holds no tokenizer"):
+        run("qwen3", tokenizers="auto", models=tmp_path)
+    with pytest.raises(InputError, match="no tokenizer here"):
+        run("qwen3", tokenizers="auto", named_models=[f"qwen3={tmp_path}"])
+    (tmp_path / "tokenizer.json").write_text("{")
+    with pytest.raises(InputError, match="cannot load the tokenizer"):
+        run("qwen3", tokenizers="auto", named_models=[f"qwen3={tmp_path}"])
+
+
+def test_a_silent_hub_is_asked_once_and_the_last_line_names_the_stand_ins(cli, silent_hub):
+    server, env = silent_hub
+    done = cli(*QUICK, "--parser", "qwen3", "--parser", "gemma4", env=env)
+    assert done.exit_code == 0
+    assert re.search(r"gemma4, qwen3.*stand-ins.*--tokenizers real", done.stdout.splitlines()[-1])
+    server.setblocking(False)
+    server.accept()[0].close()
+    with pytest.raises(BlockingIOError):
+        server.accept()
+
+
+def test_embedded_never_asks_the_hub(cli, silent_hub):
+    server, env = silent_hub
+    assert cli(*QUICK, "--parser", "qwen3", "--tokenizers", "embedded", env=env).exit_code == 0
+    server.setblocking(False)
+    with pytest.raises(BlockingIOError):
+        server.accept()
+
+
+@pytest.mark.parametrize("choice", [("--tokenizers", "real"), ("--model", "qwen3=some/model")])
+def test_a_real_tokenizer_that_cannot_be_had_exits_2(cli, tmp_path, choice):
+    env = {"HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    done = cli(*QUICK, "--parser", "qwen3", *choice, env=env)
+    assert done.exit_code == 2 and "cannot get it from the hub" in done.stderr
+
+
+def test_the_hub_gives_tokenizer_files_alone_and_the_commit_is_recorded(cli, tmp_path):
+    arguments = ("--family", "smollm2", "--check", "template", "--json", tmp_path / "r.json")
+    assert cli("run", *arguments, env={"HF_HOME": str(tmp_path)}).exit_code == 0
+    source = json.loads((tmp_path / "r.json").read_text())["families"]["smollm2"]
+    if source["tokenizer"] == "embedded":
+        missing("the Hugging Face hub does not answer")
+    assert re.fullmatch(r"HuggingFaceTB/SmolLM2-135M-Instruct@[0-9a-f]{40}", source["source"])
+    assert {path.suffix for path in tmp_path.glob("hub/*/snapshots/*/*")} <= {".json", ".jinja"}
