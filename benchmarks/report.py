@@ -18,10 +18,11 @@ from pathlib import Path
 
 from thinkcheck.faults import Fault
 from thinkcheck.reports.causes import CHECK_ORDER
-from thinkcheck.reports.results_file import to_json
+from thinkcheck.reports.outputs import Outputs
 from thinkcheck.results import Evidence, Result, Run, Token
 
-CHECKS = [*CHECK_ORDER, "termination", "isolation", "cost"]
+CHECKS = CHECK_ORDER[:10]
+FORMATS = ("json", "junit", "markdown", "html")
 FAULTS = [Fault.BYPASS, Fault.TOO_LATE, Fault.TOO_EARLY, Fault.MARKER_LEAKED]
 
 
@@ -44,9 +45,18 @@ def synthetic_run(failing: float) -> Run:
     return Run(tuple(results))
 
 
+def time_builds(run: Run, folder: Path) -> None:
+    """From results in memory, as at the end of a run."""
+    for name in FORMATS:
+        start, cpu_before = time.perf_counter(), time.process_time()
+        Outputs(**{name: folder / f"results.{name}"}).write(run)
+        seconds, cpu = time.perf_counter() - start, time.process_time() - cpu_before
+        print(f"build {name:<12} {seconds:5.2f} s ({cpu:.2f} s of CPU)")
+
+
 def time_commands(folder: Path) -> None:
     """The whole command: start, read the results, write one report and print the matrix."""
-    for name in ("json", "junit", "markdown", "html"):
+    for name in FORMATS:
         report = folder / f"report.{name}"
         command = ["thinkcheck", "report", folder / "results.json", f"--{name}", report]
         start, cpu_before = time.perf_counter(), os.times().children_user
@@ -61,6 +71,8 @@ def time_page(path: Path) -> None:
 
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_content("<p>Start the renderer and load its fonts before timing.</p>")
+        page.screenshot()
         actions = {
             "open": lambda: page.goto(path.resolve().as_uri()),
             "search": lambda: page.fill("[name=q]", "case-7"),
@@ -83,7 +95,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "results.json").write_text(to_json(synthetic_run(arguments.failing)))
+        time_builds(synthetic_run(arguments.failing), folder)
         time_commands(folder)
         time_page(folder / "report.html")
 

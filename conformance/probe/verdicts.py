@@ -92,7 +92,8 @@ def check_reasoning(trial: Trial) -> Verdict:
 
 def check_markers(trial: Trial) -> Verdict:
     """No marker reaches the client."""
-    for reply in reversed(trial.replies):
+    # Cut just after its opener, even a sound server hands the opener over as text.
+    for reply in (reply for reply in reversed(trial.replies) if reply.finish == "stop"):
         for part, text in (("answer", reply.content), ("reasoning", reply.reasoning)):
             if marker := trial.markers.first_in(text):
                 got = f"leaked: {marker} is in the {part} {trial.show(text)}"

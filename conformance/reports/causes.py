@@ -8,7 +8,11 @@ from ..faults import Fault
 from ..results import Result
 
 # From the check whose failure explains most, to the one whose failure mostly follows from others.
-CHECK_ORDER = ("template", "prompt", "no-delimiter", "boundary", "gate", "split", "stream")
+CHECK_ORDER = (
+    *("template", "prompt", "no-delimiter", "boundary", "gate", "split", "stream"),
+    *("termination", "isolation", "cost"),
+    *("schema", "reasoning", "markers", "switch"),  # the probe's
+)
 
 _FAULT_RANK = {fault: rank for rank, fault in enumerate([*Fault, None])}
 

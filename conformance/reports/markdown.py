@@ -37,7 +37,7 @@ def _matrix(found: list[Table], room: int) -> str:
 
 
 def _table(table: Table, *, hide_clean: bool) -> Iterable[str]:
-    header = _row(["family", "engine", "parser", *map(_name, table.checks)])
+    header = _row(["family", "engine", table.subject, *map(_name, table.checks)])
     header = "\n" + header + _row(["---"] * 3 + [":-:"] * len(table.checks))
     for row, cells in table.rows.items():
         if not (hide_clean and {worst(counts) for counts in cells.values()} <= {"pass", "skip"}):

@@ -25,6 +25,11 @@ class Table:
     checks: list[str]
     rows: dict[Row, Cells]
 
+    @property
+    def subject(self) -> str:
+        """What the rows' `parser` names."""
+        return "backend" if self.checks == ["termination"] else "parser"
+
 
 def tables(results: Iterable[Result]) -> list[Table]:
     """Subjects that share no check, such as parsers and servers, get a table each."""

@@ -73,8 +73,9 @@ class _Pattern:
         return all(map(_matches, self.names.values(), names))
 
     def reaches_beyond(self, run: Run) -> bool:
-        """Whether it may match a failure that the run's selection left out."""
-        return any("*" in self.names[field] for field in run.narrowed)
+        """Whether it may match a failure that the run left out."""
+        narrowed = {*run.narrowed, "case"} if run.unfinished else run.narrowed
+        return any("*" in self.names[field] for field in narrowed)
 
 
 def _names(result: Result) -> list[str]:

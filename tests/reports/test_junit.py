@@ -1,6 +1,6 @@
 from xml.etree.ElementTree import fromstring
 
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 from sample_results import HOSTILE, failed, passed, run_holding, run_of
 
@@ -30,7 +30,6 @@ def test_a_run_that_is_red_with_no_failed_result_is_red_here_too():
     assert [found.get("message") for found in root.iter("failure")] == ["remove it", "cut off"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.text(st.characters(), min_size=1))
 @example(HOSTILE)
 def test_any_text_gives_valid_xml_that_holds_it(text):

@@ -1,6 +1,6 @@
 import re
 
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from sample_results import HOSTILE, failed, passed, run_holding, run_of
@@ -32,7 +32,6 @@ def test_a_huge_run_fits_a_comment_and_keeps_the_rows_that_fail():
     assert text.count("```") % 2 == 0
 
 
-@settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.text("`|\\<>*_[]()#@&!\n -a", min_size=1))
 @example(HOSTILE)
 def test_other_peoples_text_changes_nothing_outside_code(text):

@@ -1,6 +1,6 @@
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from sample_results import HOSTILE, failed, passed, run_of
 
@@ -83,6 +83,10 @@ def test_a_narrowed_run_judges_only_entries_that_it_covers(listing, entry, narro
     assert bool(run.stale) is stale
 
 
+def test_a_run_that_was_cut_off_does_not_judge_a_broad_entry(listing):
+    assert listing("reason: r").apply(run_of(passed(), unfinished=("cut off",))).stale == ()
+
+
 def test_updating_keeps_reasons_drops_what_is_fixed_and_adds_what_is_new(listing):
     known = listing(
         "case: [a, b], reason: mine, link: there",
@@ -107,13 +111,16 @@ def test_a_file_that_is_up_to_date_is_not_rewritten(listing):
 
 NAMES = st.sampled_from(["a", "b[false]", "no", "1.0", "é: #", HOSTILE.replace("/", "")])
 RESULTS = st.builds(
-    passed, NAMES, st.sampled_from(["prompt", "gate"]), parser=NAMES, family=NAMES | st.just("org/model"),
+    passed,
+    case=NAMES,
+    check=st.sampled_from(["prompt", "gate"]),
+    parser=NAMES,
+    family=NAMES | st.just("org/model"),
     status=st.sampled_from(["pass", "fail", "error", "warn"]),
-)  # fmt: skip
+)
 RUNS = st.lists(RESULTS, min_size=1, unique_by=lambda r: r.key).map(lambda rs: run_of(*rs))
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(RUNS, min_size=1, max_size=3))
 def test_after_an_update_any_run_is_green(tmp_path_factory, runs):
     path = tmp_path_factory.mktemp("known") / "known.yaml"

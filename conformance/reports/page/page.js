@@ -134,10 +134,15 @@ function showCauses() {
   const current = link();
   if (!current) return;
   current.ariaCurrent = "true";
-  const pane = list.parentElement;
-  const top = current.offsetTop - pane.scrollTop;
-  if (top < 0 || top > pane.clientHeight - current.offsetHeight) {
-    pane.scrollTop = current.offsetTop - pane.clientHeight / 2;
+  reveal(current, current.parentElement);
+  reveal(current, list.parentElement);
+}
+
+// Unlike scrollIntoView, this leaves the page itself where it is.
+function reveal(node, pane) {
+  const top = node.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+  if (top < 0 || top > pane.clientHeight - node.offsetHeight) {
+    pane.scrollTop += top - pane.clientHeight / 2;
   }
 }
 
