@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from ...errors import InputError, SubjectError, UnsupportedError
 from ..workers.adapter import Description, ModelFolder
-from .folder import write_folder
 from .proxies import RemoteBackend, RemoteSubject
 from .worker import Worker
 
@@ -75,7 +74,10 @@ class RemoteEngine:
 
     def folder(self, model: Model) -> ModelFolder:
         if self._latest is None or self._latest[0] is not model:
-            self._latest = model, write_folder(model, Path(tempfile.mkdtemp(dir=self._scratch)))
+            path = Path(tempfile.mkdtemp(dir=self._scratch))
+            model.save(path)
+            vocab_size = max(model.tokenizer.get_vocab().values()) + 1
+            self._latest = model, ModelFolder.around(path, vocab_size, tuple(model.stop_ids))
         return self._latest[1]
 
     def close(self) -> None:
@@ -86,7 +88,8 @@ class RemoteEngine:
             raise InputError(f"{self.label} has no {kind} `{name}`. It has: {', '.join(known)}")
         return name
 
-    def _plugin_parser(self, file: Path, name: str | None) -> str:
+    def load_plugin(self, file: Path) -> list[str]:
+        """The names of the parsers that a plugin file registers."""
         if not file.is_file():
             raise InputError(f"{file}: no such file")
         path = file.resolve()
@@ -95,7 +98,10 @@ class RemoteEngine:
                 self._plugins[path] = self.worker.remember("adapter", "load_plugin", str(path))
             except (SubjectError, UnsupportedError) as error:
                 raise InputError(f"{file}: {self.label} cannot load it: {error}") from error
-        names = self._plugins[path]
+        return self._plugins[path]
+
+    def _plugin_parser(self, file: Path, name: str | None) -> str:
+        names = self.load_plugin(file)
         if name is None and len(names) == 1:
             return names[0]
         if name not in names:

@@ -10,17 +10,15 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError, SubjectError, UnsupportedError
+from ...errors import InputError, SubjectError
 from ..workers import launch, wire
+from ..workers.loop import VERDICTS
 
 # Seconds. Set-up imports the engine and builds vocabularies, which a busy machine does slowly.
 SET_UP_LIMIT = 600.0
 CALL_LIMIT = 120.0
 
-_RAISED = {
-    kind.__name__: kind
-    for kind in (InputError, SubjectError, UnsupportedError, ValueError, NotImplementedError)
-}
+_RAISED = {kind.__name__: kind for kind in VERDICTS}
 # The engine contacts nothing, and uses no GPU even where there is one.
 _ENVIRONMENT = {
     "CUDA_VISIBLE_DEVICES": "",
@@ -86,22 +84,28 @@ class Worker:
             raise InputError(f"{self._python}: cannot run it: {error.strerror}") from error
 
     def _exchange(self, call: tuple[Any, ...], limit: float) -> Any:
-        assert self._process and self._process.stdin and self._process.stdout
-        with contextlib.suppress(BrokenPipeError):  # a dead worker shows as an empty answer
-            self._process.stdin.write(wire.dump(call))
-            self._process.stdin.flush()
-        if not select.select([self._process.stdout], [], [], limit)[0]:
-            self.stop()
-            raise WorkerLostError(f"{self._engine} gave no answer in {limit:g} s")
         try:
-            status, value = wire.load(self._process.stdout.readline())
-        except (ValueError, TypeError):
-            raise WorkerLostError(
-                f"{self._engine} stopped with status {self.stop()}{self._last_words()}"
-            ) from None
+            status, value = self._converse(wire.dump(call), limit)
+        except BaseException:  # an interruption too: the late answer would meet the next call
+            self.stop()
+            raise
         if status != "ok":
             raise _RAISED[status](value)
         return value
+
+    def _converse(self, line: bytes, limit: float) -> Any:
+        assert self._process and self._process.stdin and self._process.stdout
+        with contextlib.suppress(BrokenPipeError):  # a dead worker shows as an empty answer
+            self._process.stdin.write(line)
+            self._process.stdin.flush()
+        if not select.select([self._process.stdout], [], [], limit)[0]:
+            raise WorkerLostError(f"{self._engine} gave no answer in {limit:g} s")
+        try:
+            return wire.load(self._process.stdout.readline())
+        except ValueError:
+            raise WorkerLostError(
+                f"{self._engine} stopped with status {self.stop()}{self._last_words()}"
+            ) from None
 
     def _last_words(self) -> str:
         lines = self._log.read_text(errors="replace").strip().splitlines()

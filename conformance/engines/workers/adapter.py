@@ -10,7 +10,9 @@ the engine's interface has moved, and the run stops.
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from .messages import Ids
@@ -26,6 +28,25 @@ class ModelFolder:
 
     path: str
     stop_ids: Ids
+
+    @classmethod
+    def around(cls, folder: Path, vocab_size: int, stop_ids: Ids) -> ModelFolder:
+        """Describe a tiny model for the tokenizer that the folder holds."""
+        config = {
+            "architectures": ["LlamaForCausalLM"],
+            "model_type": "llama",
+            "hidden_size": 64,
+            "intermediate_size": 64,
+            "num_attention_heads": 1,
+            "num_hidden_layers": 1,
+            "max_position_embeddings": 131072,
+            "torch_dtype": "float32",
+            "vocab_size": vocab_size,
+            "eos_token_id": stop_ids,
+        }
+        (folder / "config.json").write_text(json.dumps(config))
+        (folder / "generation_config.json").write_text(json.dumps({"eos_token_id": stop_ids}))
+        return cls(str(folder), stop_ids)
 
 
 @dataclass(frozen=True)
@@ -45,6 +66,6 @@ class Adapter(Protocol):
         """Load a parser plugin file as the engine does, and return the names that it registers."""
 
     def subject(self, parser: str, model: ModelFolder) -> Subject:
-        """The worker keeps the latest subject, so slow set-up belongs here."""
+        """The worker keeps the subjects of the latest model, so slow set-up belongs here."""
 
     def backend(self, name: str, model: ModelFolder) -> Backend: ...

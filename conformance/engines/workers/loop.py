@@ -12,17 +12,20 @@ import importlib.util
 import os
 import sys
 import traceback
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError, SubjectError, UnsupportedError
+from ...errors import InputError, SchemaError, SubjectError, UnsupportedError
 from . import wire
 from .adapter import Adapter, ModelFolder
 from .messages import Grammar
 
 # Handles count up, and a check is done with a matcher long before this many more are made.
 MATCHERS_KEPT = 32
+# The exceptions that reach the runner as they are, the most specific first.
+VERDICTS = (SchemaError, InputError, SubjectError, UnsupportedError)
 
 
 class Session:
@@ -30,7 +33,7 @@ class Session:
         self._engine = engine
         self._matchers: dict[int, Any] = {}
         # A vocabulary takes hundreds of megabytes, so only the one in use is kept.
-        self._subject = lru_cache(maxsize=1)(lambda *key: self._adapter.subject(*key))
+        self._subjects: Callable[[ModelFolder], dict[str, Any]] = lru_cache(1)(lambda _: {})
         self._backend = lru_cache(maxsize=1)(lambda *key: self._adapter.backend(*key))
 
     @cached_property
@@ -53,14 +56,22 @@ class Session:
         return getattr(self._adapter, method)(*arguments)
 
     def open(self, parser: str, model: ModelFolder) -> None:
-        self._subject(parser, model)
+        subjects = self._subjects(model)
+        if parser not in subjects:
+            subjects[parser] = self._adapter.subject(parser, model)
 
     def subject(self, parser: str, model: ModelFolder, method: str, *arguments: Any) -> Any:
-        return getattr(self._subject(parser, model), method)(*arguments)
+        return getattr(self._subjects(model)[parser], method)(*arguments)
 
     def compile(self, name: str, model: ModelFolder, grammar: Grammar, handle: int) -> None:
         backend = self._backend(name, model)
-        self._matchers[handle] = backend.compile(grammar)
+        try:
+            self._matchers[handle] = backend.compile(grammar)
+        except ValueError as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise SchemaError(f"{name} cannot compile the schema: {cause}") from None
+        except NotImplementedError:
+            raise UnsupportedError(f"{name} does not offer this kind of grammar") from None
         self._matchers.pop(handle - MATCHERS_KEPT, None)
 
     def matcher(self, handle: int, member: str, *arguments: Any) -> Any:
@@ -72,18 +83,15 @@ class Session:
     def answer(self, method: str, *arguments: Any) -> list[Any]:
         try:
             return ["ok", getattr(self, method)(*arguments)]
-        except (InputError, SubjectError, UnsupportedError) as error:
-            return [type(error).__name__, str(error)]
-        except Exception as error:
+        except VERDICTS as error:
+            return [next(kind.__name__ for kind in VERDICTS if isinstance(error, kind)), str(error)]
+        except BaseException as error:  # SystemExit and a Rust panic are not Exceptions
             traceback.print_exc()
-            if method == "compile" and isinstance(error, (ValueError, NotImplementedError)):
-                kind = ValueError if isinstance(error, ValueError) else NotImplementedError
-                return [kind.__name__, str(error)]
             if _raised_by_adapter(error):
                 return [InputError.__name__, str(self._cannot_drive(error))]
             return [SubjectError.__name__, describe(error)]
 
-    def _cannot_drive(self, error: Exception) -> InputError:
+    def _cannot_drive(self, error: BaseException) -> InputError:
         try:
             version = importlib.metadata.version(self._engine)
         except importlib.metadata.PackageNotFoundError:
@@ -101,7 +109,7 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
-def _raised_by_adapter(error: Exception) -> bool:
+def _raised_by_adapter(error: BaseException) -> bool:
     origin = traceback.extract_tb(error.__traceback__)[-1].filename
     return Path(__file__).parent in Path(origin).parents
 

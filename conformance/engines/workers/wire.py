@@ -7,11 +7,11 @@ import dataclasses
 import json
 from typing import Any
 
-from . import adapter, messages
+from . import adapter, messages, serve_command
 
 _RECORDS = {
     name: record
-    for module in (adapter, messages)
+    for module in (adapter, messages, serve_command)
     for name, record in vars(module).items()
     if isinstance(record, type) and dataclasses.is_dataclass(record)
 }

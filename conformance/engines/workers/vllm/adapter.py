@@ -11,42 +11,65 @@ import vllm
 from vllm.reasoning import ReasoningParserManager
 from vllm.utils.import_utils import import_from_path
 
+from ....errors import UnsupportedError
 from ..adapter import Description, ModelFolder
-from . import versions
+from ..messages import Drafting, Sampled, Scenario
+from ..serve_command import ServeCommand, Serving
+from . import flags, rehearsal, versions
 from .grammars import VllmBackend
 from .sharing import share_tokenizers
-from .subject import DEFAULT_BACKEND, Deployment
+from .subject import DEFAULT_BACKEND, Deployments, VllmSubject
 
 
 class Adapter:
     def __init__(self) -> None:
         share_tokenizers()
-        self._deployment: Deployment | None = None
+        rehearsal.rehearse()
+        self._latest: Deployments | None = None
 
     def describe(self) -> Description:
         backends = versions.backend_names()
         return Description(
             version=vllm.__version__,
             checks=("template", "prompt", "split", "stream", "gate", "termination"),
-            parsers=tuple(ReasoningParserManager.list_registered()),
+            parsers=tuple(_registered()),
             backends=backends,
             default_backends={"gate": (DEFAULT_BACKEND,), "termination": backends},
         )
 
     def load_plugin(self, path: str) -> list[str]:
         before = _registered()
-        # vLLM's own loader calls this, then logs any failure and goes on without the parser.
+        # vLLM's own loader calls this, but logs a failure and goes on without the parser.
         import_from_path(Path(path).stem, path)
         return [name for name, parser in _registered().items() if parser != before.get(name)]
+
+    def subject(self, parser: str, model: ModelFolder) -> VllmSubject:
+        deployments, serving = self._deployments(model), Serving(parser, backend=DEFAULT_BACKEND)
+        try:
+            deployments.server(serving)
+        except ValueError as error:
+            if "MistralTokenizer" in str(error):
+                raise UnsupportedError("this parser needs Mistral's own tokenizer files") from None
+            raise
+        return VllmSubject(deployments, serving)
 
     def backend(self, name: str, model: ModelFolder) -> VllmBackend:
         return VllmBackend(name, model)
 
-    def subject(self, parser: str, model: ModelFolder) -> Deployment:
-        if self._deployment:
-            self._deployment.close()
-        self._deployment = Deployment(model, ("--reasoning-parser", parser))
-        return self._deployment
+    def read_command(self, words: list[str]) -> ServeCommand:
+        return flags.read(words)
+
+    def sample(
+        self, model: ModelFolder, serving: Serving, scenario: Scenario, drafting: Drafting
+    ) -> list[Sampled]:
+        return self._deployments(model).sample(serving, scenario, drafting)
+
+    def _deployments(self, model: ModelFolder) -> Deployments:
+        if self._latest and self._latest.model != model:
+            self._latest.close()
+            self._latest = None
+        self._latest = self._latest or Deployments(model)
+        return self._latest
 
 
 def _registered() -> dict[str, object]:

@@ -13,19 +13,21 @@ from vllm.v1.structured_output.backend_types import StructuredOutputOptions
 from ....errors import UnsupportedError
 from ..adapter import ModelFolder
 from ..messages import Grammar
+from ..serve_command import Serving
 from . import versions
 from .server import configure
-from .subject import MOST_DRAFTS, speculation_flags
 from .writer import allows
+
+# A backend can roll back only as many tokens as there are drafts.
+_DRAFTS = 8
 
 
 class VllmBackend:
     def __init__(self, name: str, model: ModelFolder) -> None:
         self.name = name
         self._stop_ids = model.stop_ids
-        # lm-format-enforcer is never used with drafts.
-        drafts = () if name == "lm-format-enforcer" else speculation_flags(MOST_DRAFTS, "ngram")
-        _, config = configure(model.path, drafts)
+        drafts = 0 if name == "lm-format-enforcer" else _DRAFTS  # vLLM refuses it drafts
+        _, config = configure(model.path, Serving(drafts=drafts), {})
         tokenizer = cached_tokenizer_from_config(config.model_config)
         self.vocab_size: int = config.model_config.get_vocab_size()
         try:

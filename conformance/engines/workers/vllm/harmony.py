@@ -6,12 +6,10 @@ import base64
 import os
 import tempfile
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ....errors import UnsupportedError
-from .sharing import load_tokenizer
 from .writer import allowed
 
 PARSER = "openai_gptoss"
@@ -21,18 +19,17 @@ CHANNEL, END, MESSAGE = 200005, 200007, 200008
 _HEADER_CHOICES = 64
 
 
-def is_spoken_by(folder: str) -> bool:
-    return bool(load_tokenizer(folder).convert_tokens_to_ids("<|channel|>") == CHANNEL)
+def is_spoken_by(tokenizer: Any) -> bool:
+    return bool(tokenizer.convert_tokens_to_ids("<|channel|>") == CHANNEL)
 
 
-@cache
-def provide_vocabulary(folder: str) -> None:
+def provide_vocabulary(tokenizer: Any) -> None:
     """Harmony would download its vocabulary. The tokenizer holds the same, and harmony checks it."""
     visible = [*range(33, 127), *range(161, 173), *range(174, 256)]
     hidden = [byte for byte in range(256) if byte not in visible]
     byte_of = {chr(byte): byte for byte in visible}
     byte_of |= {chr(256 + place): byte for place, byte in enumerate(hidden)}
-    vocabulary = load_tokenizer(folder).backend_tokenizer.get_vocab(with_added_tokens=False)
+    vocabulary = tokenizer.backend_tokenizer.get_vocab(with_added_tokens=False)
     ranks = sorted(vocabulary.items(), key=lambda entry: entry[1])
     lines = [
         b"%s %d\n" % (base64.b64encode(bytes(map(byte_of.__getitem__, text))), rank)

@@ -6,6 +6,9 @@ vLLM's CPU platform needs compiled kernels, and turns off the asynchronous sched
 import os
 
 os.environ.setdefault("VLLM_LOGGING_LEVEL", "ERROR")
+os.environ["VLLM_REGEX_COMPILATION_TIMEOUT_S"] = (
+    "0"  # or results would depend on the machine's load
+)
 
 import vllm.platforms
 from vllm.platforms.interface import Platform, PlatformEnum

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import json
-from collections.abc import Sequence
-from functools import cache
 from typing import Any
 from unittest import mock
 
@@ -14,13 +12,13 @@ from vllm.engine.arg_utils import AsyncEngineArgs
 from vllm.entrypoints.openai.chat_completion.protocol import ChatCompletionRequest
 from vllm.entrypoints.openai.completion.protocol import CompletionRequest
 from vllm.usage.usage_lib import UsageContext
-from vllm.utils.argparse_utils import FlexibleArgumentParser
 from vllm.v1.engine.async_llm import AsyncLLM
 from vllm.v1.engine.core_client import EngineCoreClient
 
 from ....errors import SubjectError
 from ..messages import Chunking
-from . import versions
+from ..serve_command import Serving
+from . import flags, versions
 from .core import LocalCore
 from .runner import ScriptedExecutor, register_weightless
 from .writer import Writer
@@ -42,29 +40,21 @@ class RefusedError(SubjectError):
         self.status: int = error["code"]
 
 
-@cache
-def argument_parser() -> Any:
-    return versions.find("make_arg_parser")(FlexibleArgumentParser(prog="vllm serve"))
-
-
-def configure(folder: str, flags: Sequence[str]) -> tuple[Any, Any]:
+def configure(folder: str, serving: Serving, overrides: dict[str, Any]) -> tuple[Any, Any]:
     """The parsed command line, and the engine's configuration."""
-    arguments = argument_parser().parse_args(["--model", folder, *_FIXED_FLAGS, *flags])
+    arguments = flags.parse([folder, *_FIXED_FLAGS, *flags.write(serving)])
+    arguments.model, arguments.hf_overrides = folder, overrides
     arguments.distributed_executor_backend = ScriptedExecutor
-    for architecture in arguments.hf_overrides.get("architectures", ["LlamaForCausalLM"]):
+    for architecture in overrides.get("architectures", ["LlamaForCausalLM"]):
         register_weightless(architecture)
     engine_arguments = AsyncEngineArgs.from_cli_args(arguments)
     return arguments, engine_arguments.create_engine_config(UsageContext.OPENAI_API_SERVER)
 
 
 class Server:
-    def __init__(self, folder: str, flags: Sequence[str]) -> None:
+    def __init__(self, folder: str, serving: Serving, overrides: dict[str, Any]) -> None:
         self._state = State()
-        _LOOP.run_until_complete(self._start(*configure(folder, flags)))
-
-    @property
-    def tokenizer(self) -> Any:
-        return self._engine.renderer.tokenizer
+        _LOOP.run_until_complete(self._start(*configure(folder, serving, overrides)))
 
     @property
     def crashed(self) -> bool:
@@ -76,9 +66,9 @@ class Server:
         try:
             events = _LOOP.run_until_complete(self._post(body))
         except Exception as error:
-            if writer.prompt is not None and not self._core.crash:
-                raise
             events = [versions.find("create_error_response")(error).model_dump()]
+            if not self._core.crash and not self._is_verdict(error, events[0], writer):
+                raise
         if self._core.crash:
             raise self._core.crash
         for event in events:
@@ -89,6 +79,14 @@ class Server:
     def close(self) -> None:
         self._engine.shutdown()
         _LOOP.run_until_complete(asyncio.sleep(0))  # lets its cancelled tasks end
+
+    @staticmethod
+    def _is_verdict(error: Exception, event: dict[str, Any], writer: Writer) -> bool:
+        """Whether vLLM raised this to turn the request down or to end it, and did not break."""
+        turned_down = writer.prompt is None and event["error"]["code"] == 400
+        return type(error).__name__ == "GenerationError" or (
+            turned_down and type(error) not in (TypeError, OverflowError)
+        )
 
     async def _start(self, arguments: Any, config: Any) -> None:
         self._core = LocalCore(config)

@@ -57,6 +57,17 @@ def runner_output(sampled: dict[str, list[int]]) -> Any:
     return ModelRunnerOutput(**fields)
 
 
+def speculation(arguments: Any) -> dict[str, Any]:
+    """`--speculative-config`, with the short flags that newer versions have for its keys."""
+    short = {
+        "method": "spec_method",
+        "model": "spec_model",
+        "num_speculative_tokens": "spec_tokens",
+    }
+    found = {key: value for key, flag in short.items() if (value := getattr(arguments, flag, None))}
+    return found | dict(arguments.speculative_config or {})
+
+
 def backend_names() -> tuple[str, ...]:
     return tuple(name for name in _BACKENDS if _exists(_backend_module(name)))
 

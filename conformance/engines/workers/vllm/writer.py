@@ -76,7 +76,9 @@ class Writer:
     def _choose(self, row: int, draft: int | None, mask: bytes | None) -> tuple[int, int | None]:
         while not self.gave_up and (place := len(self.records)) < len(self._script):
             token = self._script[place]
-            record = Sampled(self._steps, row if token == draft else None, row in self._filled, False)
+            record = Sampled(
+                self._steps, row if token == draft else None, row in self._filled, False
+            )
             if mask is None or allows(mask, token):
                 self.records.append(record)
                 return token, place
@@ -115,6 +117,10 @@ class Writer:
             place = next((place for place in places if not self.records[place].masked), places[0])
             self.records[place:] = [replace(self.records[place], refused=True)]
             self.gave_up = True
+
+    @property
+    def constrained(self) -> bool:
+        return self._constraint is not None
 
     @property
     def finished(self) -> bool:

@@ -1,0 +1,1 @@
+"""Whether an operator's `vllm serve` command enforces a schema."""

@@ -1,0 +1,66 @@
+"""Putting the questions to vLLM, served in one way."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import cast
+
+from ..checks.gate import check_gate
+from ..checks.trial import Trial
+from ..engines.protocol import Subject
+from ..engines.remote import RemoteEngine
+from ..engines.workers.messages import Drafting, Sampled, Scenario
+from ..engines.workers.serve_command import Serving
+from ..errors import InputError, SubjectError, UnsupportedError
+from ..faults import Fault
+from ..suite.family import Setting
+from ..text import counted
+from ..tokenizing.model import Model
+from .questions import SETTINGS, question
+
+
+@dataclass(frozen=True)
+class Verdict:
+    holds: bool
+    effect: str
+    evidence: str = ""
+
+
+def judge(engine: RemoteEngine, model: Model, serving: Serving) -> dict[Setting, Verdict]:
+    defaults = serving.template_defaults or {}
+    return {s: _verdict(engine, question(model, s, defaults), serving) for s in SETTINGS}
+
+
+@dataclass(frozen=True)
+class _Served:
+    """As much of a subject as the gate check needs. It drafts as the command says."""
+
+    engine: RemoteEngine
+    model: Model
+    serving: Serving
+    drafts: int
+    exhaustive = True
+
+    def decode(self, scenario: Scenario, drafting: Drafting, backend: str) -> list[Sampled]:
+        drafting = replace(drafting, size=self.drafts) if drafting.size else drafting
+        call = ("sample", self.engine.folder(self.model), self.serving, scenario, drafting)
+        return cast(list[Sampled], self.engine.worker.call("adapter", *call, set_up=True))
+
+
+def _verdict(engine: RemoteEngine, trial: Trial, serving: Serving) -> Verdict:
+    for drafts in sorted({0, serving.drafts}):
+        when = f", with {counted(drafts, 'draft token')}" if drafts else ""
+        subject = cast(Subject, _Served(engine, trial.model, serving, drafts))
+        try:
+            finding = check_gate(trial, subject, serving.backend)
+        except UnsupportedError as error:
+            raise InputError(f"no verdict: {error}") from None
+        except SubjectError as error:
+            return Verdict(False, Fault.CRASH.effect + when, str(error))
+        if finding and finding.fault is Fault.TOO_EARLY and serving.enable_in_reasoning:
+            return Verdict(True, "enforced from the first token, so the model cannot think")
+        if finding:
+            # The check's own words would name the number of drafts that it asked for.
+            got = finding.evidence.got.partition(", with ")[0]
+            return Verdict(False, finding.fault.effect + when, got)
+    return Verdict(True, "enforced")

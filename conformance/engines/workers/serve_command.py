@@ -1,0 +1,29 @@
+"""The part of a `vllm serve` command that bears on reasoning and schemas."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Serving:
+    """How requests are handled."""
+
+    reasoning_parser: str = ""
+    tool_parser: str = ""
+    content_format: str = "auto"
+    template_defaults: dict[str, Any] | None = None
+    backend: str = "auto"
+    enable_in_reasoning: bool = False
+    drafts: int = 0
+    asynchronous: bool = True
+
+
+@dataclass(frozen=True)
+class ServeCommand:
+    tokenizer: str  # a folder, or ORG/NAME[@REVISION]
+    chat_template: str | None  # a file, or the template's text
+    parser_plugin: str | None
+    serving: Serving
+    unknown: tuple[str, ...]  # the words that this version of vLLM does not take
