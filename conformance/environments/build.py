@@ -5,7 +5,7 @@ from __future__ import annotations
 import platform
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from textwrap import indent
 
@@ -68,8 +68,9 @@ def _install_dependencies(venv: Venv, release: Release) -> None:
     # An engine pins tvm-ffi for its GPU kernels. Here only xgrammar uses it, and may want another.
     own = without(for_cpu(venv.declared_by(release.engine)), {"apache-tvm-ffi"})
     wanted = replaced([*own, *release.recipe.undeclared], release.replacements)
+    with suppress(CommandError):
+        venv.install("pip>=25.1")  # only for speed: it resolves twice as fast as Python 3.11's
     with _explained(f"pip could not install what {release} needs"):
-        venv.install("pip>=25.1")  # it resolves twice as fast as the pip in Python 3.11
         if sifted := [each for each in wanted if name_of(each) in SIFTED]:
             venv.install(*ceilings, "--no-deps", *sifted)
         for package in sifted:
@@ -81,12 +82,13 @@ def _install_dependencies(venv: Venv, release: Release) -> None:
 def _import_engine(venv: Venv, release: Release) -> None:
     """An untried release may import more of what it declares. That is added as it turns up."""
     spare = venv.declared_by(release.engine)
+    program = f"import sys; sys.tracebacklimit = 0; import {', '.join(release.recipe.modules)}"
     added: set[str] = set()
     advice = f"These releases are known to work: {', '.join(release.recipe.tried)}."
     with _explained(f"{release} does not import", advice):
         while True:
             try:
-                return venv.python("-c", f"import {', '.join(release.recipe.modules)}")
+                return venv.python("-c", program)
             except CommandError as error:
                 package = provider(str(error), without(spare, added))
                 if package is None:

@@ -30,12 +30,13 @@ class Recipe:
 RECIPES = {
     "vllm": Recipe(
         modules=(
+            "vllm.entrypoints.cli.serve",
             "vllm.reasoning",
             "vllm.v1.structured_output",
             "vllm.v1.core.sched.scheduler",
             "vllm.v1.engine.async_llm",
         ),
-        undeclared=("python-multipart", "uvloop"),
+        undeclared=("python-multipart", "uvicorn", "uvloop"),
         tried={
             # It declares transformers<5, which cannot load Gemma 4's tokenizer.
             "0.19.0": ("transformers==5.5.0", "xgrammar==0.1.33"),

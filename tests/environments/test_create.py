@@ -1,0 +1,162 @@
+"""`env create`, with the real pip and a folder of tiny wheels in place of an index."""
+
+import fcntl
+import json
+import os
+import signal
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from thinkcheck.environments.folder import RECORD
+from thinkcheck.environments.releases import RECIPES, TORCH
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the engines need Linux")
+
+RELEASE = "vllm==9.0.0"
+
+
+def wheel(folder, spec, *requires, files=None):
+    name, version = spec.replace("-", "_").split("==")
+    info = f"{name}-{version}.dist-info"
+    metadata = [f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"]
+    metadata += [f"Requires-Dist: {requirement}\n" for requirement in requires]
+    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as archive:
+        for path, text in (files or {f"{name}.py": ""}).items():
+            archive.writestr(path, text)
+        archive.writestr(f"{info}/METADATA", "".join(metadata))
+        archive.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        archive.writestr(f"{info}/RECORD", "")
+
+
+def engine_wheel(folder, *requires, code):
+    files = {f"{module.replace('.', '/')}.py": "" for module in RECIPES["vllm"].modules}
+    wheel(folder, RELEASE, *requires, files={**files, "vllm/__init__.py": code})
+
+
+@pytest.fixture
+def wheels(tmp_path):
+    folder = tmp_path / "wheels"
+    folder.mkdir()
+    wheel(folder, TORCH)
+    for name in RECIPES["vllm"].undeclared:
+        wheel(folder, f"{name}==1.0")
+    return folder
+
+
+@pytest.fixture
+def pip_settings(wheels):
+    return {"PIP_CONFIG_FILE": os.devnull, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels)}
+
+
+@pytest.fixture
+def create(cli, pip_settings):
+    return lambda folder, spec=RELEASE: cli("env", "create", spec, folder, env=pip_settings)
+
+
+def installed(folder):
+    return {path.name.split("-")[0] for path in folder.glob("lib/*/site-packages/*.dist-info")}
+
+
+def recorded(folder, **fields):
+    folder.mkdir()
+    (folder / RECORD).write_text(json.dumps({"format": 1, **fields}))
+    return folder
+
+
+@pytest.mark.engines
+def test_an_interrupted_build_ends_with_what_a_cpu_needs(create, wheels, pip_settings, tmp_path):
+    declared = ("torch==2.10.0", "nvidia-cublas", "lark<1.1", "xgrammar", "newcomer")
+    engine_wheel(wheels, *declared, code="import lark, newcomer, xgrammar")
+    wheel(wheels, "xgrammar==0.1", "triton", "tqdm")
+    wheel(wheels, "newcomer==1.0", "nvidia-cublas")
+    for spec in ("nvidia-cublas==1.0", "triton==1.0", "lark==1.0", "lark==1.2", "tqdm==1.0"):
+        wheel(wheels, spec)
+    folder = tmp_path / "an env"
+    with subprocess.Popen(
+        [sys.executable, "-m", "thinkcheck", "env", "create", RELEASE, folder],
+        env=os.environ | pip_settings,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as first:
+        next(line for line in first.stderr if line.startswith("[3/5]"))
+        first.send_signal(signal.SIGINT)
+        assert "Traceback" not in first.stderr.read()
+    assert first.returncode != 0
+    (next(folder.glob("lib/*/site-packages")) / "lark-1.0.dist-info").mkdir()  # half written
+    (folder / "notes.txt").write_text("mine")
+
+    second = create(folder)
+
+    assert second.exit_code == 0, second.output
+    assert f"--engine vllm --python '{folder}/bin/python'" in second.stdout
+    assert {"vllm", "torch", "xgrammar", "tqdm", "newcomer"} <= installed(folder)
+    assert not {"nvidia_cublas", "triton"} & installed(folder)
+    assert list(folder.glob("lib/*/site-packages/lark-1.0.dist-info/METADATA"))
+    assert (folder / "notes.txt").read_text() == "mine"
+    third = create(folder)
+    assert (third.exit_code, third.stdout, third.stderr) == (0, second.stdout, "")
+
+
+@pytest.mark.engines
+def test_a_missing_torch_wheel_says_what_to_set(create, wheels, tmp_path):
+    next(wheels.glob("torch-*")).unlink()
+    done = create(tmp_path / "env")
+    assert done.exit_code == 2
+    assert TORCH in done.stderr
+    assert "PIP_EXTRA_INDEX_URL" in done.stderr
+
+
+@pytest.mark.engines
+def test_an_engine_that_does_not_import_is_never_called_ready(create, wheels, tmp_path):
+    engine_wheel(wheels, code="import undeclared_kernels")
+    folder = recorded(tmp_path / "env", release="vllm==0.91.0", complete=False)
+    done = create(folder)
+    assert done.exit_code == 2
+    assert f"{RELEASE} does not import" in done.stderr
+    assert "No module named 'undeclared_kernels'" in done.stderr
+    assert json.loads((folder / RECORD).read_text())["complete"] is False
+
+
+@pytest.mark.parametrize("name", ["thesis.tex", "pyvenv.cfg", RECORD])
+def test_somebody_elses_folder_is_left_alone(create, tmp_path, name):
+    folder = tmp_path / "env"
+    (folder / "lib").mkdir(parents=True)
+    (folder / name).write_text("mine")
+    done = create(folder)
+    assert done.exit_code == 2
+    assert "is not empty" in done.stderr
+    assert {path.name for path in folder.iterdir()} == {"lib", name}
+    assert (folder / name).read_text() == "mine"
+
+
+def test_another_complete_release_is_left_alone(create, tmp_path):
+    done = create(recorded(tmp_path / "env", release="vllm==0.19.0", complete=True))
+    assert done.exit_code == 2
+    assert "holds vllm==0.19.0" in done.stderr
+
+
+def test_a_file_is_no_folder(create, tmp_path):
+    (tmp_path / "env").write_text("mine")
+    assert "not a folder" in create(tmp_path / "env").stderr
+    assert (tmp_path / "env").read_text() == "mine"
+
+
+def test_two_builds_cannot_share_a_folder(create, tmp_path):
+    folder = recorded(tmp_path / "env", release=RELEASE, complete=False)
+    lock = os.open(folder, os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    done = create(folder)
+    os.close(lock)
+    assert done.exit_code == 2
+    assert "another build" in done.stderr
+
+
+@pytest.mark.parametrize("spec", ["vllm", "vllm>=0.19", "vllm==0.19.*", "ollama==1.0", "vllm==x"])
+def test_only_an_exact_release_is_accepted(create, tmp_path, spec):
+    done = create(tmp_path / "env", spec)
+    assert done.exit_code == 2
+    assert "vllm==X.Y.Z or sglang==X.Y.Z" in done.stderr
+    assert not (tmp_path / "env").exists()
