@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .errors import HangError, InputError, SubjectError, UnsupportedError
 from .files import shown
-from .limits import TimeLimitExceeded, time_limit
+from .limits import TimeLimit, TimeLimitExceeded
 
 _NOT_THE_USERS = (str(Path(__file__).parent), sysconfig.get_path("stdlib"), "<")
 
@@ -17,7 +17,7 @@ _NOT_THE_USERS = (str(Path(__file__).parent), sysconfig.get_path("stdlib"), "<")
 def contained(seconds: float) -> Iterator[None]:
     """Turn an exception, an exit or a hang into a SubjectError."""
     try:
-        with time_limit(seconds):
+        with TimeLimit(seconds):
             yield
     except (KeyboardInterrupt, InputError, UnsupportedError):
         raise

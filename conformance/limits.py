@@ -2,8 +2,6 @@
 
 import signal
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 
 class TimeLimitExceeded(BaseException):
@@ -14,16 +12,30 @@ def _interrupt(*_: object) -> None:
     raise TimeLimitExceeded
 
 
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Signals reach only the main thread, and Windows has no timer: there the code runs on."""
-    if threading.current_thread() is not threading.main_thread() or not hasattr(signal, "SIGALRM"):
-        yield
-        return
-    handler = signal.signal(signal.SIGALRM, _interrupt)
-    timer = signal.setitimer(signal.ITIMER_REAL, seconds, 1)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, *timer)
-        signal.signal(signal.SIGALRM, handler)
+class TimeLimit:
+    """A context that raises TimeLimitExceeded. 0 seconds is no limit.
+
+    The outermost one installs the signal handler, which is slow, so nested ones are cheap.
+    Signals reach only the main thread, and Windows has no timer: there the code runs on.
+    """
+
+    _depth = 0
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        self._works = on_main_thread and hasattr(signal, "SIGALRM")
+
+    def __enter__(self) -> None:
+        if self._works:
+            if TimeLimit._depth == 0:
+                self._handler = signal.signal(signal.SIGALRM, _interrupt)
+            TimeLimit._depth += 1
+            self._timer = signal.setitimer(signal.ITIMER_REAL, self._seconds, 1)
+
+    def __exit__(self, *_: object) -> None:
+        if self._works:
+            signal.setitimer(signal.ITIMER_REAL, *self._timer)
+            TimeLimit._depth -= 1
+            if TimeLimit._depth == 0:
+                signal.signal(signal.SIGALRM, self._handler)

@@ -28,6 +28,7 @@ from .engines.workers.messages import Grammar
 from .errors import HangError, InputError, SchemaError, SubjectError, UnsupportedError
 from .faults import Fault
 from .files import shown
+from .limits import TimeLimit
 from .options import Options
 from .planning import Plan, Task
 from .results import Result, Run, Status, TokenizerSource
@@ -92,7 +93,8 @@ class Runner:
 
     def run(self, task: Task) -> Result:
         try:
-            finding = self._check(task)
+            with TimeLimit(0):  # each replay sets its own, inside this one
+                finding = self._check(task)
         except UnsupportedError as error:
             return self._result(task, "skip", str(error))
         except SchemaError as error:

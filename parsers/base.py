@@ -7,6 +7,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
+from weakref import WeakKeyDictionary
+
+# Each token's text. Engines build a parser for every request, so it is kept with the tokenizer.
+_PIECES: WeakKeyDictionary[Any, dict[int, str]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class TextParser(ABC):
 
     def __init__(self, tokenizer: Any) -> None:
         self.tokenizer = tokenizer
+        self._pieces = _PIECES.setdefault(tokenizer, {})
         self._stream: Splitter | None = None
 
     @abstractmethod
@@ -66,6 +71,13 @@ class TextParser(ABC):
     def decode(self, ids: Sequence[int]) -> str:
         return str(self.tokenizer.decode(ids, skip_special_tokens=False))
 
+    def spell(self, ids: Sequence[int]) -> str:
+        """A quick `decode`, good for finding markers: it garbles characters that span tokens."""
+        for token_id in ids:
+            if token_id not in self._pieces:
+                self._pieces[token_id] = self.decode([token_id])
+        return "".join([self._pieces[token_id] for token_id in ids])
+
     def _feed(self, text: str, *, last: bool) -> Delta | None:
         self._stream = self._stream or self.new_splitter()
         reasoning, content = self._stream.feed(text, last=last)
@@ -75,6 +87,7 @@ class TextParser(ABC):
 def hold_back(text: str, markers: Sequence[str]) -> tuple[str, str]:
     """Split off the longest ending of the text that may be the start of a marker."""
     for start in range(max(len(text) - max(map(len, markers)) + 1, 0), len(text)):
-        if any(marker.startswith(text[start:]) for marker in markers):
-            return text[:start], text[start:]
+        for marker in markers:
+            if marker.startswith(text[start:]):
+                return text[:start], text[start:]
     return text, ""

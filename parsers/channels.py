@@ -59,7 +59,7 @@ class GptOssParser(TextParser):
         message = list(ids[start:])
         if self._message_id not in message:
             return "header" if start else "answer"  # with no header at all, a raw completion
-        state = body_after(self.decode(message[: message.index(self._message_id)]))
+        state = body_after(self.spell(message[: message.index(self._message_id)]))
         return "header" if state == "reasoning" and self._end_id in message else state
 
 

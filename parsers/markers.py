@@ -64,16 +64,16 @@ class MarkerParser(TextParser):
         if start == 0:  # a raw completion, where nothing but the request speaks of reasoning
             return "undecided" if self._asked else "closed"
         # No marker. With thinking on the model may yet write the opener, unless it began to answer.
-        said = self.decode(turn).removeprefix(self.role).lstrip()
+        said = self.spell(turn).removeprefix(self.role).lstrip()
         return "undecided" if self._thinks and self.opener.startswith(said) else "closed"
 
     def _holds(self, ids: Sequence[int], marker: str) -> bool:
         token_id = self._ids[marker]
-        return marker in self.decode(ids) if token_id is None else token_id in ids
+        return marker in self.spell(ids) if token_id is None else token_id in ids
 
     def _token_id(self, text: str) -> int | None:
         token_id: int | None = self.tokenizer.convert_tokens_to_ids(text)
-        return token_id if token_id is not None and self.decode([token_id]) == text else None
+        return token_id if token_id is not None and self.spell([token_id]) == text else None
 
 
 class MarkerSplitter:

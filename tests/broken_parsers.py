@@ -198,7 +198,7 @@ class PlainPredicateSeesOnlyPrompts(Gemma4Parser):
 @caught_by("boundary", Fault.TOO_EARLY, "warn")
 class SpelledCloserEnds(Qwen3Parser):
     def is_reasoning_end_streaming(self, ids, delta_ids):
-        return self.closer in self.decode(ids[-len(delta_ids) - 8 :])
+        return self.closer in self.decode(ids).rpartition("<|im_start|>")[2]
 
 
 @caught_by("boundary", Fault.BYPASS, "warn")

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate, combinations, pairwise
 
 from ..engines.builtin.replay import steps
 from ..engines.workers.messages import Chunking
 from ..text import quoted
 from .finding import Finding
-from .trial import Trial
+from .trial import Spans, Trial
 
 _WIDTHS = (2, 3, 5)
 # These keep an output that is made of markers, or very long, from taking minutes.
@@ -23,7 +24,8 @@ def from_cuts(cuts: Iterable[int], length: int) -> Chunking:
     return tuple(end - start for start, end in pairwise(edges))
 
 
-def chunkings(length: int, markers: list[tuple[int, int]], *, exhaustive: bool) -> list[Chunking]:
+@lru_cache(maxsize=64)
+def chunkings(length: int, markers: Spans, *, exhaustive: bool) -> list[Chunking]:
     """Token by token, all at once, fixed widths, and every way to cut around each marker."""
     ways: list[Iterable[int]] = [range(length), ()]
     ways += [range(0, length, width) for width in (_WIDTHS if exhaustive else _WIDTHS[:2])]

@@ -26,16 +26,16 @@ def _check_interleaving(trial: Trial, subject: BuiltinSubject) -> Finding | None
     alone = subject.interleave([trial.scenario])
     if trial.model not in _RIVALS:
         _RIVALS[trial.model] = [_rival(trial.model, thinking=on) for on in (False, True)]
-    rival = _RIVALS[trial.model][trial.expect.is_reasoning_end]  # in the other mode
-    beside = subject.interleave([trial.scenario, rival])
+    rivals = _RIVALS[trial.model][:: 1 if trial.expect.is_reasoning_end else -1]  # other mode last
+    beside = subject.interleave([trial.scenario, *rivals])
     if beside == alone:
         return None
     first, second = next(
         pair for pair in zip([*alone, None], [*beside, None], strict=False) if pair[0] != pair[1]
     )
-    got = f"{first!r} alone, and {second!r} while another request is served"
+    got = f"{first!r} alone, and {second!r} while other requests are served"
     advice = "Keep a request's state on the instance, not on the class or in the module."
-    found = evidence(trial, "the same answers beside another request", got, advice)
+    found = evidence(trial, "the same answers beside other requests", got, advice)
     return Finding(Fault.SHARED_STATE, found)
 
 

@@ -15,6 +15,8 @@ from ..suite.cases import Case
 from ..tokenizing.model import Model
 from ..tokenizing.render import render
 
+Spans = tuple[tuple[int, int], ...]
+
 _TAIL_CHARACTERS = 56
 
 
@@ -66,10 +68,10 @@ class Trial:
         return position
 
     @cached_property
-    def marker_spans(self) -> list[tuple[int, int]]:
+    def marker_spans(self) -> Spans:
         """The tokens of each marker in the output, quoted ones too."""
         found = _marker_pattern(self.model).finditer(self.output)
-        return [self.span(match.start(), len(match[0])) for match in found]
+        return tuple(self.span(match.start(), len(match[0])) for match in found)
 
     @cached_property
     def tokens(self) -> tuple[Token, ...]:

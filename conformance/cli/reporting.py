@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from ..errors import InputError
-from ..files import require_writable
-
 if TYPE_CHECKING:
+    from ..reports.publication import Publication
     from ..results import Run
 
 
@@ -36,44 +34,26 @@ UpdateKnownFailuresOption = Annotated[
 ]
 
 
-class Reporting:
-    """Build it before the run: it refuses a bad path or known-failures file at once."""
+def prepare(
+    json: Path | None,
+    junit: Path | None,
+    markdown: Path | None,
+    html: Path | None,
+    known_failures: Path | None,
+    update_known_failures: bool,
+) -> Publication:
+    """Call it before the run: it refuses a bad path or known-failures file at once."""
+    from ..reports.outputs import Outputs
+    from ..reports.publication import Publication
 
-    def __init__(
-        self,
-        json: Path | None = None,
-        junit: Path | None = None,
-        markdown: Path | None = None,
-        html: Path | None = None,
-        known_failures: Path | None = None,
-        update_known_failures: bool = False,
-    ) -> None:
-        from ..reports.outputs import Outputs
-        from ..suite.known_failures import KnownFailures
+    return Publication(Outputs(json, junit, markdown, html), known_failures, update_known_failures)
 
-        self.outputs = Outputs(json, junit, markdown, html)
-        self._update = update_known_failures
-        self._known = None
-        if known_failures:
-            self.outputs.require_apart_from(known_failures)
-            self._known = KnownFailures.load(known_failures, missing_ok=self._update)
-            if self._update:
-                require_writable(known_failures)
-        elif self._update:
-            raise InputError("--update-known-failures needs --known-failures FILE")
-        self.outputs.require_writable()
 
-    def publish(self, run: Run) -> Run:
-        """Apply the known failures, write the reports and print them. Returns the run as shown."""
-        from ..reports.annotations import print_annotations
-        from ..reports.terminal import print_run
+def finish(publication: Publication, run: Run) -> NoReturn:
+    from ..reports.annotations import print_annotations
+    from ..reports.terminal import print_run
 
-        if self._known:
-            run = (self._known.update(run) if self._update else self._known).apply(run)
-        self.outputs.write(run)
-        print_run(run)
-        print_annotations(run)
-        return run
-
-    def finish(self, run: Run) -> NoReturn:
-        raise typer.Exit(self.publish(run).exit_status)
+    run = publication.write(run)
+    print_run(run)
+    print_annotations(run)
+    raise typer.Exit(run.exit_status)

@@ -11,7 +11,9 @@ import pytest
 
 from ..errors import InputError
 from ..planning import Task
-from ..reports.explanation import explain
+from ..reports.causes import effect
+from ..reports.explanation import details
+from ..reports.wording import subject
 from ..results import Result, Run
 from ..runner import Runner
 from ..suite.known_failures import KnownFailures
@@ -82,7 +84,7 @@ class CheckItem(pytest.Item):
         elif result.known or (result.failed and self._updating):
             pytest.xfail(one_line(result.known_reason or "added to the known failures"))
         elif result.failed:
-            pytest.fail(explain(result), pytrace=False)
+            pytest.fail(f"{subject(result)}: {effect(result)}\n\n{details(result)}", pytrace=False)
 
     @property
     def _updating(self) -> bool:

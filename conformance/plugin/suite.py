@@ -14,10 +14,9 @@ from pydantic import TypeAdapter
 from ..errors import InputError
 from ..pytest_plugin import CASE_FILE_SUFFIXES
 from ..reports.annotations import print_annotations
-from ..reports.explanation import sources
 from ..reports.publication import Publication
 from ..reports.results_file import to_json
-from ..reports.wording import problems, tally, verdict
+from ..reports.wording import problems, sources, tally, verdict
 from ..results import Narrowed, Run
 from ..runner import Runner
 from ..text import printable

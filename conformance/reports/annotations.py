@@ -6,7 +6,8 @@ from pathlib import Path
 from ..results import Run
 from ..text import one_line
 from .causes import Cause, group_by_cause
-from .wording import details, headline, problems
+from .explanation import details
+from .wording import headline, problems
 
 _MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})

@@ -1,5 +1,6 @@
 """Grouping failures, so that one bug reads as one paragraph however many cases it breaks."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -55,16 +56,16 @@ def effect(result: Result) -> str:
 def _cause(results: list[Result]) -> Cause:
     results.sort(key=lambda result: result.key)
     simplest: dict[str, Result] = {}
-    for result in sorted(results, key=_evidence_size):
+    for result in sorted(results, key=_plainest_first):
         simplest.setdefault(result.check, result)
     example, *others = (simplest[check] for check in sorted(simplest, key=check_rank))
     return Cause(tuple(results), example, tuple(others))
 
 
-def _evidence_size(result: Result) -> tuple[bool, int, int]:
-    if not (evidence := result.evidence):
-        return True, 0, 0
-    return False, len(evidence.tokens), len(evidence.prompt_tail + evidence.expected + evidence.got)
+def _plainest_first(result: Result) -> tuple[bool, bool, float]:
+    """A case from a public report, then one that sets the switch outright, then a short one."""
+    size = len(result.evidence.tokens) if result.evidence else math.inf
+    return not result.refs, not result.case.endswith(("[true]", "[false]")), size
 
 
 def _worst_first(cause: Cause) -> tuple[bool, bool, int, tuple[str, ...]]:

@@ -2,32 +2,18 @@
 
 from __future__ import annotations
 
-from ..results import Evidence, Result, Run
+from ..results import Evidence, Result
 from ..text import one_line
-from .causes import effect
-from .wording import place, subject
+from .wording import place
 
 _AROUND = 4
 
 
-def explain(result: Result) -> str:
-    lines = [f"{subject(result)}: {effect(result)}", "", f"  {place(result)}"]
-    lines += [f"    {label:<12} {text}" for label, text in labelled_lines(result)]
-    steps = (result.evidence and result.evidence.advice, result.command)
-    return "\n".join([*lines, "", *(f"  {one_line(step)}" for step in steps if step)])
-
-
-def sources(run: Run) -> list[str]:
-    """Where the tokenizers came from. Stand-ins come last, with the way to the real ones."""
-    lines = []
-    for kind in ("folder", "hub", "embedded"):
-        if names := [name for name, source in run.families.items() if source.tokenizer == kind]:
-            lines.append(one_line(f"Tokenizers ({kind}): {', '.join(names)}."))
-            if kind == "embedded":
-                lines[-1] += (
-                    " These are stand-ins; get real ones with --tokenizers real or --models DIR."
-                )
-    return lines
+def details(result: Result) -> str:
+    """The case, its evidence and the next step, as plain lines."""
+    steps = {"advice": result.evidence and result.evidence.advice, "repeat": result.command}
+    lines = labelled_lines(result) + [(k, one_line(text)) for k, text in steps.items() if text]
+    return "\n".join([place(result), *(f"  {label:<12} {text}" for label, text in lines)])
 
 
 def labelled_lines(result: Result) -> list[tuple[str, str]]:

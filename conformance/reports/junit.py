@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from ..results import Result, Run
 from ..text import one_line
 from .causes import effect
-from .wording import details, notes, outcome, place, problems
+from .explanation import details
+from .wording import notes, outcome, place, problems
 
 _TAGS = {"fail": "failure", "error": "error", "known": "skipped", "skip": "skipped"}
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from ..results import Run
 from ..text import counted, one_line
 from .causes import Cause, effect, group_by_cause
+from .explanation import details
 from .matrix import Table, tables, worst
-from .wording import details, notes, outcome, problems, tally, verdict
+from .wording import notes, outcome, problems, tally, verdict
 
 MAX_BYTES = 65_000  # a comment holds 65,536 characters
 _MAX_LINE = 1_000

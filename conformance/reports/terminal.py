@@ -10,12 +10,14 @@ from rich.table import Table
 from rich.text import Text
 
 from ..results import Result, Run
-from ..text import one_line
+from ..text import counted, one_line
 from .causes import Cause, group_by_cause
-from .explanation import labelled_lines, sources
+from .explanation import labelled_lines
 from .matrix import tables
 from .terminal_matrix import LEGEND, STYLES, matrix_lines
-from .wording import headline, outcome, place, tally, verdict
+from .wording import headline, not_covered, outcome, place, sources, tally, verdict
+
+_MOST_CAUSES = 50
 
 
 def new_console() -> Console:
@@ -26,22 +28,19 @@ def new_console() -> Console:
 def print_run(run: Run) -> None:
     console = new_console()
     _print_matrix(console, run.results)
-    explained = set()
-    for cause in group_by_cause(run.results):
-        example = cause.example
-        bug = (example.engine, example.parser, example.family, example.fault)
-        if example.failed or bug not in explained:  # a bug that fails needs no warning besides
-            _print_cause(console, cause)
-        explained.add(bug)
+    causes = _without_echoes(group_by_cause(run.results))
+    for cause in causes[:_MOST_CAUSES]:
+        _print_cause(console, cause)
+    if left_out := len(causes[_MOST_CAUSES:]):
+        console.print(f"And {counted(left_out, 'more cause')}: --html shows them all.\n")
     skips = Counter((r.check, r.message) for r in run.results if r.status == "skip")
     for (check, reason), count in sorted(skips.items()):
         line = one_line(f"SKIP  {check} ({count:,}): {reason}")
         console.print(line, style="dim", soft_wrap=True)
     for entry in run.stale:
         console.print(Text.assemble(("STALE ", STYLES["fail"]), one_line(entry)), soft_wrap=True)
-    for engine, parsers in run.not_covered.items():
-        if parsers:
-            console.print(one_line(f"Not covered in {engine}: {', '.join(parsers)}"), style="dim")
+    for line in not_covered(run):
+        console.print(line, style="dim")
     style = STYLES["fail" if run.exit_status else "pass"]
     console.print(Text.assemble((verdict(run), style), f": {tally(run.results)}."))
     for reason in run.unfinished:
@@ -52,6 +51,16 @@ def print_run(run: Run) -> None:
 def print_sources(console: Console, run: Run) -> None:
     for line in sources(run):
         console.print(line, soft_wrap=True)
+
+
+def _without_echoes(causes: list[Cause]) -> list[Cause]:
+    """A bug that fails required cases needs no second paragraph for the advisory ones."""
+
+    def bug(result: Result) -> object:
+        return result.engine, result.parser, result.family, result.fault
+
+    failing = {bug(cause.example) for cause in causes if cause.example.failed}
+    return [c for c in causes if c.example.failed or bug(c.example) not in failing]
 
 
 def _print_matrix(console: Console, results: Sequence[Result]) -> None:

@@ -16,6 +16,7 @@ OUTCOMES = {
     "pass": "passed",
     "skip": "skipped",
 }
+_STAND_INS = " These are stand-ins; get real ones with --tokenizers real or --models DIR."
 
 
 def outcome(result: Result) -> str:
@@ -64,34 +65,24 @@ def headline(cause: Cause) -> str:
     return f"{subject(example)}: {effect(example)} ({counted(len(cause.cases), 'case')})"
 
 
-def details(result: Result) -> str:
-    """The evidence and the next step, one labelled line each."""
-    lines: dict[str, str | None] = {"why": result.why}
-    if evidence := result.evidence:
-        lines |= {
-            "prompt ends": evidence.prompt_tail,
-            "expected": evidence.expected,
-            "got": evidence.got,
-            "advice": evidence.advice,
-        }
-    else:
-        lines["message"] = result.message
-    lines |= {"known": result.known_reason, "repeat": result.command}
-    shown = (f"  {label:<12} {one_line(text.strip(' '))}" for label, text in lines.items() if text)
-    return "\n".join([place(result), *shown])
+def sources(run: Run) -> list[str]:
+    """Where the tokenizers came from. Stand-ins come last, with the way to the real ones."""
+    lines = []
+    for kind in ("folder", "hub", "embedded"):
+        if names := sorted(name for name, used in run.families.items() if used.tokenizer == kind):
+            note = _STAND_INS if kind == "embedded" else ""
+            lines.append(one_line(f"Tokenizers ({kind}): {', '.join(names)}.{note}"))
+    return lines
+
+
+def not_covered(run: Run) -> list[str]:
+    engines = sorted(run.not_covered.items())
+    return [one_line(f"Not covered in {e}: {', '.join(names)}") for e, names in engines if names]
 
 
 def notes(run: Run) -> list[str]:
     """What the run rests on, and what it left out."""
-    sources: dict[str, list[str]] = {}
-    for family, source in sorted(run.families.items()):
-        sources.setdefault(source.tokenizer, []).append(family)
-    lines = [f"Tokenizers, {kind}: {', '.join(names)}" for kind, names in sorted(sources.items())]
-    if "embedded" in sources:
-        lines.append("Embedded tokenizers are stand-ins; --tokenizers real uses the real ones.")
-    for engine, parsers in sorted(run.not_covered.items()):
-        if parsers:
-            lines.append(f"Not checked in {engine}: {', '.join(parsers)}")
+    lines = [*not_covered(run), *sources(run)]
     if run.versions:
         lines.append("Versions: " + ", ".join(map(" ".join, sorted(run.versions.items()))))
     return [one_line(line) for line in lines]

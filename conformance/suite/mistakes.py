@@ -18,6 +18,8 @@ def explain_syntax(error: yaml.MarkedYAMLError) -> tuple[int, str]:
     mark, cause, context = error.problem_mark, error.problem or "", error.context or ""
     if "constructor for the tag" in cause:
         cause = f"YAML tags are not allowed; if this is text, {_QUOTE}"
+    elif "nesting depth" in cause:  # libyaml's own limit, which it can meet before ours
+        cause = "nested deeper than the limit"
     elif "single document" in context:
         cause = "a second YAML document starts here; a file holds one"
     elif "quoted scalar" in context and "unexpected" in cause:

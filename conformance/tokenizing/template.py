@@ -10,7 +10,7 @@ from typing import Any
 
 from ..engines.workers.messages import Request
 from ..errors import InputError
-from ..limits import TimeLimitExceeded, time_limit
+from ..limits import TimeLimit, TimeLimitExceeded
 
 RENDER_SECONDS = 5
 # Some templates print today's date, and results must not change from day to day.
@@ -53,7 +53,7 @@ class Template:
             "tokenize": False,
         }
         try:
-            with time_limit(RENDER_SECONDS):
+            with TimeLimit(RENDER_SECONDS):
                 return str(tokenizer.apply_chat_template(request.messages, **arguments))
         except TimeLimitExceeded as error:
             raise self._error(error, f"the template did not end in {RENDER_SECONDS} s") from None

@@ -10,7 +10,7 @@ from thinkcheck.faults import Fault
 
 @given(st.integers(1, 40), st.integers(0, 39), st.integers(1, 4))
 def test_chunkings_cover_the_output_and_every_cut_around_a_marker(length, start, size):
-    found = chunkings(length, [(start, start + size)], exhaustive=True)
+    found = chunkings(length, ((start, start + size),), exhaustive=True)
     assert found[0] == (1,) * length and (length,) in found
     assert all(sum(chunking) == length and min(chunking) > 0 for chunking in found)
     window = {cut for cut in range(start, start + size + 2) if 0 < cut < length}

@@ -89,6 +89,7 @@ def test_a_list_of_settings_makes_a_case_for_each(tmp_path):
         ("format: 1\n", "", 1, "`format` is missing"),
         ("    enable", "\tenable", 5, "tabs"),
         ("Größe.", "!!python/object/apply:os.getcwd []", 7, "tags are not allowed"),
+        ("Größe.", "[" * 70, 7, "nested deeper than the limit of 64"),
         ("Größe.", "[" * 100_000, 7, "nested deeper than the limit"),
         ("Größe.", "&a [*a]", 7, "no anchor"),
         ('"Oslo"', "x" * 200_001, 4, "past the limit of 200,000 characters"),

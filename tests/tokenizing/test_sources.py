@@ -1,6 +1,7 @@
 import json
 import re
 import socket
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -72,15 +73,18 @@ def test_a_folder_with_no_tokenizer_never_falls_back(tmp_path):
         run("qwen3", tokenizers="auto", named_models=[f"qwen3={tmp_path}"])
 
 
-def test_a_silent_hub_is_asked_once_and_the_last_line_names_the_stand_ins(cli, silent_hub):
+def test_a_silent_hub_is_given_up_on_and_the_last_line_names_the_stand_ins(cli, silent_hub):
     server, env = silent_hub
     done = cli(*QUICK, "--parser", "qwen3", "--parser", "gemma4", env=env)
     assert done.exit_code == 0
     assert re.search(r"gemma4, qwen3.*stand-ins.*--tokenizers real", done.stdout.splitlines()[-1])
     server.setblocking(False)
-    server.accept()[0].close()
-    with pytest.raises(BlockingIOError):
-        server.accept()
+    requests = b""
+    with suppress(BlockingIOError):
+        while True:
+            with server.accept()[0] as connection:
+                requests += connection.recv(200)
+    assert requests and b"Qwen" not in requests
 
 
 def test_embedded_never_asks_the_hub(cli, silent_hub):

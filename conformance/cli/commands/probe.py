@@ -11,8 +11,9 @@ from ..reporting import (
     JunitOption,
     KnownFailuresOption,
     MarkdownOption,
-    Reporting,
     UpdateKnownFailuresOption,
+    finish,
+    prepare,
 )
 
 
@@ -48,7 +49,7 @@ def command(
 
     if not 0 < timeout <= 86_400:
         raise InputError("--timeout must be more than 0 and at most 86400 seconds")
-    reporting = Reporting(json, junit, markdown, html, known_failures, update_known_failures)
+    publication = prepare(json, junit, markdown, html, known_failures, update_known_failures)
     run = probe(
         url,
         api=api.value if api else None,
@@ -57,4 +58,4 @@ def command(
         timeout=timeout,
         say=lambda line: print(one_line(line), flush=True),
     )
-    reporting.finish(run)
+    finish(publication, run)

@@ -10,8 +10,9 @@ from ..reporting import (
     JunitOption,
     KnownFailuresOption,
     MarkdownOption,
-    Reporting,
     UpdateKnownFailuresOption,
+    finish,
+    prepare,
 )
 
 
@@ -31,7 +32,7 @@ def command(
     from ...reports.results_file import read_run
 
     gc.disable()  # large files hold no cycles, and looking for them takes a third of the time
-    reporting = Reporting(json, junit, markdown, html, known_failures, update_known_failures)
+    publication = prepare(json, junit, markdown, html, known_failures, update_known_failures)
     for path in results:
-        reporting.outputs.require_apart_from(path)
-    reporting.finish(merge([read_run(path) for path in results]))
+        publication.outputs.require_apart_from(path)
+    finish(publication, merge([read_run(path) for path in results]))

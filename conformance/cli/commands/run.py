@@ -55,10 +55,10 @@ def command(
         engine=engine,
         python=python,
     )
-    reporting = report.Reporting(json, junit, markdown, html, known_failures, update_known_failures)
+    publication = report.prepare(json, junit, markdown, html, known_failures, update_known_failures)
     for path in options.input_files:
-        reporting.outputs.require_apart_from(path)
-    reporting.finish(_run(options))
+        publication.outputs.require_apart_from(path)
+    report.finish(publication, _run(options))
 
 
 def _run(options: Options) -> Run:

@@ -40,8 +40,12 @@ class Constraint:
         self._states.append(state)
         return True
 
-    def rollback(self, count: int) -> None:
-        if count:
+    @property
+    def length(self) -> int:
+        return len(self._states) - 1
+
+    def rollback_to(self, length: int) -> None:
+        if count := self.length - length:
             self._matcher.rollback(count)
             del self._states[-count:]
 
@@ -78,21 +82,16 @@ class DecodeLoop:
     def _verify(self, drafts: Ids, wanted: Ids) -> list[bool | None]:
         """What the mask says of each token that the model gets to choose; None for no mask."""
         opens = 0 if self._open else self._end_within(drafts)
-        # Masks are filled before the model runs, so the grammar follows even the wrong drafts.
+        committed = self._grammar.length
         verdicts: list[bool | None] = []
-        advanced = 0
-        for index in range(len(drafts) + 1):
+        for index, token in enumerate(wanted):
             masked = opens is not None and index >= opens
-            if index < len(wanted):
-                verdicts.append(self._grammar.allows(wanted[index]) if masked else None)
-            if masked and index < len(drafts):
-                if not self._grammar.advance(drafts[index]):
-                    break
-                advanced += 1
-        self._grammar.rollback(advanced)
-        for index, allowed in enumerate(verdicts):
-            if allowed is False or drafts[index : index + 1] != wanted[index : index + 1]:
-                return verdicts[: index + 1]
+            verdicts.append(self._grammar.allows(token) if masked else None)
+            # Masks are filled before the model runs, so the grammar follows a wrong draft too.
+            followed = index < len(drafts) and (not masked or self._grammar.advance(drafts[index]))
+            if not followed or drafts[index] != token:
+                break
+        self._grammar.rollback_to(committed)
         return verdicts
 
     def _commit(self, tokens: Ids) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -60,14 +60,20 @@ class BuiltinSubject:
 
     def interleave(self, scenarios: Sequence[Scenario]) -> list[object]:
         """All that the parser says for the first request, while the others take turns with it."""
+        said: list[object] = []
         with _replaying(scenarios[0]):
-            ours, *others = [self._everything(self._fresh(one), one) for one in scenarios]
-            said = []
-            for answer in ours:
-                said.append(answer)
-                for other in others:
-                    next(other, None)
-            return said
+            parsers = [self._fresh(scenario) for scenario in scenarios]
+            streams = parsers[0].has("extract_reasoning_streaming")
+            for replay in (answers, deltas) if streams else (answers,):
+                ours, *others = (
+                    replay(parser, scenario, (1,) * len(scenario.output_ids))
+                    for parser, scenario in zip(parsers, scenarios, strict=True)
+                )
+                for answer in ours:
+                    said.append(answer)
+                    for other in others:
+                        next(other, None)
+        return said
 
     def ask(self, scenario: Scenario, lengths: Sequence[int]) -> list[tuple[bool, bool]]:
         """Both predicates of one instance, after each of these numbers of output tokens."""
@@ -89,13 +95,6 @@ class BuiltinSubject:
         parser = self._fresh(scenario)
         parser.start(scenario.prompt_ids)
         return parser
-
-    @staticmethod
-    def _everything(parser: Calls, scenario: Scenario) -> Iterator[object]:
-        one_by_one = (1,) * len(scenario.output_ids)
-        yield from answers(parser, scenario, one_by_one)
-        if parser.has("extract_reasoning_streaming"):
-            yield from deltas(parser, scenario, one_by_one)
 
 
 def _replaying(scenario: Scenario) -> AbstractContextManager[None]:
