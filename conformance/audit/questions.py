@@ -59,7 +59,7 @@ def _state(model: Model, setting: Setting, defaults: dict[str, Any]) -> State:
 
 @cache
 def _bundled_reasoning(family_name: str) -> tuple[str, str]:
-    """The shortest reasoning of the family's cases, from its opener on, and the text that ends it."""
+    """The shortest reasoning in the family's cases, less its opener, and the text that ends it."""
     found = []
     for case in load_cases([BUNDLED], load_families()):
         if case.family.name == family_name and isinstance(case.entry, CaseEntry):

@@ -6,6 +6,7 @@ name of an exception and its message. The worker ends when its input does.
 
 from __future__ import annotations
 
+import gc
 import importlib
 import importlib.metadata
 import importlib.util
@@ -119,6 +120,7 @@ def serve(engine: str) -> None:
     calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    gc.set_threshold(100_000)  # engines make millions of objects that live to the end
     session = Session(engine)
     for line in calls:
         answers.write(wire.dump(session.answer(*wire.load(line))))

@@ -11,19 +11,18 @@ import vllm
 from vllm.reasoning import ReasoningParserManager
 from vllm.utils.import_utils import import_from_path
 
-from ....errors import UnsupportedError
 from ..adapter import Description, ModelFolder
 from ..messages import Drafting, Sampled, Scenario
 from ..serve_command import ServeCommand, Serving
 from . import flags, rehearsal, versions
 from .grammars import VllmBackend
-from .sharing import share_tokenizers
+from .sharing import share_vocabularies
 from .subject import DEFAULT_BACKEND, Deployments, VllmSubject
 
 
 class Adapter:
     def __init__(self) -> None:
-        share_tokenizers()
+        share_vocabularies()
         rehearsal.rehearse()
         self._latest: Deployments | None = None
 
@@ -45,12 +44,7 @@ class Adapter:
 
     def subject(self, parser: str, model: ModelFolder) -> VllmSubject:
         deployments, serving = self._deployments(model), Serving(parser, backend=DEFAULT_BACKEND)
-        try:
-            deployments.server(serving)
-        except ValueError as error:
-            if "MistralTokenizer" in str(error):
-                raise UnsupportedError("this parser needs Mistral's own tokenizer files") from None
-            raise
+        deployments.server(serving)
         return VllmSubject(deployments, serving)
 
     def backend(self, name: str, model: ModelFolder) -> VllmBackend:

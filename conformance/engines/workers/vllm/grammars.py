@@ -25,22 +25,29 @@ _DRAFTS = 8
 class VllmBackend:
     def __init__(self, name: str, model: ModelFolder) -> None:
         self.name = name
-        self._stop_ids = model.stop_ids
+        self.stop_ids = model.stop_ids
         drafts = 0 if name == "lm-format-enforcer" else _DRAFTS  # vLLM refuses it drafts
         _, config = configure(model.path, Serving(drafts=drafts), {})
         tokenizer = cached_tokenizer_from_config(config.model_config)
         self.vocab_size: int = config.model_config.get_vocab_size()
+        self._own_stop: int = tokenizer.eos_token_id
+        self._masked_stops: set[int] = set()
+        self._obstacle = ""
         try:
             self._backend = versions.backend_class(name)(config, tokenizer, self.vocab_size)
-        except ImportError as error:
-            raise UnsupportedError(f"{name} does not start in this environment: {error}") from None
-        ended = self.compile(Grammar({"type": "null"}))
-        ended.grammar.accept_tokens("", tokenizer.encode("null", add_special_tokens=False))
-        mask = ended.mask()
+        except ImportError:
+            self._obstacle = f"{name} does not start with this version of transformers"
+            return
+        probe = self.compile(Grammar({"enum": ["a b"]}))
+        if not probe.accept(tokenizer.encode('"a b"', add_special_tokens=False)):
+            self._obstacle = f"{name} masks this vocabulary's usual tokens, so no model writes them"
+            return
+        mask = probe.mask()
         self._masked_stops = {token for token in model.stop_ids if not allows(mask, token)}
-        self._own_stop: int = tokenizer.eos_token_id
 
     def compile(self, grammar: Grammar) -> VllmMatcher:
+        if self._obstacle:
+            raise UnsupportedError(self._obstacle)
         kind, spec = StructuredOutputOptions.JSON, grammar.schema
         if grammar.trigger is not None:
             if self.name not in ("xgrammar", "guidance"):
@@ -48,12 +55,12 @@ class VllmBackend:
             call = {"begin": grammar.begin, "schema": grammar.schema, "end": grammar.end}
             kind = StructuredOutputOptions.STRUCTURAL_TAG
             spec = {"structures": [call], "triggers": [grammar.trigger]}
-        compiled = versions.compile_grammar(self._backend, kind, json.dumps(spec), self._stop_ids)
+        compiled = versions.compile_grammar(self._backend, kind, json.dumps(spec), self.stop_ids)
         return VllmMatcher(self, compiled)
 
     def as_sampled(self, tokens: Sequence[int]) -> list[int]:
         """A backend masks the stop tokens that it does not know, so the model ends with its own."""
-        if self._masked_stops.intersection(tokens) - {self._stop_ids[0]}:
+        if self._masked_stops.intersection(tokens) - {self.stop_ids[0]}:
             raise UnsupportedError(f"{self.name} masks this stop token, so no model writes it")
         return [self._own_stop if token in self._masked_stops else token for token in tokens]
 
@@ -61,32 +68,38 @@ class VllmBackend:
 class VllmMatcher:
     def __init__(self, backend: VllmBackend, grammar: Any) -> None:
         self._backend = backend
-        self.grammar = grammar
+        self._grammar = grammar
 
     @property
     def stopped(self) -> bool:
-        return bool(self.grammar.is_terminated())
+        return bool(self._grammar.is_terminated())
 
     @property
     def count(self) -> int | None:
-        return getattr(self.grammar, "num_processed_tokens", None)
+        return getattr(self._grammar, "num_processed_tokens", None)
 
     def accept(self, token_ids: Sequence[int]) -> bool:
-        return bool(self.grammar.accept_tokens("", self._backend.as_sampled(token_ids)))
+        return bool(self._grammar.accept_tokens("", self._backend.as_sampled(token_ids)))
 
     def validate(self, token_ids: Sequence[int]) -> list[int]:
-        valid = self.grammar.validate_tokens(self._backend.as_sampled(token_ids))
+        valid = self._grammar.validate_tokens(self._backend.as_sampled(token_ids))
+        rest = token_ids[len(valid) :]
+        if self._backend.name == "guidance" and rest and rest[0] in self._backend.stop_ids:
+            if not self.stopped and self._grammar.ll_matcher.is_stopped():
+                raise UnsupportedError(
+                    "guidance drops a drafted stop token, which harms no request"
+                )
         return list(token_ids[: len(valid)])
 
     def rollback(self, count: int) -> None:
-        self.grammar.rollback(count)
+        self._grammar.rollback(count)
 
     def reset(self) -> None:
         if self._backend.name == "guidance":
             raise UnsupportedError("vLLM never resets a guidance grammar")
-        self.grammar.reset()
+        self._grammar.reset()
 
     def mask(self) -> bytes:
         bitmask = torch.full((1, -(-self._backend.vocab_size // 32)), -1, dtype=torch.int32)
-        self.grammar.fill_bitmask(bitmask, 0)
+        self._grammar.fill_bitmask(bitmask, 0)
         return bytes(bitmask.numpy().tobytes())

@@ -24,7 +24,7 @@ def is_spoken_by(tokenizer: Any) -> bool:
 
 
 def provide_vocabulary(tokenizer: Any) -> None:
-    """Harmony would download its vocabulary. The tokenizer holds the same, and harmony checks it."""
+    """Harmony would download its vocabulary. The tokenizer has it too; harmony checks the hash."""
     visible = [*range(33, 127), *range(161, 173), *range(174, 256)]
     hidden = [byte for byte in range(256) if byte not in visible]
     byte_of = {chr(byte): byte for byte in visible}

@@ -72,9 +72,16 @@ class ScriptedExecutor(Executor):  # type: ignore[misc]
         return DraftTokenIds([self._request_id], [list(self._proposed)])
 
 
+class _InFlight(Future[Any]):
+    """A step that runs until it is waited for, so the scheduler works ahead as with a GPU."""
+
+    def __init__(self, value: Any) -> None:
+        super().__init__()
+        self._value = value
+
+    def result(self, timeout: float | None = None) -> Any:
+        return self._value
+
+
 def _deliver(value: Any, non_block: bool) -> Any:
-    if not non_block:
-        return value
-    future: Future[Any] = Future()
-    future.set_result(value)
-    return future
+    return _InFlight(value) if non_block else value

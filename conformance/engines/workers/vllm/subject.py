@@ -36,6 +36,8 @@ class Deployments:
     def server(self, serving: Serving) -> Server:
         if serving.reasoning_parser == harmony.PARSER and not self._harmony:
             raise UnsupportedError("vLLM needs the real tokenizer of a harmony model")
+        if serving.reasoning_parser == "mistral":
+            raise UnsupportedError("vLLM serves Mistral models with Mistral's own tokenizer files")
         key = repr(serving)
         if key in self._servers and self._servers[key].crashed:
             self._servers.pop(key).close()

@@ -113,7 +113,7 @@ class Writer:
             for place in places:
                 self.records[place] = replace(self.records[place], advanced=True)
         elif places:
-            # The grammar does not say which token it failed on. One that no mask vetted is likeliest.
+            # The grammar does not say where it failed. A token that no mask vetted is likeliest.
             place = next((place for place in places if not self.records[place].masked), places[0])
             self.records[place:] = [replace(self.records[place], refused=True)]
             self.gave_up = True
