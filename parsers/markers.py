@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -21,8 +22,8 @@ class MarkerParser(TextParser):
     label = ""  # text after the opener that is no part of the reasoning
     closer = "</think>"
     tool_call: str | None = None  # also ends reasoning, and belongs to the content
-    turn_starts: tuple[str, ...] = ("<|im_start|>",)  # single tokens; the last one starts the turn
-    role = "assistant"  # text between that token and what the model says
+    turn_starts: tuple[str, ...] = ("<|im_start|>",)  # the last one starts the model's turn
+    role = "assistant"  # text between that and what the model says
     switch: str | None = "enable_thinking"
     thinks_by_default = True
 
@@ -44,7 +45,7 @@ class MarkerParser(TextParser):
     ) -> bool:
         """Engines stop asking at the first true, so only the newest tokens can matter."""
         recent = input_ids[-len(delta_ids) - LOOKBACK :]
-        if self._turn_ids.isdisjoint(recent):
+        if self._turn_start(recent) == 0:
             return any(self._holds(recent, marker) for marker in self._ends)
         return self.is_reasoning_end(recent)
 
@@ -55,8 +56,8 @@ class MarkerParser(TextParser):
         return MarkerSplitter(self._start, self.opener, self.label, self.closer, self._ends)
 
     def _state(self, ids: Sequence[int]) -> State:
-        start = next((n for n in range(len(ids), 0, -1) if ids[n - 1] in self._turn_ids), 0)
-        turn = ids[start:]
+        start = self._turn_start(ids)
+        turn = ids[max(start - 1, 0) :]  # in plain text, a marker may begin in the token before
         if any(self._holds(turn, marker) for marker in self._ends):
             return "closed"
         if self._holds(turn, self.opener):
@@ -64,8 +65,16 @@ class MarkerParser(TextParser):
         if start == 0:  # a raw completion, where nothing but the request speaks of reasoning
             return "undecided" if self._asked else "closed"
         # No marker. With thinking on the model may yet write the opener, unless it began to answer.
-        said = self.spell(turn).removeprefix(self.role).lstrip()
+        said = self.spell(ids[start:]).removeprefix(self.role).lstrip()
         return "undecided" if self._thinks and self.opener.startswith(said) else "closed"
+
+    def _turn_start(self, ids: Sequence[int]) -> int:
+        """The place after the last turn start, or 0 where there is none."""
+        if None not in self._turn_ids:
+            return next((n for n in range(len(ids), 0, -1) if ids[n - 1] in self._turn_ids), 0)
+        text = self.spell(ids)  # one of them is plain text, in several tokens
+        end = max((text.rfind(t) + len(t) for t in self.turn_starts if t in text), default=0)
+        return bisect_left(range(len(ids)), end, key=lambda n: len(self.spell(ids[:n])))
 
     def _holds(self, ids: Sequence[int], marker: str) -> bool:
         token_id = self._ids[marker]
