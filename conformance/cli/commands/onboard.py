@@ -1,0 +1,51 @@
+"""`thinkcheck onboard`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    model: Annotated[str, typer.Argument(help="A tokenizer folder, or ORG/NAME on the hub.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
+    name: Annotated[
+        str | None, typer.Option(metavar="FAMILY", help="The family's name. Default: the model's.")
+    ] = None,
+    start_marker: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The text that opens reasoning.")
+    ] = None,
+    end_marker: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The text after which the answer starts.")
+    ] = None,
+    switch: Annotated[
+        str | None,
+        typer.Option(help="The thinking switch: NAME, NAME=ON,OFF, system=ON,OFF or none."),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite files in DIR.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the facts, in place of the checklist.")
+    ] = False,
+) -> None:
+    """Find a new model's format, and write a checklist, cases and a parser for it.
+
+    Exits 0 if the parser passes the cases, 1 if it does not, and 2 if nothing could be written.
+    """
+    from ...onboarding.facts import Given, unknown_as_json
+    from ...onboarding.onboard import onboard
+    from ...onboarding.unknown import UnknownError
+
+    try:
+        done = onboard(model, out, name, Given(start_marker, end_marker, switch), force=force)
+    except UnknownError as error:
+        if as_json:
+            print(json.dumps(unknown_as_json(error), indent=2))
+        raise
+    if as_json:
+        fitting = [parser for parser, failure in done.tryout.registered.items() if not failure]
+        facts = done.facts.as_json() | {"name": done.name, "fitting_parsers": fitting}
+        print(json.dumps(facts, indent=2))
+    else:
+        print(done.checklist, end="")
+    raise typer.Exit(1 if done.tryout.own else 0)

@@ -1,0 +1,82 @@
+"""The conversations that the experiments and the generated cases share."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+Message = dict[str, Any]
+
+# Each of these is found again in a rendered prompt, so none may be part of another.
+QUESTION = "Name a city."
+OLD_REASONING = "Lima comes to mind."
+OLD_ANSWER = "I pick Lima."
+FOLLOW_UP = "Another one, please."
+TOOL_NAME = "get_weather"
+TOOL_RESULT = "It rains."
+BEGUN_ANSWER = "Here it is:"
+
+TOOLS = [
+    {
+        "type": "function",
+        "function": {
+            "name": TOOL_NAME,
+            "description": "Look up the weather.",
+            "parameters": {
+                "type": "object",
+                "properties": {"city": {"type": "string", "description": "Its name."}},
+                "required": ["city"],
+            },
+        },
+    }
+]
+
+# Where a message can carry reasoning: in a key of its own, or as a part of its content.
+CARRIERS = ("reasoning_content", "reasoning", "thinking", "parts")
+
+
+def user(text: str = QUESTION) -> Message:
+    return {"role": "user", "content": text}
+
+
+def system(text: str) -> Message:
+    return {"role": "system", "content": text}
+
+
+def assistant(text: str) -> Message:
+    return {"role": "assistant", "content": text}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """The shape in which a template takes the model's earlier messages."""
+
+    carrier: str | None = None  # None where reasoning can only stand in the text, in `block`
+    block: tuple[str, str] | None = None
+    arguments_as_text: bool = False
+
+    def reasoned(self, answer: str) -> Message:
+        if self.carrier == "parts":
+            parts = [{"type": "thinking", "thinking": OLD_REASONING}]
+            parts += [{"type": "text", "text": answer}] if answer else []
+            return {"role": "assistant", "content": parts}
+        if self.carrier:
+            return assistant(answer) | {self.carrier: OLD_REASONING}
+        return self.inline(answer)
+
+    def inline(self, answer: str) -> Message:
+        return assistant((OLD_REASONING.join(self.block) if self.block else "") + answer)
+
+    def later_turn(self) -> list[Message]:
+        return [user(), self.reasoned(OLD_ANSWER), user(FOLLOW_UP)]
+
+    def tool_loop(self, result: str = TOOL_RESULT) -> list[Message]:
+        arguments = {"city": "Lima"}
+        function = {
+            "name": TOOL_NAME,
+            "arguments": json.dumps(arguments) if self.arguments_as_text else arguments,
+        }
+        call = {"id": "call00001", "type": "function", "function": function}
+        answer = {"role": "tool", "tool_call_id": call["id"], "name": TOOL_NAME, "content": result}
+        return [user(), self.reasoned("") | {"tool_calls": [call]}, answer]

@@ -1,0 +1,43 @@
+"""Writing CHECKLIST.md. The terminal shows the same text."""
+
+from __future__ import annotations
+
+from ..reports.markdown import _code as code
+from .facts import Facts
+from .items import Item, Status, items
+from .switches import SETTINGS
+from .tryout import Tryout
+
+_SECTIONS: dict[Status, tuple[str, str]] = {
+    "hazard": ("Hazards", "[ ]"),
+    "person": ("Left to a person", "[ ]"),
+    "passed": ("Passed", "[x]"),
+}
+
+
+def checklist(facts: Facts, tryout: Tryout, name: str, command: str) -> str:
+    found = items(facts, tryout)
+    lines = [f"# Onboarding {code(name)}", "", f"From {code(facts.lab.origin)}.", ""]
+    lines += ["## The state of the prompt", "", *_states(facts), ""]
+    for status, (heading, box) in _SECTIONS.items():
+        if section := [
+            line for item in found if item.status == status for line in _item(item, box)
+        ]:
+            lines += [f"## {heading}", "", *section, ""]
+    return "\n".join([*lines, "## Run every check", "", f"    {command}", ""])
+
+
+def _states(facts: Facts) -> list[str]:
+    def row(first: str, cells: list[str]) -> str:
+        return f"| {first:17} | {' | '.join(f'{cell:9}' for cell in cells)} |"
+
+    rows = [row("thinking", list(SETTINGS)), row("-" * 17, ["-" * 9] * len(SETTINGS))]
+    for name, readings in facts.situations.items():
+        cells = [reading.state if reading else "refused" for reading in readings.values()]
+        rows.append(row(name.replace("_", " "), cells))
+    return rows
+
+
+def _item(item: Item, box: str) -> list[str]:
+    notes = [item.evidence, *item.details, f"To do: {item.action}"]
+    return [f"- {box} **{item.title}**", *(f"  - {note}" for note in notes)]

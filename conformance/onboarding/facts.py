@@ -1,0 +1,198 @@
+"""Everything that the experiments find about a model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..engines.workers.messages import Request
+from ..errors import InputError
+from ..suite.family import State, Switch
+from ..tokenizing.render import with_setting
+from . import chats
+from .arguments import try_arguments
+from .chats import Dialect
+from .lab import ABOUT_THINKING, Lab, after
+from .markers import Markers, find_markers, find_written_turn
+from .switches import SETTINGS, find_switch, first_turn_prompts, first_turn_states, parse_switch
+from .turns import find_dialect, find_stops, find_tool_call, find_turn_starts
+from .unknown import UnknownError
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the user states, in place of what the experiments would find."""
+
+    start_marker: str | None = None
+    end_marker: str | None = None
+    switch: str | None = None
+
+    def __post_init__(self) -> None:
+        if any(text is not None and not text.strip() for text in vars(self).values()):
+            raise InputError("--start-marker, --end-marker and --switch cannot be blank")
+        if self.switch:
+            parse_switch(self.switch)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Where one prompt leaves the model."""
+
+    prompt: str
+    state: State
+    marked: bool  # a marker in the model's turn shows the state
+    certain: bool  # false where reasonable engines would read it differently
+
+
+@dataclass(frozen=True)
+class Facts:
+    lab: Lab
+    markers: Markers | None  # None for a model that does not reason
+    switch: Switch | None
+    other_arguments: list[str]  # they speak of thinking and change the prompt
+    prompts: dict[str, str | None]  # a first turn, by setting; None where the template refuses
+    states: dict[str, State | None]
+    dialect: Dialect
+    turn_starts: list[str]
+    stops: list[str]
+    tool_call: str | None
+
+    def read(self, request: Request, setting: str) -> Reading | None:
+        """None where the template refuses the request, or gives the model no turn."""
+        prompt = self.lab.render(with_setting(request, self.switch, SETTINGS[setting])) or ""
+        turns = [after(prompt, start) for start in self.turn_starts if start in prompt]
+        last = [m["content"] for m in request.messages if m["role"] != "assistant"][-1]
+        if not turns or last[:8] not in prompt.removesuffix(turn := min(turns, key=len)):
+            return None
+        if self.markers is None:
+            return Reading(prompt, "closed", marked=False, certain=True)
+        if shown := self.markers.shown(turn):
+            return Reading(prompt, shown, marked=True, certain=True)
+        is_off = self.states[setting] == "closed"
+        if request.continue_final_message:  # text that began with no opener is the answer
+            return Reading(prompt, "closed", marked=False, certain=is_off)
+        as_first_turn = not self.markers.shown(after(self.prompts[setting] or ""))
+        return Reading(prompt, "closed" if is_off else "undecided", False, certain=as_first_turn)
+
+    @cached_property
+    def situations(self) -> dict[str, dict[str, Reading | None]]:
+        begun = [chats.user(), chats.assistant(chats.BEGUN_ANSWER)]
+        requests = {
+            "first_turn": Request([chats.user()]),
+            "later_turn": Request(self.dialect.later_turn()),
+            "after_tool_result": Request(self.dialect.tool_loop(), chats.TOOLS),
+            "continued": Request(begun, continue_final_message=True),
+        }
+        return {
+            name: {setting: self.read(request, setting) for setting in SETTINGS}
+            for name, request in requests.items()
+        }
+
+    def keeps_reasoning(self, situation: str) -> bool:
+        reading = self.situations[situation]["on"]
+        return reading is not None and chats.OLD_REASONING in reading.prompt
+
+    @property
+    def system_prompt_holds_markers(self) -> bool:
+        starts = (
+            prompt.rpartition(chats.QUESTION)[0] for prompt in self.prompts.values() if prompt
+        )
+        return any(self.markers and self.markers.shown(start) for start in starts)
+
+    @property
+    def switch_name(self) -> str | None:
+        """The argument, or the word that departs from the default."""
+        if self.switch is None:
+            return None
+        word = self.switch.on if self.states["absent"] == "closed" else self.switch.off
+        return self.switch.argument or str(word)
+
+    def is_special(self, text: str) -> bool:
+        """Whether decoding drops any of it."""
+        ids = self.lab.encode(text)
+        return self.lab.decode(ids, keep_special=False) != self.lab.decode(ids)
+
+    def merged_tokens(self, marker: str) -> list[str]:
+        """Tokens that hold a part of the marker together with text beside it."""
+        found = []
+        for before, behind in ((".", "\n\n"), ("\n", '{"'), (" ", " ")):
+            text = f"a{before}{marker}{behind}a"
+            first, last = len(before) + 1, len(before) + 1 + len(marker)
+            for start, end in self.lab.tokenizer.backend_tokenizer.encode(text).offsets:
+                if start < first < end or start < last < end:
+                    found.append(text[start:end])
+        return [] if marker in self.lab.added else list(dict.fromkeys(found))
+
+    def as_json(self) -> dict[str, Any]:
+        markers, switch = self.markers, self.switch
+        return {
+            "format": 1,
+            "reasons": markers is not None,
+            "start_marker": markers and markers.start,
+            "end_marker": markers and markers.end,
+            "label": (markers and markers.label) or None,
+            "switch": self.switch_name,
+            "switch_values": switch and {"on": switch.on, "off": switch.off},
+            "states": {key: self.states[key] for key in ("on", "off", "absent")},
+            "situations": {
+                name: {setting: reading and reading.state for setting, reading in row.items()}
+                for name, row in self.situations.items()
+            },
+            "marker_tokens": {
+                text: {
+                    "ids": self.lab.encode(text),
+                    "special": self.is_special(text),
+                    "merges": self.merged_tokens(text),
+                }
+                for text in ((markers.start, markers.end) if markers else ())
+            },
+            "keeps_old_reasoning": self.keeps_reasoning("later_turn"),
+            "system_prompt_holds_markers": self.system_prompt_holds_markers,
+            "turn_starts": self.turn_starts,
+            "tool_call": self.tool_call,
+            "stop": self.stops,
+            "unknown": None,
+        }
+
+
+def unknown_as_json(error: UnknownError) -> dict[str, Any]:
+    """The facts as far as they go. A switch of null would say that there is none."""
+    states = dict.fromkeys(("on", "off", "absent"), "unknown")
+    markers = dict.fromkeys(("reasons", "start_marker", "end_marker")) | error.known
+    return {"format": 1, **markers, "switch": "unknown", "states": states, "unknown": error.details}
+
+
+def investigate(lab: Lab, given: Given) -> Facts:
+    arguments = try_arguments(lab)
+    turn = find_written_turn(lab, arguments)
+    markers = find_markers(lab, arguments, turn, given.start_marker, given.end_marker)
+    switch = parse_switch(given.switch) if given.switch else None
+    if switch and not markers:
+        raise UnknownError("markers", "you gave a switch, but the template shows no markers.")
+    if markers and not given.switch:
+        try:
+            switch = find_switch(lab, arguments, markers)
+        except UnknownError as error:
+            error.known = {
+                "reasons": True,
+                "start_marker": markers.start,
+                "end_marker": markers.end,
+            }
+            raise
+    prompts = first_turn_prompts(lab, switch)
+    dialect = find_dialect(lab, turn.carrier if turn else None, markers)
+    turn_starts = find_turn_starts(lab, filter(None, prompts.values()), dialect, markers)
+    chosen = switch and switch.argument
+    return Facts(
+        lab,
+        markers,
+        switch,
+        [name for name in arguments if ABOUT_THINKING.search(name) and name != chosen],
+        prompts,
+        first_turn_states(prompts, switch, markers),
+        dialect,
+        turn_starts,
+        find_stops(lab, turn_starts[0], dialect),
+        find_tool_call(lab, dialect),
+    )

@@ -1,0 +1,85 @@
+"""From a model to a folder. Nothing is written there until all of it is ready."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..errors import InputError
+from ..files import require_writable, write_atomically
+from ..text import one_line
+from .case_file import case_file
+from .checklist import checklist
+from .facts import Facts, Given, investigate
+from .family_file import family_file
+from .lab import Lab
+from .parser_file import parser_file
+from .tryout import Tryout, try_parsers
+
+_MAX_NAME = 100
+
+
+@dataclass(frozen=True)
+class Onboarded:
+    name: str
+    facts: Facts
+    tryout: Tryout
+    checklist: str
+
+
+def onboard(model: str, out: Path, name: str | None, given: Given, *, force: bool) -> Onboarded:
+    name = _name_of(model) if name is None else name
+    if not re.fullmatch(r"\w[\w.+-]*", name) or len(name) > _MAX_NAME:
+        rule = f"up to {_MAX_NAME} letters, digits and . _ + -, with a letter or digit first"
+        raise InputError(f"`{name}` cannot name a family; give --name, as {rule}")
+    family, template = f"families/{name}.yaml", f"families/{name}.jinja"
+    cases, parser, summary = f"cases/{name}.yaml", "parser.py", "CHECKLIST.md"
+    for path in (family, template, cases, parser, summary):
+        _require_free(out / path, force=force)
+
+    facts = investigate(Lab(model), given)
+    files = {
+        family: family_file(facts, name, out / "families"),
+        template: facts.lab.template.text,
+        cases: case_file(facts, name),
+        parser: parser_file(facts, name),
+    }
+    with TemporaryDirectory() as draft:
+        _write(Path(draft), files)
+        tryout = try_parsers(facts.lab, name, Path(draft))
+    files[summary] = checklist(facts, tryout, name, _run_command(out))
+    _write(out, files)
+    return Onboarded(name, facts, tryout, files[summary])
+
+
+def _name_of(model: str) -> str:
+    path = Path(model).expanduser()
+    last = Path(os.path.normpath(path.absolute())).name if path.is_dir() else path.name
+    return re.sub(r"[^\w.+-]+", "-", last.partition("@")[0].lower()).strip(".+-")
+
+
+def _require_free(path: Path, *, force: bool) -> None:
+    nearest = next(folder for folder in path.absolute().parents if os.path.lexists(folder))
+    if not nearest.is_dir():
+        raise InputError(f"{path}: cannot write there: {nearest} is not a folder")
+    if os.path.lexists(path):
+        if not force:
+            raise InputError(f"{path} exists. Give --force to overwrite it, or another --out")
+        require_writable(path)
+
+
+def _write(folder: Path, files: dict[str, str]) -> None:
+    for path in files:
+        require_writable(folder / path)
+    for path, text in files.items():
+        write_atomically(folder / path, text)
+
+
+def _run_command(out: Path) -> str:
+    words = ["--families", out / "families", "--cases", out / "cases"]
+    words += ["--parser", f"{out / 'parser.py'}:Parser"]
+    return one_line(shlex.join(["thinkcheck", "run", *map(str, words)]))

@@ -1,0 +1,76 @@
+"""Trying the generated parser, and each registered one, on the generated cases."""
+
+from __future__ import annotations
+
+import io
+from contextlib import closing, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..engines.protocol import NO_DELIMITERS
+from ..errors import InputError
+from ..options import Options
+from ..planning import Task
+from ..registry import PARSERS
+from ..results import Result
+from ..runner import Bench, Runner
+from ..suite.family import Family
+from ..tokenizing.model import Model
+from .lab import Lab
+
+# The others need a grammar, whose set-up takes seconds. `thinkcheck run` makes them.
+CHECKS = ("template", "prompt", "boundary", "split", "stream")
+
+
+@dataclass(frozen=True)
+class Tryout:
+    cases: int
+    own: Result | None  # the generated parser's first failure
+    registered: dict[str, Result | None]  # each parser's first failure
+    broken: dict[str, str]  # registered parsers that cannot be imported, and why
+
+
+class _LabRunner(Runner):
+    """It uses the tokenizer that is already loaded."""
+
+    def __init__(self, options: Options, lab: Lab, name: str) -> None:
+        super().__init__(options)
+        model = Model(self.families[name], lab.tokenizer, lab.template, lab.kind, lab.origin)
+        self._only_bench = Bench(model)
+
+    def bench(self, family: Family) -> Bench:
+        return self._only_bench
+
+    def first_failure(self, tasks: list[Task]) -> Result | None:
+        return next((result for result in map(self.run, tasks) if result.failed), None)
+
+
+def try_parsers(lab: Lab, name: str, folder: Path) -> Tryout:
+    """`folder` holds the generated files."""
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):  # parsers may print
+        broken = {parser: why for parser in PARSERS.entries() if (why := _import_error(parser))}
+        names = [parser for parser in PARSERS.entries() if parser not in broken]
+        options = Options(
+            parsers=[f"{folder / 'parser.py'}:Parser", *names],
+            families=[name],
+            case_paths=[folder / "cases"],
+            family_paths=[folder / "families"],
+            checks=CHECKS,
+        )
+        with closing(_LabRunner(options, lab, name)) as runner:
+            tasks = runner.plan.tasks()
+            if runner.families[name].closer:  # `default` gets only the closed prompts
+                names = [parser for parser in names if parser != NO_DELIMITERS]
+            failures = {
+                parser: runner.first_failure([task for task in tasks if task.parser == parser])
+                for parser in ("Parser", *names)
+            }
+    return Tryout(len({task.case for task in tasks}), failures.pop("Parser"), failures, broken)
+
+
+def _import_error(parser: str) -> str | None:
+    try:
+        PARSERS.load(parser)
+    except InputError as error:
+        return str(error)
+    return None

@@ -1,0 +1,66 @@
+"""Finding how the model's turn starts and ends, and how it calls a tool."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ..engines.workers.messages import Request
+from ..errors import InputError
+from .chats import OLD_ANSWER, TOOL_NAME, TOOL_RESULT, TOOLS, Dialect, assistant, user
+from .lab import Lab, after
+from .markers import Markers
+
+
+def find_dialect(lab: Lab, carrier: str | None, markers: Markers | None) -> Dialect:
+    dialect = Dialect(carrier, markers.block if markers else None)
+    takes_a_mapping = lab.render(Request(dialect.tool_loop(), TOOLS)) is not None
+    return replace(dialect, arguments_as_text=not takes_a_mapping)
+
+
+def find_turn_starts(
+    lab: Lab, prompts: Iterable[str], dialect: Dialect, markers: Markers | None
+) -> list[str]:
+    """The header of a new turn; and the end of a tool's result, where no header follows that."""
+    tail = _before_markers(after(lab.first_prompt), markers)
+    # Where a template adds nothing for a new turn, the end of the user's message starts it.
+    header = tail.removeprefix(after(lab.transcript([user()]))).strip() or tail.strip()
+    pieces, tails = lab.pieces(header), [after(prompt) for prompt in prompts]
+    while not all("".join(pieces) in other for other in tails):
+        pieces.pop()
+    if not (header := "".join(pieces).strip()):
+        raise InputError(f"{lab.template.origin}: nothing in a prompt starts the model's turn")
+    prompt = lab.render(Request(dialect.tool_loop(), TOOLS)) or ""
+    ending = _before_markers(after(prompt, TOOL_RESULT), markers)
+    return [header] if header in ending else [header, *lab.tags(ending)[-1:]]
+
+
+def find_stops(lab: Lab, header: str, dialect: Dialect) -> list[str]:
+    """The stop tokens, with the one that ends an answer first."""
+
+    def tokens_after(text: str, landmark: str) -> list[str]:
+        ending = after(text, landmark).partition(header)[0]
+        return [tag for tag in lab.tags(ending) if tag in lab.added]
+
+    ending = tokens_after(lab.transcript([user(), assistant(OLD_ANSWER)]), OLD_ANSWER)
+    usual = [token for token in ending if token in lab.declared_stops] or ending[-1:]
+    call_ending = tokens_after(_written_call(lab, dialect), TOOL_NAME)[-1:]
+    if not usual and not lab.declared_stops:
+        raise InputError(f"{lab.source}: no stop token: set `eos_token` in tokenizer_config.json")
+    return list(dict.fromkeys([*usual, *lab.declared_stops, *(call_ending if usual else ())]))
+
+
+def find_tool_call(lab: Lab, dialect: Dialect) -> str | None:
+    """The tag that starts a call."""
+    before, name, _ = _written_call(lab, dialect).partition(TOOL_NAME)
+    tags = lab.tags(before) if name else []
+    return next((tag for tag in tags if re.search("tool|call", tag, re.IGNORECASE)), None)
+
+
+def _written_call(lab: Lab, dialect: Dialect) -> str:
+    return after(lab.transcript(dialect.tool_loop()[:2], TOOLS))
+
+
+def _before_markers(text: str, markers: Markers | None) -> str:
+    return text.partition(markers.start)[0].partition(markers.end)[0] if markers else text
