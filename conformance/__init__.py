@@ -1,1 +1,6 @@
-"""A conformance kit for LLM reasoning parsers."""
+"""A conformance kit for LLM reasoning parsers.
+
+Its Python interface is `thinkcheck.parsers` and the pytest fixture. The rest is internal.
+"""
+
+__all__: list[str] = []

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from .plugin import CASE_FILE_SUFFIXES, setting_name
+
 if TYPE_CHECKING:
     from .plugin.kit import Kit
-
-CASE_FILE_SUFFIXES = (".thinkcheck.yaml", ".thinkcheck.yml")
 
 # Each is the option --thinkcheck-NAME, and the setting thinkcheck_NAME.
 REPEATABLE = {
@@ -32,10 +32,6 @@ SINGLE = {
     "markdown": "write Markdown for a job summary or a comment",
     "html": "write a self-contained web page",
 }
-
-
-def setting_name(option: str) -> str:
-    return f"thinkcheck_{option.replace('-', '_')}"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -9,8 +9,8 @@ import pytest
 
 from ..files import shown
 from ..options import Options
-from ..pytest_plugin import setting_name
 from ..reports.outputs import Outputs
+from . import setting_name
 
 
 class Settings:

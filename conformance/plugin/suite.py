@@ -12,7 +12,6 @@ import pytest
 from pydantic import TypeAdapter
 
 from ..errors import InputError
-from ..pytest_plugin import CASE_FILE_SUFFIXES
 from ..reports.annotations import print_annotations
 from ..reports.publication import Publication
 from ..reports.results_file import to_json
@@ -20,6 +19,7 @@ from ..reports.wording import problems, sources, tally, verdict
 from ..results import Narrowed, Run
 from ..runner import Runner
 from ..text import printable
+from . import CASE_FILE_SUFFIXES
 from .nodes import FOUND, KNOWN, RUNNER, BundledSuite, CaseFile
 from .settings import Settings
 

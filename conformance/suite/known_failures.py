@@ -42,7 +42,7 @@ class Entry(FileModel):
         return [self.case] if isinstance(self.case, str) else self.case
 
 
-class _File(FileModel):
+class KnownFailuresFile(FileModel):
     format: Literal[1]
     known_failures: list[Entry]
 
@@ -110,7 +110,7 @@ class KnownFailures:
         file = read_yaml(path)
         patterns = [
             _Pattern(entry, case, file.line(["known_failures", number, "case", position]))
-            for number, entry in enumerate(file.parse(_File).known_failures)
+            for number, entry in enumerate(file.parse(KnownFailuresFile).known_failures)
             for position, case in enumerate(entry.cases)
         ]
         return cls(path, patterns)
@@ -140,7 +140,9 @@ class KnownFailures:
             if pattern not in stale:
                 kept[id(pattern.entry)].append(pattern)
         entries = [_with_cases(own[0].entry, [p.case for p in own]) for own in kept.values()]
-        document = _File(format=1, known_failures=entries + new).model_dump(exclude_defaults=True)
+        document = KnownFailuresFile(format=1, known_failures=entries + new).model_dump(
+            exclude_defaults=True
+        )
         text = yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=100)
         write_atomically(self.path, text)
         return self.load(self.path)

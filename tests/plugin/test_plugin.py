@@ -91,7 +91,7 @@ def test_when_not_asked_for_it_collects_and_imports_nothing(pytester):
 
         def test_modules():
             ours = {name for name in sys.modules if name.startswith("thinkcheck")}
-            assert ours == {"thinkcheck", "thinkcheck.pytest_plugin"}
+            assert ours == {"thinkcheck", "thinkcheck.plugin", "thinkcheck.pytest_plugin"}
             assert "transformers" not in sys.modules
         """
     )

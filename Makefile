@@ -1,0 +1,78 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+CACHE ?= .cache
+# Real tokenizers, one folder for each family.
+MODELS ?= $(or $(THINKCHECK_MODELS),$(if $(wildcard ../shared/models/unpack),$(CACHE)/models))
+ENGINES := vllm-0.19.0 vllm-0.24.0 vllm-0.29.0 vllm-0.35.0 sglang-1.0.1
+READY := $(VENV)/.installed $(filter $(CACHE)/models,$(MODELS))
+PYTEST := THINKCHECK_MODELS="$(MODELS)" $(BIN)/pytest
+
+.PHONY: help run test test-engines lint format report schemas bench bench-peers mutation matrix
+.DELETE_ON_ERROR:
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "%-14s%s\n", $$1, $$2}'
+
+run: $(VENV)/.installed ## Check every registered parser, on the embedded tokenizers
+	$(BIN)/thinkcheck run --tokenizers embedded
+
+test: $(READY) ## Run the tests; it lists those that it leaves out for want of real tokenizers
+	$(PYTEST) -n 2 --dist loadfile $(ARGS)
+
+test-engines: $(READY) ## Test with xgrammar, vLLM, SGLang, Ollama, llama.cpp and a browser
+	$(PYTEST) -n 2 --dist loadfile -m engines $(ARGS)
+
+lint: $(VENV)/.installed ## Run ruff, mypy and import-linter
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+format: $(VENV)/.installed ## Format the code
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+report: $(VENV)/.installed ## Write the conformance report to out/
+	$(BIN)/thinkcheck run --tokenizers embedded --json out/results.json --junit out/junit.xml \
+		--markdown out/report.md --html out/report.html
+
+schemas: $(VENV)/.installed ## Write the JSON Schemas in docs/schemas from the models
+	$(BIN)/python -m thinkcheck.suite.schemas docs/schemas
+
+bench: $(READY) ## Measure speed and memory against the targets
+	$(BIN)/python benchmarks/speed.py $(MODELS)
+	$(BIN)/python benchmarks/report.py
+
+bench-peers: $(READY) ## Measure beside canitoolcall and vLLM's own parsers
+	$(BIN)/thinkcheck env create vllm==0.35.0 $(CACHE)/vllm-0.35.0
+	$(PYTHON) -m venv $(CACHE)/peer
+	$(CACHE)/peer/bin/pip install --quiet canitoolcall==0.1.1
+	$(BIN)/python benchmarks/peers.py $(MODELS) $(CACHE)/vllm-0.35.0/bin/python \
+		$(CACHE)/peer/bin/canitoolcall
+
+mutation: $(VENV)/.installed ## Mutate the reference parsers, with the bundled cases as the tests
+	$(BIN)/pip install --quiet cosmic-ray
+	$(BIN)/python benchmarks/mutation.py
+
+# Exit status 1 means that faults were found, which is what the matrix is there to show.
+matrix: $(ENGINES:%=out/matrix/%.json) out/matrix/servers ## Write docs/matrix.md and .html
+	$(BIN)/thinkcheck report $(filter %.json,$^) out/matrix/servers/*.json \
+		--markdown docs/matrix.md --html docs/matrix.html >/dev/null || test $$? = 1
+
+out/matrix/%.json: | $(READY)
+	$(BIN)/thinkcheck env create $(subst -,==,$*) $(CACHE)/$*
+	$(BIN)/thinkcheck run --engine $(firstword $(subst -, ,$*)) --python $(CACHE)/$*/bin/python \
+		--tokenizers real $(MODELS:%=--models %) --json $@ >/dev/null || test $$? = 1
+
+out/matrix/servers: | $(READY)
+	PYTHONPATH=tests $(BIN)/python -m probe.server_matrix $@
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+$(CACHE)/models:
+	$(PYTHON) ../shared/models/unpack $@.partial
+	mv $@.partial $@

@@ -1,0 +1,116 @@
+"""Measure thinkcheck against its targets, in one run.
+
+    python benchmarks/speed.py [MODELS]
+
+MODELS is a folder of real tokenizers; without it, the rows that need them are left out.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from token_cost import microseconds_per_token, parser_on
+
+from thinkcheck.options import Options
+from thinkcheck.runner import Runner
+
+MAIN_FAMILIES = ["gemma4", "gpt-oss", "nemotron-v3", "qwen3"]
+REPEATS = 3
+# The least that any tool must do. llguidance is set up as the kit does it, which is its fastest.
+FLOOR = """
+import sys, llguidance, transformers
+for folder in sys.argv[1:]:
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    source = tokenizer.backend_tokenizer.to_str()
+    llguidance.LLTokenizer(source, eos_token=tokenizer.eos_token_id, slices=[])
+"""
+
+
+def measure(*arguments: object) -> tuple[float, float]:
+    """The seconds and the peak gigabytes of one Python process."""
+    start = time.perf_counter()
+    command = [sys.executable, *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, f"{command} failed"
+    return time.perf_counter() - start, usage.ru_maxrss / 2**20
+
+
+def best(*arguments: object) -> float:
+    return min(measure(*arguments)[0] for _ in range(REPEATS))
+
+
+def row(what: str, value: float, limit: float, unit: str, note: str = "") -> None:
+    verdict = "met" if value <= limit else "MISSED"
+    print(f"| {what} | {value:.2f} {unit}{note} | ≤ {limit:g} {unit} | {verdict} |", flush=True)
+
+
+def commands(models: Path | None) -> None:
+    kit = ("-m", "thinkcheck")
+    if models:
+        real = (*kit, "run", "--tokenizers=real", f"--models={models}")
+        floor = best("-c", FLOOR, *(models / name for name in MAIN_FAMILIES))
+        four = best(*real, *(f"--family={name}" for name in MAIN_FAMILIES))
+        row("four main families, real", four / floor, 1.5, "×", f" ({four:.1f} s / {floor:.1f} s)")
+        seconds, gigabytes = measure(*real)
+        row("peak memory, all families, real", gigabytes, 1.5, "GB", f" (in {seconds:.0f} s)")
+    embedded = (*kit, "run", "--tokenizers=embedded")
+    row("one parser, one family, embedded", best(*embedded, "--parser=gemma4"), 2, "s")
+    row("all families, embedded", best(*embedded), 10, "s")
+    for command in ("--help", "list parsers", "list families", "list cases", "list checks"):
+        row(f"`{command}`", best(*kit, *command.split()), 0.4, "s")
+    timed = "import pytest, time; t = time.time(); import thinkcheck.pytest_plugin; print(time.time() - t)"
+    idle = min(
+        float(subprocess.check_output([sys.executable, "-c", timed])) for _ in range(REPEATS)
+    )
+    row("importing the idle pytest plugin", idle * 1000, 30, "ms")
+
+
+def seconds_above_floor(cases: int = 10, prompt: int = 20, reasoning: int = 20) -> float:
+    """Loading and checking Qwen3 cases, with the tokenizer loaded. Sizes are in sentences."""
+    sentence = "Let me think about the answer. "
+    thought = (sentence * reasoning).strip()
+    case = {
+        "messages": [{"role": "user", "content": sentence * prompt}],
+        "output": f'<think>\n{thought}\n</think>\n\n{{"city": "Oslo"}}',
+        "expect": {
+            "is_reasoning_end": False,
+            "boundary": {"after": "</think>"},
+            "reasoning": thought,
+        },
+    }
+    entries = [{"id": f"case-{number}", **case} for number in range(cases)]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "cases.yaml")
+        path.write_text(json.dumps({"format": 1, "family": "qwen3", "cases": entries}))
+        runner = Runner(Options(parsers=["qwen3"], case_paths=[path], tokenizers="embedded"))
+        runner.bench(runner.families["qwen3"])
+        start = time.perf_counter()
+        assert all(runner.run(task).status == "pass" for task in runner.plan.tasks())
+        return time.perf_counter() - start
+
+
+def least(measurement: Callable[..., float], **arguments: int) -> float:
+    return min(measurement(**arguments) for _ in range(REPEATS))
+
+
+def growth() -> None:
+    base = least(seconds_above_floor)
+    for what, size in (("cases", 100), ("prompt", 200), ("reasoning", 200)):
+        row(f"ten times the {what}", least(seconds_above_floor, **{what: size}) / base, 12, "×")
+    for family in [*MAIN_FAMILIES, "nemotron-nano-v2"]:
+        short, long = microseconds_per_token(*parser_on(family), lengths=(1_000, 100_000))
+        change = abs(long / short - 1) * 100
+        note = f" ({short:.1f} and {long:.1f} µs)"
+        row(f"`{family}` per token, at 1,000 and 100,000", change, 20, "%", note)
+
+
+if __name__ == "__main__":
+    print("| what | measured | target | |\n|---|---|---|---|")
+    commands(Path(sys.argv[1]) if sys.argv[1:] else None)
+    growth()

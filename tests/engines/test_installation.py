@@ -1,0 +1,111 @@
+"""The kit as users get it: from a wheel or a git URL, on other Pythons, and beside an engine."""
+
+import json
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from importlib.metadata import requires
+
+import pytest
+from conda_forge import install
+from packaging.requirements import Requirement
+from requirements import missing
+from running import ROOT
+
+MAIN_FAMILIES = [f"--family={name}" for name in ("gemma4", "gpt-oss", "nemotron-v3", "qwen3")]
+
+
+def call(*command, status=0, **keywords):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **keywords)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout
+
+
+def pip(python, *arguments):
+    return call(sys.executable, "-m", "pip", "--python", python, *arguments)
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """Built from a source archive, as for a release."""
+    folder = tmp_path_factory.mktemp("dist")
+    call(sys.executable, "-m", "build", "--outdir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_every_file_under_one_top_level_name(wheel):
+    names = set(zipfile.ZipFile(wheel).namelist())
+    assert {name.split("/")[0] for name in names if ".dist-info/" not in name} == {"thinkcheck"}
+    for folder in ("conformance", "parsers", "cases", "chat_templates"):
+        files = [p for p in (ROOT / folder).rglob("*.*") if p.is_file() and p.suffix != ".pyc"]
+        paths = (p.relative_to(ROOT).as_posix().removeprefix("conformance/") for p in files)
+        assert {f"thinkcheck/{path}" for path in paths} <= names
+
+
+def test_installed_from_a_git_url_it_runs_in_a_project_with_our_folder_names(tmp_path):
+    if not (ROOT / ".git").exists():
+        missing("this is not a git checkout")
+    call(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    python = tmp_path / "venv/bin/python"
+    pip(python, "install", "--no-deps", f"git+{ROOT.as_uri()}")
+    (packages,) = tmp_path.glob("venv/lib/*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    (project := tmp_path / "project").mkdir()
+    command = [python.with_name("thinkcheck"), "run", "--tokenizers=embedded", "--parser=gpt-oss"]
+    assert "No failures" in call(*command, cwd=project)
+
+    (project / "tests/conformance").mkdir(parents=True)
+    (project / "tests/conformance/test_own.py").write_text(
+        f"import parsers.right, thinkcheck\n\n"
+        f"def test_own():\n    assert thinkcheck.__file__.startswith({str(packages)!r})\n"
+    )
+    (project / "parsers").mkdir()
+    (project / "parsers/__init__.py").touch()
+    for name in ("right", "shipped"):
+        shutil.copy(ROOT / f"examples/gemma4_{name}.py", project / f"parsers/{name}.py")
+    pytest_ = [python, "-m", "pytest", "-q", "--thinkcheck-tokenizers=embedded"]
+    assert call(*pytest_, cwd=project).splitlines()[-1].startswith("1 passed in")
+    call(*pytest_, "--thinkcheck-parser", "parsers.right:Parser", "-n2", cwd=project)
+    call(*pytest_, "--thinkcheck-parser", "parsers.shipped:Parser", "-n2", cwd=project, status=1)
+
+
+@pytest.mark.engines
+@pytest.mark.parametrize(("version", "oldest"), [("3.10", True), ("3.13", False)])
+def test_the_oldest_and_the_newest_versions_work(wheel, cache, models, tmp_path, version, oldest):
+    call(install(f"python={version}", cache) / "python", "-m", "venv", "--without-pip", tmp_path)
+    python = tmp_path / "bin/python"
+    needed = [line for line in requires("thinkcheck") if not Requirement(line).marker]
+    pins = [line.replace(">=", "==") for line in needed] if oldest else []
+    pip(python, "install", "--no-compile", wheel, "hypothesis", *pins)
+    chosen = ["tests/checks", "tests/suite", "tests/reports", "tests/test_promises.py"]
+    chosen += ["tests/plugin/test_plugin.py::test_ids_are_readable_and_pytests_selection_works"]
+    call(python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *chosen, cwd=ROOT)
+    real = ["--tokenizers=real", f"--models={models}", "--parser=qwen3"]
+    call(python, "-m", "thinkcheck", "run", *real, f"--html={tmp_path}/report.html")
+
+
+@pytest.mark.engines
+@pytest.mark.parametrize(
+    ("engine", "families"), [("vllm==0.19.0", MAIN_FAMILIES[-1:]), ("vllm==0.35.0", MAIN_FAMILIES)]
+)
+def test_beside_vllm_it_moves_no_pin_and_its_xgrammar_holds(
+    wheel, engine_python, models, tmp_path, engine, families
+):
+    python = engine_python(engine)
+    present = {one["name"].lower() for one in json.loads(pip(python, "list", "--format=json"))}
+    planned = json.loads(pip(python, "install", "-q", "--dry-run", "--report=-", wheel))["install"]
+    added = {one["metadata"]["name"].lower(): one["metadata"]["version"] for one in planned}
+    assert "thinkcheck" in added and present.isdisjoint(added)
+
+    others = [f"{name}=={version}" for name, version in added.items() if name != "thinkcheck"]
+    pip(python, "install", "--no-deps", f"--target={tmp_path}/kit", wheel, *others)
+    arguments = ["--tokenizers=real", f"--models={models}", f"--json={tmp_path}/r.json"]
+    arguments += ["--check=gate", "--check=termination", "--backend=xgrammar", *families]
+    call(python, "-m", "thinkcheck", "run", *arguments, cwd=tmp_path / "kit")
+    rows = json.loads((tmp_path / "r.json").read_text())["results"]
+    passed = {
+        (row["family"], row["check"], row["backend"]) for row in rows if row["status"] == "pass"
+    }
+    assert len(passed) == 2 * len(families) and {backend for *_, backend in passed} == {"xgrammar"}

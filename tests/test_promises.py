@@ -1,0 +1,100 @@
+"""What users may rely on. Add to these lists and to tests/stored; never change what is there."""
+
+import inspect
+import json
+from dataclasses import fields
+from importlib.metadata import entry_points
+
+import jsonschema
+import pytest
+import typer.main
+from running import ROOT, run
+
+import thinkcheck
+import thinkcheck.parsers
+from thinkcheck import pytest_plugin
+from thinkcheck.cli.app import app
+from thinkcheck.plugin.kit import Kit, Prompt, Replay
+from thinkcheck.reports.results_file import read_run, to_json
+from thinkcheck.suite.known_failures import KnownFailures
+from thinkcheck.suite.schemas import MODELS
+from thinkcheck.suite.yaml_file import read_yaml
+
+STORED = ROOT / "tests/stored/format-1"
+REPORTS = "--json --junit --markdown --html --known-failures --update-known-failures"
+SOURCES = "--tokenizers --models --model --chat-template --families --engine --python"
+FLAGS = {
+    "run": f"--parser --family --cases -k --check --backend {SOURCES} {REPORTS}",
+    "explain": f"--parser --cases --backend {SOURCES}",
+    "list": "--family --cases --families --engine --python",
+    "report": REPORTS,
+    "diff": "",
+    "onboard": "--out --name --force --json --start-marker --end-marker --switch",
+    "env": "",
+    "audit": "--python --model-path",
+    "probe": f"--model --api --extra-body --timeout {REPORTS}",
+}
+
+
+def test_the_public_names():
+    assert thinkcheck.__all__ == []
+    assert thinkcheck.parsers.__all__ == [
+        "DefaultParser",
+        "Gemma4Parser",
+        "GptOssParser",
+        "MarkerParser",
+        "NemotronV3Parser",
+        "Qwen3Parser",
+    ]
+    assert entry_points(group="thinkcheck.grammars").names >= {"llguidance", "xgrammar"}
+
+
+def test_the_commands_and_their_flags():
+    found = {
+        name: {flag for option in command.params for flag in option.opts if flag.startswith("-")}
+        for name, command in typer.main.get_command(app).commands.items()
+    }
+    assert found == {name: set(flags.split()) for name, flags in FLAGS.items()}
+
+
+def test_the_pytest_options_and_fixture():
+    options = {f"--{name}" for name in pytest_plugin.REPEATABLE | pytest_plugin.SINGLE}
+    assert options == set(FLAGS["run"].split()) - {"-k", "--cases", "--update-known-failures"}
+    methods = {name: method for name, method in vars(Kit).items() if not name.startswith("_")}
+    assert {name: list(inspect.signature(m).parameters)[1:] for name, m in methods.items()} == {
+        "tokenizer": ["family"],
+        "render": ["family", "request"],
+        "replay": ["parser", "family", "output", "step", "request"],
+    }
+    assert [field.name for kind in (Prompt, Replay) for field in fields(kind)] == [
+        *("text", "ids", "chat_template_kwargs"),
+        *("is_reasoning_end", "boundary", "tokens", "reasoning", "content"),
+    ]
+
+
+def test_stored_family_and_case_files_still_run():
+    paths = {"family_paths": [STORED / "family.yaml"], "case_paths": [STORED / "cases.yaml"]}
+    finished = run("qwen3", families=["stored"], backends=["llguidance"], **paths)
+    assert {result.status for result in finished.results} == {"pass"}
+    ids = {result.case.partition("[")[0] for result in finished.results}
+    assert ids == {"off", "every-key", "raw", "tagged"}
+
+
+def test_stored_results_open_whole_and_stored_known_failures_still_match_them():
+    stored = read_run(STORED / "results.json")
+    assert to_json(stored) == (STORED / "results.json").read_text()
+    known = KnownFailures.load(STORED / "known-failures.yaml").apply(stored)
+    assert (stored.exit_status, known.exit_status) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    "page", sorted(ROOT.glob("docs/schemas/*.json")), ids=lambda path: path.stem
+)
+def test_a_published_schema_is_current_and_accepts_our_own_files(page):
+    schema = json.loads(page.read_text())
+    assert schema == MODELS[page.stem].model_json_schema(), "run `make schemas`"
+    bundled = {"cases": "cases/*/*.yaml", "family": "chat_templates/*.yaml"}.get(page.stem)
+    validator = jsonschema.Draft202012Validator(schema)
+    for path in [STORED / f"{page.stem}.yaml", *(ROOT.glob(bundled) if bundled else ())]:
+        validator.validate(read_yaml(path).data)
+    assert not validator.is_valid({**read_yaml(path).data, "misspelt": 1})
