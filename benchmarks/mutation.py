@@ -9,6 +9,7 @@ import importlib
 import multiprocessing
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -58,9 +59,10 @@ def mutants(source: str) -> Iterator[str]:
         for occurrence in count() if not operator.arguments() else ():
             if (mutant := mutate_code(source, operator(), occurrence)) is None:
                 break
-            if behaviour(mutant) not in seen:
-                seen.add(behaviour(mutant))
-                yield mutant
+            with suppress(SyntaxError):  # it takes the `*` of a signature for a product
+                if behaviour(mutant) not in seen:
+                    seen.add(behaviour(mutant))
+                    yield mutant
 
 
 def try_mutant(runner: Runner, tasks: list, name: str, mutant: str) -> None:
@@ -94,8 +96,11 @@ def main() -> None:
             total, killed = total + 1, killed + bool(child.exitcode)
             if not child.exitcode:
                 changes = difflib.ndiff(source.splitlines(), mutant.splitlines())
-                lines = [line[2:].strip() for line in changes if line[0] == "+"]
-                print(f"survived in {name}.py: {' '.join(lines) or 'a line removed'}", flush=True)
+                lines = [" ".join(line.split()) for line in changes if line[0] in "+-"]
+                print(
+                    f"survived in {name}.py: {max(lines, key=lambda line: line[0] == '+')}",
+                    flush=True,
+                )
     print(f"{killed} of {total} mutants killed ({killed / total:.0%})")
 
 

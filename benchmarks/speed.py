@@ -64,7 +64,8 @@ def commands(models: Path | None) -> None:
     row("all families, embedded", best(*embedded), 10, "s")
     for command in ("--help", "list parsers", "list families", "list cases", "list checks"):
         row(f"`{command}`", best(*kit, *command.split()), 0.4, "s")
-    timed = "import pytest, time; t = time.time(); import thinkcheck.pytest_plugin; print(time.time() - t)"
+    timed = "import pytest, time; start = time.time(); import thinkcheck.pytest_plugin"
+    timed += "; print(time.time() - start)"
     idle = min(
         float(subprocess.check_output([sys.executable, "-c", timed])) for _ in range(REPEATS)
     )

@@ -86,8 +86,6 @@ class TextParser(ABC):
 
 def hold_back(text: str, markers: Sequence[str]) -> tuple[str, str]:
     """Split off the longest ending of the text that may be the start of a marker."""
-    for start in range(max(len(text) - max(map(len, markers)) + 1, 0), len(text)):
-        for marker in markers:
-            if marker.startswith(text[start:]):
-                return text[:start], text[start:]
-    return text, ""
+    sizes = (n for marker in markers for n in range(len(marker)) if text.endswith(marker[:n]))
+    start = len(text) - max(sizes)
+    return text[:start], text[start:]
