@@ -47,7 +47,7 @@ def _items(parent: pytest.Collector, path: Path | None) -> Iterator[pytest.Item]
         raise parent.CollectError(printable(str(error))) from None
     for task in tasks:
         check = f"{task.check}-{task.backend}" if task.check == "gate" else task.check
-        name = f"{task.parser}/{task.case.full_name}/{check}"
+        name = one_line(f"{task.parser}/{task.case.full_name}/{check}")
         yield CheckItem.from_parent(parent, name=name, task=task)
 
 

@@ -21,7 +21,7 @@ _LEGEND = "✅ passed · ❌ failed · 💥 crashed · ⚠️ advisory · 📌 k
 def to_markdown(run: Run) -> str:
     head = f"## thinkcheck: {verdict(run)}\n\n{tally(run.results)}\n"
     head += _fit([f"\n{_block(sentence)}" for sentence in problems(run)], 6_000, "problem")
-    foot = _fit([f"\n{_code(note)}\n" for note in notes(run)], 6_000, "note")
+    foot = _fit([f"\n{code(note)}\n" for note in notes(run)], 6_000, "note")
     matrix = _matrix(tables(run.results), 25_000)
     room = MAX_BYTES - _size(head + matrix + foot)
     causes = _fit([_cause(cause) for cause in group_by_cause(run.results)], room, "cause")
@@ -60,9 +60,9 @@ def _cell(counts: Counter[str] | None) -> str:
 def _cause(cause: Cause) -> str:
     example = cause.example
     return (
-        f"\n### {_MARKS[outcome(example)]} {_code(example.parser)} on {_code(example.family)}: "
-        f"{effect(example)}\n\n{_code(example.engine)}, {counted(len(cause.cases), 'case')}, "
-        f"seen by {', '.join(map(_code, cause.checks))}\n\n{_block(details(example))}"
+        f"\n### {_MARKS[outcome(example)]} {code(example.parser)} on {code(example.family)}: "
+        f"{effect(example)}\n\n{code(example.engine)}, {counted(len(cause.cases), 'case')}, "
+        f"seen by {', '.join(map(code, cause.checks))}\n\n{_block(details(example))}"
     )
 
 
@@ -85,10 +85,10 @@ def _size(text: str) -> int:
 
 
 def _name(text: str) -> str:
-    return _code(text).replace("|", r"\|")
+    return code(text).replace("|", r"\|")
 
 
-def _code(text: str) -> str:
+def code(text: str) -> str:
     text = _clip(one_line(text))
     ticks = _ticks(text, 1)
     return f"{ticks} {text} {ticks}" if "`" in text or not text else f"`{text}`"

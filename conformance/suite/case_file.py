@@ -107,7 +107,7 @@ class Expect(FileModel):
 
 
 class Entry(FileModel):
-    id: Name
+    id: str = Field(min_length=1)
     why: str | None = Field(None, description="Why the expectation follows from the format.")
     refs: list[str] = Field([], description="Public reports of this fault.")
     level: Literal["required", "advisory"] = Field(

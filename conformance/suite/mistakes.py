@@ -13,10 +13,16 @@ _QUOTE = "put it in quotes"
 COMMA_HINT = f"; inside {{...}} a comma starts a new key, so if this is text, {_QUOTE}"
 
 
-def explain_syntax(error: yaml.MarkedYAMLError) -> tuple[int, str]:
+def explain_syntax(error: yaml.MarkedYAMLError, source: bytes) -> tuple[int, str]:
     """The line and the cause."""
     mark, cause, context = error.problem_mark, error.problem or "", error.context or ""
-    if "constructor for the tag" in cause:
+    line = mark.line if mark else 0
+    near = b"\n".join(source.splitlines()[max(line - 1, 0) : line + 1])
+    if ":\N{NO-BREAK SPACE}".encode() in near:
+        cause = "a no-break space follows a colon here or just above; type an ordinary space"
+    elif b"```" in near and "cannot start any token" in cause:
+        cause = "this is a Markdown fence, not YAML; remove the ``` lines"
+    elif "constructor for the tag" in cause:
         cause = f"YAML tags are not allowed; if this is text, {_QUOTE}"
     elif "nesting depth" in cause:  # libyaml's own limit, which it can meet before ours
         cause = "nested deeper than the limit"
@@ -53,6 +59,10 @@ def explain_value(error: ValidationError, model: type[BaseModel]) -> tuple[list[
         return location, f"{name} must be text, and YAML read {_kind_of(value)}; {_QUOTE}"
     if kind == "bool_type" and isinstance(value, str):
         return location, f"{name} must be true or false, without quotes, not the text {value!r}"
+    if kind == "string_pattern_mismatch":
+        return location, f"{name} may hold only letters, digits and . _ + -, not {value!r}"
+    if location == ["format"]:
+        return location, f"`format` must be the number 1, without quotes, not {value!r}"
     if kind in ("model_type", "dict_type"):
         return location, f"{name} must hold keys and values, not {_kind_of(value)}"
     return location, f"{name}: {detail['msg'].replace('Input should', 'it should')}"

@@ -79,7 +79,7 @@ def read_yaml(path: Path) -> YamlFile:
             raise InputError(f"{path}:1: the file is empty; it must start with `format: 1`")
         return YamlFile(path, root, loader.construct_document(root))
     except yaml.MarkedYAMLError as error:
-        line, cause = explain_syntax(error)
+        line, cause = explain_syntax(error, source)
         raise InputError(f"{path}:{line}: {cause}") from None
     except yaml.reader.ReaderError as error:
         line = source.count(b"\n", 0, error.position) + 1

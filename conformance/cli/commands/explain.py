@@ -51,7 +51,7 @@ def command(
     )
     with closing(Runner(options)) as runner:
         tasks = runner.plan.tasks()
-        chosen = [task for task in tasks if case in (task.case.name, task.case.name.split("[")[0])]
+        chosen = [task for task in tasks if case in (task.case.name, task.case.entry.id)]
         if not chosen:
             hint = suggestion(name, {task.case.full_name for task in tasks})
             raise InputError(f"no case `{name}` applies{hint or '; see `thinkcheck list cases`'}")
