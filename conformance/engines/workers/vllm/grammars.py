@@ -38,12 +38,10 @@ class VllmBackend:
         except ImportError:
             self._obstacle = f"{name} does not start with this version of transformers"
             return
-        probe = self.compile(Grammar({"enum": ["a b"]}))
-        if not probe.accept(tokenizer.encode('"a b"', add_special_tokens=False)):
+        if mask := self._mask_after_a_document(tokenizer):
+            self._masked_stops = {token for token in model.stop_ids if not allows(mask, token)}
+        else:
             self._obstacle = f"{name} masks this vocabulary's usual tokens, so no model writes them"
-            return
-        mask = probe.mask()
-        self._masked_stops = {token for token in model.stop_ids if not allows(mask, token)}
 
     def compile(self, grammar: Grammar) -> VllmMatcher:
         if self._obstacle:
@@ -64,6 +62,14 @@ class VllmBackend:
             raise UnsupportedError(f"{self.name} masks this stop token, so no model writes it")
         return [self._own_stop if token in self._masked_stops else token for token in tokens]
 
+    def _mask_after_a_document(self, tokenizer: Any) -> bytes | None:
+        try:
+            probe = self.compile(Grammar({"enum": ["a b"]}))
+        except ValueError:  # outlines finds no way to write the space
+            return None
+        document = tokenizer.encode('"a b"', add_special_tokens=False)
+        return probe.mask() if probe.accept(document) else None
+
 
 class VllmMatcher:
     def __init__(self, backend: VllmBackend, grammar: Any) -> None:
@@ -83,12 +89,9 @@ class VllmMatcher:
 
     def validate(self, token_ids: Sequence[int]) -> list[int]:
         valid = self._grammar.validate_tokens(self._backend.as_sampled(token_ids))
-        rest = token_ids[len(valid) :]
-        if self._backend.name == "guidance" and rest and rest[0] in self._backend.stop_ids:
-            if not self.stopped and self._grammar.ll_matcher.is_stopped():
-                raise UnsupportedError(
-                    "guidance drops a drafted stop token, which harms no request"
-                )
+        dropped_stop = set(token_ids[len(valid) :][:1]) & set(self._backend.stop_ids)
+        if dropped_stop and not self.stopped and self._backend.name == "guidance":
+            raise UnsupportedError("guidance drops a drafted stop token, which harms no request")
         return list(token_ids[: len(valid)])
 
     def rollback(self, count: int) -> None:
