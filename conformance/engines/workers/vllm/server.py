@@ -58,7 +58,7 @@ class Server:
 
     @property
     def crashed(self) -> bool:
-        return bool(self._engine.errored)
+        return bool(self._core.crash or self._engine.errored)
 
     def post(self, body: dict[str, Any], writer: Writer, chunking: Chunking = ()) -> list[Any]:
         """Send a request, and return its choice, or that of each streamed event."""

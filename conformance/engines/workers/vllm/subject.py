@@ -60,14 +60,15 @@ class Deployments:
         detour = harmony.detour if self._harmony else None
         writer = Writer(scenario, drafting or Drafting(), self.model.stop_ids[0], detour)
         body = client.body(scenario.request) | {"max_tokens": len(scenario.script)} | fields
+        server = self.server(serving)
         try:
-            choices = self.server(serving).post(body, writer, chunking)
-        except RefusedError as error:
-            if writer.prompt is None and error.status == 400:
+            choices = server.post(body, writer, chunking)
+        except Exception as error:
+            if isinstance(error, RefusedError) and error.status == 400 and writer.prompt is None:
                 raise UnsupportedError(f"vLLM refuses this request: {error}") from None
-            if not (writer.constrained and writer.finished):
+            if server.crashed or not (writer.constrained and writer.finished):
                 raise
-            choices = []  # a model that has left its script may well break the grammar
+            choices = []  # what a model writes once it has left its script proves nothing
         self._require_same_prompt(writer.prompt or (), scenario.prompt_ids)
         return writer, choices
 
