@@ -57,14 +57,10 @@ def read(words: Sequence[str]) -> ServeCommand:
         raise InputError("num_speculative_tokens must be a whole number from 1 to 64")
     if not isinstance(given.default_chat_template_kwargs or {}, dict):
         raise InputError("--default-chat-template-kwargs must be a JSON object")
+    parses_tools = given.enable_auto_tool_choice and not given.tool_parser_plugin
     serving = Serving(
         reasoning_parser=given.reasoning_parser or outputs.reasoning_parser,
-        tool_parser=(
-            given.enable_auto_tool_choice
-            and not given.tool_parser_plugin
-            and given.tool_call_parser
-        )
-        or "",
+        tool_parser=(given.tool_call_parser or "") if parses_tools else "",
         content_format=given.chat_template_content_format,
         template_defaults=given.default_chat_template_kwargs,
         backend=outputs.backend,

@@ -10,6 +10,7 @@ from typing import Any
 from ....errors import UnsupportedError
 from ..adapter import ModelFolder
 from ..messages import Chunking, Drafting, Sampled, Scenario, Split
+from ..openai_wire import response_format
 from ..serve_command import Serving
 from . import client, harmony
 from .server import RefusedError, Server
@@ -65,7 +66,9 @@ class Deployments:
             choices = server.post(body, writer, chunking)
         except Exception as error:
             if isinstance(error, RefusedError) and error.status == 400 and writer.prompt is None:
-                raise UnsupportedError(f"vLLM refuses this request: {error}") from None
+                if "response_format" not in fields:
+                    raise UnsupportedError(f"vLLM refuses this request: {error}") from None
+                self.post(serving, scenario, {})  # if it passes, the schema alone was refused
             if server.crashed or not (writer.constrained and writer.finished):
                 raise
             choices = []  # what a model writes once it has left its script proves nothing
@@ -74,7 +77,7 @@ class Deployments:
 
     def sample(self, serving: Serving, scenario: Scenario, drafting: Drafting) -> list[Sampled]:
         room = {"max_tokens": len(scenario.script) + _SPARE_TOKENS}
-        fields = client.response_format(scenario.schema) | room
+        fields = response_format(scenario.schema) | room
         return self.post(serving, scenario, fields, drafting)[0].records
 
     def close(self) -> None:
@@ -105,7 +108,7 @@ class VllmSubject:
         tokenizer = self.deployments.tokenizer
         brace, word = map(tokenizer.convert_tokens_to_ids, "{A")
         probe = replace(scenario, output_ids=(brace,), output_texts=("{",), stop_id=None)
-        fields = client.response_format({"type": "object"})
+        fields = response_format({"type": "object"})
         mask = self.deployments.post(self.serving, probe, fields)[0].first_mask
         opening = self.deployments.markers.intersection(scenario.output_ids[:1])
         others = [token for token in (word, *opening) if tokenizer.decode([token]).strip()]
