@@ -39,7 +39,7 @@ def _of_situations(facts: Facts) -> Iterator[Entry]:
 
 def _of_replies(facts: Facts) -> Iterator[Entry]:
     first_turns = facts.situations["first_turn"]
-    for setting in ("on", "off") if facts.switch else ("on",):
+    for setting in ("on",) if facts.markers and not facts.switch else ("on", "off"):
         if (reading := first_turns[setting]) is None:
             continue
         chosen = replies(facts.markers)

@@ -17,6 +17,8 @@ TOOL_NAME = "get_weather"
 TOOL_RESULT = "It rains."
 BEGUN_ANSWER = "Here it is:"
 
+_CALL_ID = "call00001"  # some templates want nine letters or digits
+
 TOOLS = [
     {
         "type": "function",
@@ -71,12 +73,15 @@ class Dialect:
     def later_turn(self) -> list[Message]:
         return [user(), self.reasoned(OLD_ANSWER), user(FOLLOW_UP)]
 
-    def tool_loop(self, result: str = TOOL_RESULT) -> list[Message]:
+    @property
+    def tool_calls(self) -> list[dict[str, Any]]:
         arguments = {"city": "Lima"}
         function = {
             "name": TOOL_NAME,
             "arguments": json.dumps(arguments) if self.arguments_as_text else arguments,
         }
-        call = {"id": "call00001", "type": "function", "function": function}
-        answer = {"role": "tool", "tool_call_id": call["id"], "name": TOOL_NAME, "content": result}
-        return [user(), self.reasoned("") | {"tool_calls": [call]}, answer]
+        return [{"id": _CALL_ID, "type": "function", "function": function}]
+
+    def tool_loop(self, result: str = TOOL_RESULT) -> list[Message]:
+        answer = {"role": "tool", "tool_call_id": _CALL_ID, "name": TOOL_NAME, "content": result}
+        return [user(), self.reasoned("") | {"tool_calls": self.tool_calls}, answer]

@@ -52,6 +52,9 @@ class Markers:
         return self.start + self.lead, self.bridge + self.end + self.gap * self.gap.isspace()
 
     def shown(self, turn: str) -> State | None:
+        """The state that the markers in the model's turn show."""
+        if self.bridge.strip():  # a new message starts there
+            turn = turn.rpartition(self.bridge)[2]
         return "closed" if self.end in turn else "open" if self.start in turn else None
 
 
@@ -71,8 +74,11 @@ def find_written_turn(lab: Lab, arguments: Arguments) -> WrittenTurn | None:
     settings += [{name: arguments[name][0].value} for name in named if name in arguments]
     # Some versions of transformers rename these keys, and a case must not depend on that.
     carriers = [key for key in CARRIERS if key == "parts" or key in lab.keys]
-    for setting, carrier in product(settings, carriers):
-        text = lab.transcript([user(), Dialect(carrier).reasoned(OLD_ANSWER)], None, setting)
+    # Others keep reasoning only beside a tool call.
+    extras = [{}, {"tool_calls": Dialect().tool_calls}]
+    for extra, setting, carrier in product(extras, settings, carriers):
+        message = Dialect(carrier).reasoned(OLD_ANSWER) | extra
+        text = lab.transcript([user(), message], None, setting)
         before, _, rest = after(text).partition(OLD_REASONING)
         between, answer, _ = rest.partition(OLD_ANSWER)
         if answer and "'thinking'" not in before and '"thinking"' not in before:  # a dumped list

@@ -12,7 +12,7 @@ _FILE = '''\
 """A reasoning parser, written by `thinkcheck onboard`."""
 
 from thinkcheck.parsers import {base}
-
+{imports}
 
 class Parser({base}):
 {body}'''
@@ -26,6 +26,13 @@ _READ_THE_SWITCH = """
         super().__init__(tokenizer, chat_template_kwargs=arguments)
 """
 
+_SKIP_THE_BRIDGE = """
+    def new_splitter(self):
+        # The answer is a message of its own, and what leads up to its marker is no reasoning.
+        closer = {bridge} + self.closer
+        return MarkerSplitter(self._start, self.opener, self.label, closer, [closer])
+"""
+
 
 def base_class(markers: Markers | None) -> str:
     if markers is None:
@@ -34,12 +41,16 @@ def base_class(markers: Markers | None) -> str:
 
 
 def parser_file(facts: Facts, name: str) -> str:
-    base, attributes, methods = base_class(facts.markers), {"families": (name,)}, ""
-    if facts.markers and base == "MarkerParser":
-        attributes |= _format(facts, facts.markers)
+    markers, base = facts.markers, base_class(facts.markers)
+    attributes, methods, imports = {"families": (name,)}, "", ""
+    if markers and base == "MarkerParser":
+        attributes |= _format(facts, markers)
         methods = _switch_reader(facts)
+        if markers.bridge.strip():
+            methods += _SKIP_THE_BRIDGE.format(bridge=_literal(markers.bridge))
+            imports = "from thinkcheck.parsers.markers import MarkerSplitter\n"
     lines = (f"    {key} = {_literal(value)}\n" for key, value in attributes.items())
-    return _FILE.format(base=base, body="".join(lines) + methods)
+    return _FILE.format(base=base, imports=imports, body="".join(lines) + methods)
 
 
 def _format(facts: Facts, markers: Markers) -> dict[str, Any]:

@@ -23,10 +23,7 @@ def find_turn_starts(
     lab: Lab, prompts: Iterable[str], dialect: Dialect, markers: Markers | None
 ) -> list[str]:
     """The header of a new turn; and the end of a tool's result, where no header follows that."""
-    tail = _before_markers(after(lab.first_prompt), markers)
-    # Where a template adds nothing for a new turn, the end of the user's message starts it.
-    header = tail.removeprefix(after(lab.transcript([user()]))).strip() or tail.strip()
-    pieces, tails = lab.pieces(header), [after(prompt) for prompt in prompts]
+    pieces, tails = lab.pieces(_header(lab, markers)), [after(prompt) for prompt in prompts]
     while not all("".join(pieces) in other for other in tails):
         pieces.pop()
     if not (header := "".join(pieces).strip()):
@@ -56,6 +53,18 @@ def find_tool_call(lab: Lab, dialect: Dialect) -> str | None:
     before, name, _ = _written_call(lab, dialect).partition(TOOL_NAME)
     tags = lab.tags(before) if name else []
     return next((tag for tag in tags if re.search("tool|call", tag, re.IGNORECASE)), None)
+
+
+def _header(lab: Lab, markers: Markers | None) -> str:
+    """What follows the user's message in a prompt, without the end of that message."""
+    tail = _before_markers(after(lab.first_prompt), markers).strip()
+    ending = after(lab.transcript([user()])).strip()
+    if tail.startswith(ending) and tail != ending:
+        return tail.removeprefix(ending).strip()
+    # The template does not heed `add_generation_prompt`. Its first tag may end any message.
+    first, *rest = lab.pieces(tail) or [""]
+    ends_answers = first in lab.tags(after(lab.transcript(Dialect().later_turn()), OLD_ANSWER))[:2]
+    return "".join(rest).strip() if ends_answers and lab.tags("".join(rest)) else tail
 
 
 def _written_call(lab: Lab, dialect: Dialect) -> str:
