@@ -160,7 +160,7 @@ def _pairs(tags: set[str]) -> list[Pair]:
         (start, end)
         for name, end in closers
         # `</x>` goes with `<x>` where there is one, and then not with `<|x|>`.
-        for start in {end.replace("/", "")} & tags - {end} or openers.get(name, ())
+        for start in sorted({end.replace("/", "")} & tags - {end}) or openers.get(name, [])
     ]
 
 
@@ -173,7 +173,8 @@ def _use(lab: Lab, arguments: Arguments, pair: Pair) -> str | None:
     prompt = lab.render(Request(Dialect(block=pair).later_turn()))
     if prompt and OLD_ANSWER in prompt and OLD_REASONING not in prompt:
         return "the template cuts what they enclose out of earlier turns"
-    prompts = [lab.first_prompt, *(one.prompt for many in arguments.values() for one in many)]
+    prompts = [lab.first_prompt, lab.transcript(Dialect().later_turn())]
+    prompts += [one.prompt for many in arguments.values() for one in many]
     if ABOUT_THINKING.search(pair[0]) and any(pair[0] in prompt for prompt in prompts):
         return "their name speaks of thinking, and the template writes them into the prompt"
     return None

@@ -1,0 +1,179 @@
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from thinkcheck.errors import InputError
+from thinkcheck.faults import Fault
+from thinkcheck.onboarding import lab
+from thinkcheck.onboarding.facts import Given
+from thinkcheck.onboarding.onboard import onboard
+from thinkcheck.tokenizing import template
+
+ROOT = Path(__file__).parents[2]
+THINK = ("<think>", "</think>")
+SWITCHED = {"tail": "{% if enable_thinking is false %}<think></think>{% endif %}", "tokens": THINK}
+
+
+def run(model, out, name=None, force=False, **given):
+    return onboard(str(model), out, name, Given(**given), force=force)
+
+
+def test_the_commands_in_the_guide_work(cli, make_model, tmp_path):
+    make_model(**SWITCHED).rename(tmp_path / "new-model")
+    guide = (ROOT / "docs/onboarding.md").read_text(encoding="utf-8")
+    commands = re.search(r"```sh\n(.*?)```", guide, re.DOTALL)[1].replace("\\\n", "").splitlines()
+    written, checked = (cli(*shlex.split(line)[1:], cwd=tmp_path) for line in commands)
+    assert (written.exit_code, checked.exit_code) == (0, 0), written.output + checked.output
+    assert written.stdout == (tmp_path / "onboarded/CHECKLIST.md").read_text(encoding="utf-8")
+    assert shlex.split(written.stdout.splitlines()[-1]) == shlex.split(commands[1])
+    assert "(folder)" in checked.stdout
+
+
+def test_json_prints_the_facts_alone(cli, make_model, tmp_path):
+    done = cli("onboard", make_model(**SWITCHED), "--out", tmp_path / "out", "--json")
+    facts = json.loads(done.stdout)
+    assert (facts["start_marker"], facts["end_marker"]) == THINK
+    assert facts["switch"] == "enable_thinking"
+    assert facts["states"] == {"on": "undecided", "off": "closed", "absent": "undecided"}
+    assert "qwen3" in facts["fitting_parsers"]
+    assert not {"default", "gemma4"} & set(facts["fitting_parsers"])
+
+
+def test_json_says_what_is_unknown(cli, make_model, tmp_path):
+    done = cli("onboard", make_model(tokens=THINK), "--out", tmp_path / "out", "--json")
+    facts = json.loads(done.stdout)
+    assert (done.exit_code, facts["start_marker"], facts["switch"]) == (2, None, "unknown")
+    assert "--start-marker" in facts["unknown"]["option"]
+    assert "--start-marker" in done.stderr
+
+
+def test_a_parser_that_cannot_pass_is_reported(cli, make_model, tmp_path):
+    options = ["--start-marker", THINK[0], "--end-marker", THINK[1], "--switch", "system=Slow,Fast"]
+    done = cli("onboard", make_model(), "--out", tmp_path / "out", *options)
+    assert done.exit_code == 1
+    assert "The generated parser fails" in done.stdout
+
+
+def test_a_model_that_does_not_reason_gets_default(make_model, tmp_path):
+    checklist = run(make_model(), tmp_path / "out").checklist
+    assert "does not reason" in checklist
+    assert "Use the parser `default`" in checklist
+
+
+def test_the_files_work_from_another_folder_and_replace_a_bundled_family(
+    make_model, tmp_path, monkeypatch, run_generated
+):
+    make_model(**SWITCHED)
+    monkeypatch.chdir(tmp_path)
+    run("model", Path("out"), "gemma4")
+    monkeypatch.chdir(ROOT)
+    for tokenizers in ("real", "embedded"):
+        results = run_generated(tmp_path / "out", tokenizers=tokenizers, keyword="/thinking-o")
+        assert {(result.family, result.status) for result in results} == {("gemma4", "pass")}
+
+
+@pytest.mark.parametrize(
+    ("example", "fault"),
+    [("shipped", Fault.BYPASS), ("proposed_fix", Fault.TOO_EARLY), ("right", None)],
+)
+def test_the_cases_catch_the_example_faults(gemma_folder, run_generated, example, fault):
+    parser = f"{ROOT}/examples/gemma4_{example}.py:Parser"
+    results = run_generated(gemma_folder, parser, tokenizers="embedded", checks=["prompt"])
+    faults = {result.fault for result in results if result.failed}
+    assert fault in faults if fault else not faults
+
+
+@pytest.fixture(scope="module")
+def gemma_folder(models, tmp_path_factory):
+    out = tmp_path_factory.mktemp("gemma")
+    run(models / "gemma4", out)
+    return out
+
+
+def test_nothing_is_overwritten_without_force(make_model, tmp_path):
+    model, out = make_model(), tmp_path / "out"
+    out.mkdir()
+    (out / "parser.py").write_text("mine")
+    (out / "notes.txt").write_text("mine")
+    with pytest.raises(InputError, match=r"parser\.py exists.*--force"):
+        run(model, out)
+    assert {path.name: path.read_text() for path in out.iterdir()} == {
+        "parser.py": "mine",
+        "notes.txt": "mine",
+    }
+    run(model, out, force=True)
+    assert "class Parser" in (out / "parser.py").read_text()
+    assert (out / "notes.txt").read_text() == "mine"
+
+
+LOOP = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        ({"template": ""}, "no chat template"),
+        ({"head": "{% if %}"}, "chat_template:1: .*TemplateSyntaxError"),
+        ({"head": "\n{{ raise_exception('No.') }}"}, "chat_template:2: .*No."),
+        ({"head": "{{ persona.name }}"}, "'persona' is undefined"),
+        ({"head": "{{ messages.__class__.__mro__ }}"}, "SecurityError"),
+        ({"template": "{{ text }}!"}, "does not hold the user's message"),
+        ({"head": LOOP}, "did not end"),
+        ({"head": f"{{% if thinking %}}{LOOP}{{% endif %}}"}, "did not end"),
+    ],
+)
+def test_a_bad_template_is_refused(make_model, tmp_path, monkeypatch, parts, message):
+    monkeypatch.setattr(template, "RENDER_SECONDS", 1)
+    with pytest.raises(InputError, match=message):
+        run(make_model(**parts), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_template_that_is_slow_every_time_is_stopped(make_model, tmp_path, monkeypatch):
+    monkeypatch.setattr(lab, "EXPERIMENT_SECONDS", 0)
+    with pytest.raises(InputError, match="too slow"):
+        run(make_model(), tmp_path / "out")
+
+
+def test_remote_code_is_never_run(make_model, tmp_path):
+    model = make_model()
+    config = {"tokenizer_class": "Own", "auto_map": {"AutoTokenizer": ["own.Own", "own.Own"]}}
+    (model / "tokenizer_config.json").write_text(json.dumps(config))
+    (model / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    with pytest.raises(InputError, match="remote code"):
+        run(model, tmp_path / "out")
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"name": "../up"}, "cannot name a family"),
+        ({"switch": "a=b"}, "NAME=ON,OFF"),
+        ({"start_marker": " "}, "blank"),
+        ({"start_marker": "<a>"}, "no partner"),
+        ({"start_marker": "<a>", "end_marker": "<a>"}, "hold the other"),
+    ],
+)
+def test_a_bad_option_is_refused(make_model, tmp_path, options, message):
+    with pytest.raises(InputError, match=message):
+        run(make_model(), tmp_path / "out", **options)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_file_in_place_of_a_folder_is_refused(make_model, tmp_path):
+    (tmp_path / "cases").write_text("")
+    with pytest.raises(InputError, match="is not a folder"):
+        run(make_model(), tmp_path, force=True)
+    assert not (tmp_path / "families").exists()
+
+
+def test_a_repository_that_cannot_be_had_exits_2(cli, tmp_path):
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hub")}
+    done = cli("onboard", "nobody/nothing", "--out", tmp_path / "out", env=offline)
+    assert done.exit_code == 2
+    assert "nobody/nothing: cannot get it from the hub" in done.stderr
+    assert not (tmp_path / "out").exists()
