@@ -68,7 +68,7 @@ def test_flags_are_read_as_vllm_reads_them(old_vllm, tmp_path):
         "qwen3", enable_in_reasoning=True, drafts=2, asynchronous=False
     )
     assert (command.tokenizer, command.chat_template) == ("org/model@v2", "own.jinja")
-    assert command.unknown == ("--from-the-future", "1")
+    assert command.unknown == ("--from-the-future",)
 
 
 @pytest.mark.parametrize(

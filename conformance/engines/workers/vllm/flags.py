@@ -47,7 +47,9 @@ def parse(words: Sequence[str]) -> Any:
 def read(words: Sequence[str]) -> ServeCommand:
     given = parse(words)
     named = given.model if given.model != parse([]).model or given.model in words else None
-    if not (tokenizer := given.tokenizer or given.model_tag or named):
+    if given.model_tag and (given.model_tag == words[0] or not named):
+        named = given.model_tag  # further on, it may be the value of an unknown flag
+    if not (tokenizer := given.tokenizer or named):
         raise InputError("the command names no model")
     if revision := given.tokenizer_revision or given.revision:
         tokenizer += f"@{revision}"
