@@ -24,11 +24,11 @@ from .checks.trial import Trial
 from .containment import contained
 from .engines.builtin.engine import BuiltinEngine
 from .engines.protocol import Engine
-from .engines.workers.messages import Grammar
 from .errors import HangError, InputError, SchemaError, SubjectError, UnsupportedError
 from .faults import Fault
 from .files import shown
 from .limits import TimeLimit
+from .messages import Grammar
 from .options import Options
 from .planning import Plan, Task
 from .results import Result, Run, Status, TokenizerSource

@@ -31,7 +31,7 @@ FLAGS = {
     "diff": "",
     "onboard": "--out --name --force --json --start-marker --end-marker --switch",
     "env": "",
-    "audit": "--python --model-path",
+    "audit": "--python --model-path --family",
     "probe": f"--model --api --extra-body --timeout {REPORTS}",
 }
 

@@ -9,10 +9,10 @@ from ..checks.gate import check_gate
 from ..checks.trial import Trial
 from ..engines.protocol import Subject
 from ..engines.remote import RemoteEngine
-from ..engines.workers.messages import Drafting, Sampled, Scenario
 from ..engines.workers.serve_command import Serving
 from ..errors import InputError, SubjectError, UnsupportedError
 from ..faults import Fault
+from ..messages import Drafting, Sampled, Scenario
 from ..suite.family import Setting
 from ..text import counted
 from ..tokenizing.model import Model

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from ..engines.builtin.subject import BuiltinSubject
-from ..engines.workers.messages import Chunking
 from ..faults import Fault
+from ..messages import Chunking
 from ..text import quoted
 from .chunkings import describe, first_failure, from_cuts
 from .finding import Finding, evidence, in_steps, observed

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate, combinations, pairwise
 
 from ..engines.builtin.replay import steps
-from ..engines.workers.messages import Chunking
+from ..messages import Chunking
 from ..text import quoted
 from .finding import Finding
 from .trial import Spans, Trial

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import cycle, islice
 
 from ..engines.builtin.subject import BuiltinSubject
-from ..engines.workers.messages import Scenario
 from ..faults import Fault
+from ..messages import Scenario
 from ..results import Evidence
 from ..suite.cases import Case, first_turn
 from ..suite.family import Family

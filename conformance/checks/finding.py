@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from ..engines.workers.messages import Chunking
 from ..faults import Fault
+from ..messages import Chunking
 from ..results import Evidence, Token
 from .trial import Trial
 

@@ -9,9 +9,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..engines.protocol import Subject
-from ..engines.workers.messages import Drafting, Sampled, Scenario
 from ..errors import UnsupportedError
 from ..faults import Fault
+from ..messages import Drafting, Sampled, Scenario
 from ..results import Token
 from ..text import counted, quoted
 from .boundary import position

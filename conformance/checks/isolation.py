@@ -6,8 +6,8 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from ..engines.builtin.subject import BuiltinSubject
-from ..engines.workers.messages import Scenario
 from ..faults import Fault
+from ..messages import Scenario
 from ..suite.cases import first_turn
 from ..tokenizing.model import Model
 from ..tokenizing.render import render

@@ -5,8 +5,8 @@ from __future__ import annotations
 from difflib import SequenceMatcher
 
 from ..engines.protocol import Subject
-from ..engines.workers.messages import Split
 from ..faults import Fault
+from ..messages import Split
 from ..text import quoted
 from .finding import Finding, evidence
 from .prompt import check_prompt

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..engines.protocol import Subject
-from ..engines.workers.messages import Chunking
+from ..messages import Chunking
 from .chunkings import describe, first_failure
 from .finding import Finding, in_steps
 from .sides import blame_the_prompt, judge_split

@@ -77,7 +77,8 @@ def _check_tokens(model: Model) -> Iterator[Finding]:
 
 def _check_states(model: Model) -> Iterator[Finding]:
     family = model.family
-    trials = {s: Trial.of(first_turn(family, "first-turn", s), model) for s in get_args(Setting)}
+    settings = [s for s in get_args(Setting) if s != "null" or family.states.null]
+    trials = {s: Trial.of(first_turn(family, "first-turn", s), model) for s in settings}
     by_prompt: dict[str, Setting] = {}
     for setting, trial in trials.items():
         state, shown = family.states.of(setting), marked_state(trial.prompt, family)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ..engines.workers.messages import Grammar
 from ..errors import UnsupportedError
 from ..faults import Fault
 from ..grammars.protocol import Backend, Matcher
+from ..messages import Grammar
 from ..results import Evidence
 from ..suite.cases import Termination
 from ..tokenizing.model import Model

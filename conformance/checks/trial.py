@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from ..engines.workers.messages import Scenario
+from ..messages import Scenario
 from ..results import Phase, Token
 from ..suite.case_file import After, Expect
 from ..suite.cases import Case

@@ -1,15 +1,13 @@
 """The `thinkcheck` command, and the one place that prints an InputError."""
 
-import importlib
 import io
-import pkgutil
 import sys
 
 import typer
 
 from ..errors import InputError
 from ..text import printable
-from . import commands
+from .commands import audit, diff, env, explain, listing, onboard, probe, report, run
 
 app = typer.Typer(
     help="Check that LLM reasoning parsers agree with their chat templates.",
@@ -17,19 +15,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-
-
-@app.callback()
-def _options() -> None:
-    pass
-
-
-for module in pkgutil.iter_modules(commands.__path__):
-    command = importlib.import_module(f"{commands.__name__}.{module.name}").command
-    if isinstance(command, typer.Typer):
-        app.add_typer(command, name=module.name)
-    else:
-        app.command(module.name)(command)
+app.command("run")(run.command)
+app.command("explain")(explain.command)
+app.command("list")(listing.command)
+app.command("report")(report.command)
+app.command("diff")(diff.command)
+app.command("onboard")(onboard.command)
+app.command("audit")(audit.command)
+app.command("probe")(probe.command)
+app.add_typer(env.command, name="env")
 
 
 def main() -> None:

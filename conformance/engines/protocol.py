@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Protocol
 
 from ..grammars.protocol import Backend
-from .workers.messages import Chunking, Drafting, Sampled, Scenario, Split
+from ..messages import Chunking, Drafting, Sampled, Scenario, Split
 
 if TYPE_CHECKING:
     from ..suite.family import Family

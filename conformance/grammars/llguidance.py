@@ -7,7 +7,7 @@ from typing import Any
 
 from llguidance import LLMatcher, LLTokenizer, StructTag
 
-from ..engines.workers.messages import Grammar
+from ..messages import Grammar
 from .protocol import Matcher
 from .stopping import StoppingMatcher
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
-from ..engines.workers.messages import Grammar
+from ..messages import Grammar
 
 
 class Matcher(Protocol):

@@ -6,8 +6,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from ..engines.workers.messages import Grammar
 from ..errors import InputError
+from ..messages import Grammar
 from .protocol import Matcher
 from .stopping import StoppingMatcher
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..reports.markdown import code as code
+from ..reports.markdown import code
 from .facts import Facts
 from .items import Item, Status, items
 from .switches import SETTINGS

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..engines.workers.messages import Request
 from ..errors import InputError
+from ..messages import Request
 from ..suite.family import State, Switch
 from ..tokenizing.render import with_setting
 from . import chats

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ..reports.markdown import code as code
+from ..reports.markdown import code
 from ..results import Result
 from .facts import Facts, Reading
 from .lab import after

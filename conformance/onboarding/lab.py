@@ -11,9 +11,9 @@ from typing import Any
 
 from jinja2 import Environment, nodes
 
-from ..engines.workers.messages import Request
 from ..errors import InputError
 from ..limits import TimeLimitExceeded
+from ..messages import Request
 from ..tokenizing.model import load_tokenizer
 from ..tokenizing.sources import locate
 from ..tokenizing.template import Template

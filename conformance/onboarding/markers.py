@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from ..engines.workers.messages import Request
 from ..errors import InputError
+from ..messages import Request
 from ..suite.family import State
 from ..text import quoted
 from .arguments import Attempt

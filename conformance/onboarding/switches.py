@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..engines.workers.messages import Request
 from ..errors import InputError
+from ..messages import Request
 from ..suite.family import Setting, State, Switch
 from ..text import quoted
 from ..tokenizing.render import with_setting

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..engines.workers.messages import Request
 from ..errors import InputError
+from ..messages import Request
 from .chats import OLD_ANSWER, TOOL_NAME, TOOL_RESULT, TOOLS, Dialect, assistant, user
 from .lab import Lab, after
 from .markers import Markers

@@ -42,11 +42,11 @@ class States(FileModel):
     on: State
     off: State
     absent: State
-    null: State
+    null: State | None = Field(None, description="Left out where the template raises on null.")
 
     def of(self, setting: Setting) -> State:
-        by_setting = {"true": self.on, "false": self.off, "absent": self.absent, "null": self.null}
-        return by_setting[setting]
+        null = self.null or self.absent
+        return {"true": self.on, "false": self.off, "absent": self.absent, "null": null}[setting]
 
 
 class AddedToken(FileModel):
@@ -89,7 +89,7 @@ class Family(FileModel):
     def _is_consistent(self) -> Family:
         if (self.opener is None) != (self.closer is None):
             raise ValueError("`opener` and `closer` go together")
-        if self.closer is None and set(self.states.model_dump().values()) != {"closed"}:
+        if self.closer is None and {"open", "undecided"} & set(self.states.model_dump().values()):
             raise ValueError("a family with no `closer` does not reason: each state is `closed`")
         listed = {token.text for token in self.tokens}
         for text in filter(None, [*self.stop, self.bos]):

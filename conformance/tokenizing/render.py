@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..engines.workers.messages import Ids, Request, Scenario
 from ..errors import InputError
+from ..messages import Ids, Request, Scenario
 from ..suite.case_file import Plain
 from ..suite.cases import Case
 from ..suite.family import Setting, Switch

@@ -8,9 +8,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ..engines.workers.messages import Request
 from ..errors import InputError
 from ..limits import TimeLimit, TimeLimitExceeded
+from ..messages import Request
 
 RENDER_SECONDS = 5
 # Some templates print today's date, and results must not change from day to day.

@@ -2,9 +2,9 @@ import pytest
 from running import a_case, failures, run, write_cases
 
 from thinkcheck.checks.scripts import closer_in_slot, draftings
-from thinkcheck.engines.workers.messages import Drafting
 from thinkcheck.errors import InputError
 from thinkcheck.faults import Fault
+from thinkcheck.messages import Drafting
 from thinkcheck.options import Options
 from thinkcheck.runner import Runner
 

@@ -57,6 +57,11 @@ def test_a_parser_that_cannot_pass_is_reported(cli, make_model, tmp_path):
     assert "The generated parser fails" in done.stdout
 
 
+def test_a_template_that_raises_on_null_is_a_hazard_and_no_refusal(make_model, tmp_path):
+    head = "{% if enable_thinking is none %}{{ raise_exception('true or false') }}{% endif %}"
+    assert "refuses null" in run(make_model(head=head, **SWITCHED), tmp_path / "out").checklist
+
+
 def test_a_model_that_does_not_reason_gets_default(make_model, tmp_path):
     checklist = run(make_model(), tmp_path / "out").checklist
     assert "does not reason" in checklist

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from requirements import missing
 from running import run
 
-from thinkcheck.engines.workers.messages import Request
 from thinkcheck.errors import InputError
+from thinkcheck.messages import Request
 from thinkcheck.options import Options
 from thinkcheck.suite.case_file import Plain
 from thinkcheck.suite.family import load_families

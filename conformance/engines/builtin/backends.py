@@ -8,8 +8,8 @@ from typing import Any
 from ...containment import contained
 from ...errors import SchemaError, UnsupportedError
 from ...grammars.protocol import Backend, Matcher
+from ...messages import Grammar
 from ...tokenizing.model import Model
-from ..workers.messages import Grammar
 from .decoding import MaskTree
 
 SETUP_SECONDS = 300

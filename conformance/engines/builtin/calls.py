@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from ...errors import SubjectError, UnsupportedError
-from ..workers.messages import Request, Split
+from ...messages import Request, Split
 
 
 class EngineIds(list[int]):

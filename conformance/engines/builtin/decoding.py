@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Optional
 
 from ...grammars.protocol import Matcher
-from ..workers.messages import Drafting, Ids, Sampled, Scenario
+from ...messages import Drafting, Ids, Sampled, Scenario
 from .calls import Calls, EngineIds
 
 # What the masks said, as a tree: each token leads to the next state, or to None if forbidden.

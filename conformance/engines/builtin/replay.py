@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from ..workers.messages import Chunking, Scenario
+from ...messages import Chunking, Scenario
 from .calls import Calls, EngineIds
 
 

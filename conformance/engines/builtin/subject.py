@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from ...containment import contained
+from ...messages import Chunking, Drafting, Grammar, Sampled, Scenario, Split
 from ...tokenizing.model import Model
-from ..workers.messages import Chunking, Drafting, Grammar, Sampled, Scenario, Split
 from .backends import GuardedBackend
 from .calls import Calls, EngineIds
 from .decoding import Constraint, DecodeLoop

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from ...errors import SubjectError, UnsupportedError
+from ...messages import Chunking, Drafting, Grammar, Sampled, Scenario, Split
 from ..workers.adapter import ModelFolder
-from ..workers.messages import Chunking, Drafting, Grammar, Sampled, Scenario, Split
 from .worker import Worker, WorkerLostError
 
 # Each loss costs a start-up, so a parser that takes the worker down every time is given up.

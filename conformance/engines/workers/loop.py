@@ -19,9 +19,9 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError, SchemaError, SubjectError, UnsupportedError
+from ...messages import Grammar
 from . import wire
 from .adapter import Adapter, ModelFolder
-from .messages import Grammar
 
 # Handles count up, and a check is done with a matcher long before this many more are made.
 MATCHERS_KEPT = 32

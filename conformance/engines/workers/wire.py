@@ -7,7 +7,8 @@ import dataclasses
 import json
 from typing import Any
 
-from . import adapter, messages, serve_command
+from ... import messages
+from . import adapter, serve_command
 
 _RECORDS = {
     name: record

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from thinkcheck.engines.remote import RemoteEngine, proxies, worker
-from thinkcheck.engines.workers.messages import Grammar, Request, Scenario, Split
 from thinkcheck.errors import InputError, SchemaError, SubjectError, UnsupportedError
+from thinkcheck.messages import Grammar, Request, Scenario, Split
 from thinkcheck.options import Options
 from thinkcheck.suite.family import load_families
 from thinkcheck.tokenizing.sources import Sources

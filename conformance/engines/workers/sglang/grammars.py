@@ -17,8 +17,8 @@ from sglang.srt.managers.scheduler_components.batch_result_processor import (
 from sglang.srt.sampling.grammar_mask import build_grammar_mask, build_verify_grammar_mask
 from sglang.srt.sampling.host_verify_tree import HostVerifyTree
 
+from ....messages import Grammar
 from ..adapter import ModelFolder
-from ..messages import Grammar
 from .launch import Launch
 from .scheduler import ModellessScheduler
 

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any
 
 from ....errors import SubjectError, UnsupportedError
+from ....messages import Chunking, Drafting, Request, Sampled, Scenario, Split
 from ..adapter import ModelFolder
-from ..messages import Chunking, Drafting, Request, Sampled, Scenario, Split
 from ..openai_wire import response_format
 from . import gate
 from .frontend import Call, Frontend

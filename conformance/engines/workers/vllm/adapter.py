@@ -11,8 +11,8 @@ import vllm
 from vllm.reasoning import ReasoningParserManager
 from vllm.utils.import_utils import import_from_path
 
+from ....messages import Drafting, Sampled, Scenario
 from ..adapter import Description, ModelFolder
-from ..messages import Drafting, Sampled, Scenario
 from ..serve_command import ServeCommand, Serving
 from . import flags, rehearsal, versions
 from .grammars import VllmBackend

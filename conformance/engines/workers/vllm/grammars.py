@@ -11,8 +11,8 @@ from vllm.tokenizers import cached_tokenizer_from_config
 from vllm.v1.structured_output.backend_types import StructuredOutputOptions
 
 from ....errors import UnsupportedError
+from ....messages import Grammar
 from ..adapter import ModelFolder
-from ..messages import Grammar
 from ..serve_command import Serving
 from . import versions
 from .server import configure

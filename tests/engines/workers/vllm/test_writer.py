@@ -3,8 +3,8 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from thinkcheck.engines.workers.messages import Drafting, Request, Sampled, Scenario
 from thinkcheck.engines.workers.vllm.writer import Writer, allowed, allows
+from thinkcheck.messages import Drafting, Request, Sampled, Scenario
 
 STOP = 15
 
