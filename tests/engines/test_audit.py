@@ -16,7 +16,7 @@ from thinkcheck.tokenizing.sources import Sources
 
 pytestmark = pytest.mark.engines
 
-GUIDE = (Path(__file__).parents[2] / "docs/audit.md").read_text()
+GUIDE = (Path(__file__).parents[2] / "docs/operators.md").read_text()
 
 
 def stand_in(name):
