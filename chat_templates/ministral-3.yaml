@@ -26,4 +26,3 @@ tokens:
   - {text: "[/TOOL_RESULTS]", special: true}
 engines:
   vllm: [mistral]
-  sglang: [mistral]

@@ -175,6 +175,13 @@ class EndOfAnalysisEnds(GptOssParser):
         return "<|end|>" in self.decode(delta_ids) or self.is_reasoning_end(ids)
 
 
+@caught_by("boundary", Fault.TOO_EARLY)
+class AnswersWithNoHeader(EndOfAnalysisEnds):
+    def extract_reasoning(self, output, request):
+        output = output.replace("<|end|>{", "<|end|><|channel|>final<|message|>{")
+        return super().extract_reasoning(output, request)
+
+
 @caught_by("boundary", Fault.BYPASS)
 class OnlyTheBareFinalHeader(GptOssParser):
     def is_reasoning_end_streaming(self, ids, delta_ids):
@@ -295,6 +302,14 @@ class RepeatsAWord(Qwen3Parser):
     def extract_reasoning_streaming(self, *arguments):
         both = super().extract_reasoning_streaming(*arguments)
         return delta(both.reasoning * 2) if both and both.reasoning == " will" else both
+
+
+@caught_by("split", Fault.ANSWER_IN_REASONING)
+class ReopensAtAnyOpener(Qwen3Parser):
+    def extract_reasoning(self, output, request):
+        reasoning, content = super().extract_reasoning(output, request)
+        content, _, more = (content or "").partition(self.opener)
+        return (reasoning or "") + more, content
 
 
 @caught_by("stream", Fault.MARKER_LEAKED)

@@ -20,6 +20,11 @@ from .prompt import prompt_advice
 from .scripts import can_obey, closer_in_slot, disobedient, draftings
 from .trial import Trial
 
+_CUT_SHORT = (
+    "The client still gets the reasoning and the answer. But the model cannot finish its closer, "
+    "so it answers in a form that it was not trained on."
+)
+
 
 def check_gate(trial: Trial, subject: Subject, backend: str) -> Finding | None:
     tool_call = trial.model.family.tool_call
@@ -34,8 +39,29 @@ def check_gate(trial: Trial, subject: Subject, backend: str) -> Finding | None:
     for scenario, drafting in replays:
         records = subject.decode(scenario, drafting, backend)
         if verdict := _judge(trial, scenario, records):
-            return _finding(trial, scenario, drafting, records, *verdict)
+            fault, index = verdict
+            finding = _finding(trial, scenario, drafting, records, fault, index)
+            if fault is Fault.TOO_EARLY and _loses_only_markers(trial, subject, index):
+                return Finding(fault, replace(finding.evidence, advice=_CUT_SHORT), advisory=True)
+            return finding
     return None
+
+
+def _loses_only_markers(trial: Trial, subject: Subject, index: int) -> bool:
+    """Whether the client gets the same if the answer starts at this token, inside the closer."""
+    whole = trial.scenario
+    answer = len(whole.output_ids) if trial.boundary is None else trial.boundary
+    if index == 0 or trial.tokens[index].phase != "marker":
+        return False
+    short = replace(
+        whole,
+        output_ids=whole.output_ids[:index] + whole.output_ids[answer:],
+        output_texts=whole.output_texts[:index] + whole.output_texts[answer:],
+    )
+    try:
+        return subject.split(short) == subject.split(whole)
+    except UnsupportedError:
+        return False
 
 
 def _judge(trial: Trial, scenario: Scenario, records: list[Sampled]) -> tuple[Fault, int] | None:

@@ -56,12 +56,13 @@ def _moved(wanted: dict[str, str], got: dict[str, str]) -> Fault | None:
         ("reasoning", "content", Fault.REASONING_IN_ANSWER),
         ("content", "reasoning", Fault.ANSWER_IN_REASONING),
     ):
-        text = wanted.get(side, "")
-        if (
-            got[side] != text
-            and got[other].count(text) > wanted.get(other, "").count(text)
-            and text
-        ):
+        text, own = wanted.get(side, ""), wanted.get(other, "")
+        if not text or got[side] == text:
+            continue
+        if got[other].count(text) > own.count(text):
+            return fault
+        part = got[other].replace(own, "", 1).strip()
+        if other in wanted and part and part in text and part not in got[side]:
             return fault
     return None
 

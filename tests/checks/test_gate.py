@@ -50,6 +50,15 @@ def test_looking_at_the_last_token_works_with_no_drafts_and_fails_with_three():
     assert "invalid text got through" in result.message and "3 draft tokens" in result.message
 
 
+def test_a_closer_that_is_cut_short_fails_unless_the_client_gets_the_same():
+    def statuses(parser, keyword):
+        return {r.status for r in run(parser, checks=["gate"], keyword=keyword).results}
+
+    assert statuses("broken_parsers:EndOfAnalysisEnds", "strict-schema") == {"fail"}
+    assert statuses("broken_parsers:AnswersWithNoHeader", "strict-schema") == {"warn"}
+    assert statuses("broken_parsers:AnswersWithNoHeader", "two-analysis") == {"fail"}
+
+
 def test_a_backend_that_masks_nothing_is_caught():
     backends = ["broken_backends:MasksNothing"]
     finished = run("qwen3", checks=["gate"], keyword="thinking-o", backends=backends)

@@ -111,8 +111,9 @@ def describe(error: BaseException) -> str:
 
 
 def _raised_by_adapter(error: BaseException) -> bool:
-    origin = traceback.extract_tb(error.__traceback__)[-1].filename
-    return Path(__file__).parent in Path(origin).parents
+    """A missing attribute is the asker's mistake, even where `__getattr__` reports it."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.name != "__getattr__"]
+    return Path(__file__).parent in Path(frames[-1].filename).parents
 
 
 def serve(engine: str) -> None:

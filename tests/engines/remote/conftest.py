@@ -12,6 +12,9 @@ from thinkcheck.engines.workers import launch
 ENGINE = """
 import os, sys, time
 
+def __getattr__(name):
+    raise AttributeError(name)
+
 def serve(order):
     print("an engine's log line")
     if order == "crash":
@@ -28,8 +31,8 @@ def serve(order):
 ADAPTER = """
 import toy
 from ...errors import UnsupportedError
+from ...messages import Split
 from .adapter import Description
-from .messages import Split
 
 class Adapter:
     parsers = ["plain"]

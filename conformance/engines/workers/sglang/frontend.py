@@ -77,8 +77,10 @@ class Frontend:
         if hasattr(response, "body_iterator"):
             events = [event.removeprefix("data:").strip() async for event in response.body_iterator]
             messages = [each for data in events if data != "[DONE]" for each in _messages(data)]
-        else:
+        elif hasattr(response, "body"):  # an error
             messages = _messages(response.body)
+        else:
+            messages = _messages(response.model_dump_json())
         return Split(
             reasoning="".join(message.get("reasoning_content") or "" for message in messages),
             content="".join(message.get("content") or "" for message in messages),

@@ -55,7 +55,8 @@ class SglangSubject:
         """SGLang turns any exception into HTTP 500. Where no parser is involved, that is ours."""
         try:
             completion = Scenario(Request(prompt=""), (1,), (1,), ("",), None, {})
-            self._generate(completion, (1,), stream=True)
+            for stream in (True, False):
+                self._generate(completion, (1,), stream=stream)
         except (SubjectError, UnsupportedError) as error:
             raise RuntimeError(error) from error
 
