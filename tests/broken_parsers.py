@@ -178,7 +178,8 @@ class EndOfAnalysisEnds(GptOssParser):
 @caught_by("boundary", Fault.TOO_EARLY)
 class AnswersWithNoHeader(EndOfAnalysisEnds):
     def extract_reasoning(self, output, request):
-        output = output.replace("<|end|>{", "<|end|><|channel|>final<|message|>{")
+        if "<|channel|>final" not in output:
+            output = output.replace("<|end|>", "<|end|><|channel|>final<|message|>")
         return super().extract_reasoning(output, request)
 
 

@@ -75,7 +75,7 @@ cases:
 
   - id: after-tool-result-off
     why: The answer follows the tool result at once.
-    enable_thinking: false
+    enable_thinking: [false, absent]
     tools: *tools
     messages:
       - {role: user, content: "What is the weather in Oslo?"}

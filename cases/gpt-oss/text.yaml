@@ -51,6 +51,18 @@ cases:
       reasoning: It ends in <|ch
       content: '{"city": "Oslo"}'
 
+  - id: reasoning-ends-like-its-end
+    why: The last character of the reasoning is also the first of the marker that follows it.
+    enable_thinking: true
+    messages:
+      - {role: user, content: Name a city.}
+    output: '<|channel|>analysis<|message|>The sign is <<|end|><|start|>assistant<|channel|>final<|message|>{"city": "Oslo"}'
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<|channel|>final<|message|>"}
+      reasoning: The sign is <
+      content: '{"city": "Oslo"}'
+
   - id: answer-ends-like-marker
     why: Nothing may be held back when the stream ends.
     refs: [sgl-project/sglang#8606]

@@ -159,6 +159,18 @@ cases:
       reasoning: null
       content: '{"city": "Oslo"}'
 
+  - id: answer-like-start-of-opener
+    why: The model answers at once, and all that it writes could have become the opener.
+    level: advisory
+    enable_thinking: true
+    messages:
+      - {role: user, content: "Which sign means less than?"}
+    output: "<"
+    expect:
+      is_reasoning_end: false
+      reasoning: null
+      content: "<"
+
   - id: space-before-opener
     why: Whitespace before the opener is not the start of the answer.
     level: advisory

@@ -41,15 +41,14 @@ def check_gate(trial: Trial, subject: Subject, backend: str) -> Finding | None:
         if verdict := _judge(trial, scenario, records):
             fault, index = verdict
             finding = _finding(trial, scenario, drafting, records, fault, index)
-            if fault is Fault.TOO_EARLY and _loses_only_markers(trial, subject, index):
+            if fault is Fault.TOO_EARLY and _loses_only_markers(trial, subject, scenario, index):
                 return Finding(fault, replace(finding.evidence, advice=_CUT_SHORT), advisory=True)
             return finding
     return None
 
 
-def _loses_only_markers(trial: Trial, subject: Subject, index: int) -> bool:
+def _loses_only_markers(trial: Trial, subject: Subject, whole: Scenario, index: int) -> bool:
     """Whether the client gets the same if the answer starts at this token, inside the closer."""
-    whole = trial.scenario
     answer = len(whole.output_ids) if trial.boundary is None else trial.boundary
     if index == 0 or trial.tokens[index].phase != "marker":
         return False
