@@ -8,7 +8,7 @@ from typing import Any
 from ...containment import contained
 from ...errors import SchemaError, UnsupportedError
 from ...grammars.protocol import Backend, Matcher
-from ...messages import Grammar
+from ...messages import Drafting, Grammar, Ids, Sampled
 from ...tokenizing.model import Model
 from .decoding import MaskTree
 
@@ -19,6 +19,7 @@ class GuardedBackend:
     def __init__(self, name: str, backend_class: Any, model: Model) -> None:
         self._name = name
         self._masks: dict[str, MaskTree] = defaultdict(dict)
+        self.open_replays: dict[tuple[str, Ids, Drafting], list[Sampled]] = {}
         with contained(SETUP_SECONDS):
             self._backend: Backend = backend_class(model.tokenizer, stop_ids=list(model.stop_ids))
 

@@ -51,11 +51,13 @@ class Constraint:
 
 
 class DecodeLoop:
-    def __init__(self, parser: Calls, scenario: Scenario, grammar: Constraint) -> None:
+    def __init__(
+        self, parser: Calls, scenario: Scenario, grammar: Constraint, is_open: bool
+    ) -> None:
         self._parser, self._grammar = parser, grammar
         self._script, self._texts = scenario.script, scenario.output_texts
         self._ids = EngineIds(scenario.prompt_ids)
-        self._open = parser.ended(self._ids)
+        self._open = is_open
 
     def run(self, drafting: Drafting) -> list[Sampled]:
         records: list[Sampled] = []

@@ -55,8 +55,14 @@ class BuiltinSubject:
     def decode(self, scenario: Scenario, drafting: Drafting, backend: str) -> list[Sampled]:
         grammars, grammar = self._backend(backend), Grammar(scenario.schema)
         with _replaying(scenario):
-            constraint = Constraint(*grammars.compile_with_masks(grammar))
-            return DecodeLoop(self._fresh(scenario), scenario, constraint).run(drafting)
+            parser = self._fresh(scenario)
+            is_open = parser.ended(EngineIds(scenario.prompt_ids))
+            # With the gate open from the start the parser has no more say, so such replays repeat.
+            replays = grammars.open_replays if is_open else {}
+            if (key := (repr(grammar), scenario.script, drafting)) not in replays:
+                constraint = Constraint(*grammars.compile_with_masks(grammar))
+                replays[key] = DecodeLoop(parser, scenario, constraint, is_open).run(drafting)
+            return replays[key]
 
     def interleave(self, scenarios: Sequence[Scenario]) -> list[object]:
         """All that the parser says for the first request, while the others take turns with it."""
