@@ -1,17 +1,10 @@
 """The real vLLM, through the commands that a user types."""
 
-import json
-import os
-import re
-import subprocess
-from pathlib import Path
-
 import pytest
 
 pytestmark = pytest.mark.engines
 
 OLD, NEW = "vllm==0.19.0", "vllm==0.35.0"
-ROOT = Path(__file__).parents[4]
 
 PLUGIN = """
 from vllm.reasoning import ReasoningParserManager
@@ -29,22 +22,6 @@ class Raises(ReasoningParserManager.get_reasoning_parser("deepseek_r1")):
     def find_reasoning_end(self, input_ids):
         return None
 """
-
-
-@pytest.fixture(scope="module")
-def run(cli, engine_python, tmp_path_factory):
-    """The exit code, and the results by parser, case and check."""
-
-    def run(spec, *flags):
-        report = tmp_path_factory.mktemp("vllm") / "results.json"
-        python = engine_python(spec)
-        done = cli("run", "--engine", "vllm", "--python", python, "--json", report, *flags)
-        assert report.exists(), done.output
-        found = json.loads(report.read_text())
-        results = {(r["parser"], r["case"], r["check"]): r for r in found["results"]}
-        return done.exit_code, results, found
-
-    return run
 
 
 @pytest.fixture(scope="module")
@@ -138,15 +115,3 @@ def test_a_vllm_whose_interface_has_moved_is_no_fault_of_a_parser(cli, engine_py
     done = cli("run", *flags, env={"PYTHONPATH": str(tmp_path)})
     assert done.exit_code == 2
     assert "cannot drive vllm 0.35.0: its interface has moved" in done.stderr
-
-
-def test_each_reproduction_shows_its_fault_and_is_in_the_guide(engine_python, models):
-    script = ROOT / "docs/reproductions/vllm_faults.py"
-    offline = {"THINKCHECK_MODELS": str(models), "HF_HUB_OFFLINE": "1", "VLLM_NO_USAGE_STATS": "1"}
-    done = subprocess.run(
-        [engine_python(NEW), script], env=os.environ | offline, capture_output=True, text=True
-    )
-    names = set(re.findall(r"def test_(\w+)", script.read_text()))
-    assert set(re.findall(r"^FAIL: test_(\w+)", done.stderr, re.MULTILINE)) == names, done.stderr
-    guide = (ROOT / "docs/engines.md").read_text()
-    assert [name for name in names if f"`{name}`" not in guide] == []

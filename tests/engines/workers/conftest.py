@@ -1,0 +1,19 @@
+import json
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def run(cli, engine_python, tmp_path_factory):
+    """The exit code, the results by parser, case and check, and the whole results file."""
+
+    def run(spec, *flags):
+        report = tmp_path_factory.mktemp("engine") / "results.json"
+        engine = ("--engine", spec.partition("==")[0], "--python", engine_python(spec))
+        done = cli("run", *engine, "--json", report, *flags)
+        assert report.exists(), done.output
+        found = json.loads(report.read_text())
+        results = {(r["parser"], r["case"], r["check"]): r for r in found["results"]}
+        return done.exit_code, results, found
+
+    return run

@@ -1,0 +1,59 @@
+"""The real SGLang, through the commands that a user types."""
+
+import json
+
+import pytest
+
+pytestmark = pytest.mark.engines
+
+SGLANG = "sglang==1.0.1"
+
+
+@pytest.fixture(scope="module")
+def qwen(run):
+    return run(SGLANG, "--family", "qwen3", "--tokenizers", "embedded")
+
+
+def test_only_the_confirmed_faults_fail(qwen):
+    exit_code, results, _ = qwen
+    failed = {(r["case"], r["fault"]) for r in results.values() if r["status"] in ("fail", "error")}
+    assert (exit_code, failed) == (
+        1,
+        {
+            ("continued-with-its-markers", "bypass"),
+            ("raw-prompt-inside-reasoning", "too-early"),
+            ("opener-in-answer-off", "answer-in-reasoning"),
+        },
+    )
+
+
+@pytest.mark.parametrize("case", ["thinking-on[true]", "thinking-off[false]"])
+def test_an_ordinary_request_passes_every_check(qwen, case):
+    checks = ("template", "prompt", "gate", "split", "stream")
+    assert {qwen[1]["qwen3", case, check]["status"] for check in checks} == {"pass"}
+
+
+def test_both_backends_stop_at_their_stop_token(qwen):
+    ended = {(r["parser"], r["status"]) for r in qwen[1].values() if r["check"] == "termination"}
+    assert ended == {("xgrammar", "pass"), ("llguidance", "pass")}
+
+
+def test_a_parser_that_was_not_checked_is_not_covered(qwen):
+    assert "gemma4" in qwen[2]["not_covered"]["sglang 1.0.1"]
+
+
+def test_the_pytest_plugin_runs_an_engine_and_catches_a_parser_that_does_not_fit(
+    engine_python, pytester
+):
+    done = pytester.runpytest_subprocess(
+        *("--thinkcheck-engine=sglang", f"--thinkcheck-python={engine_python(SGLANG)}"),
+        *(
+            "--thinkcheck-parser=gpt-oss",
+            "--thinkcheck-parser=qwen3",
+            "--thinkcheck-family=gpt-oss",
+        ),
+        *("--thinkcheck-tokenizers=embedded", "--thinkcheck-json=r.json", "-k", "strict-schema"),
+    )
+    rows = json.loads((pytester.path / "r.json").read_text())["results"]
+    gates = {row["parser"]: row["status"] for row in rows if row["check"] == "gate"}
+    assert (done.ret, gates) == (1, {"gpt-oss": "warn", "qwen3": "fail"})
