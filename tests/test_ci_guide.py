@@ -1,22 +1,19 @@
 """The commands and snippets of docs/ci.md, and the GitHub Action."""
 
-import os
-import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import yaml
 from conda_forge import install
+from guides import blocks, commands
+from guides import shell as run_script
+from running import ROOT
 
 from thinkcheck.reports.results_file import read_run
 
-ROOT = Path(__file__).parents[1]
-GUIDE = (ROOT / "docs/ci.md").read_text("utf-8")
-SCRIPTS = re.findall(r"```sh\n(.*?)```", GUIDE, re.DOTALL)
-KNOWN_FAILURES, WORKFLOW, GITLAB = re.findall(r"```yaml\n(.*?)```", GUIDE, re.DOTALL)
+KNOWN_FAILURES, WORKFLOW, GITLAB = blocks("docs/ci.md", "yaml")
 STEPS = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
 
 FIXED = """
@@ -35,17 +32,11 @@ BROKEN = f"""{FIXED}
 def shell(tmp_path):
     """Runs a script in a project whose parser is broken, and returns its exit status."""
     (tmp_path / "my_parser.py").write_text(BROKEN)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-
-    def shell(script, **variables):
-        environment = os.environ | {"PATH": path, "HF_HUB_OFFLINE": "1"} | variables
-        return subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment).returncode
-
-    return shell
+    return lambda script, **variables: run_script(script, tmp_path, **variables).returncode
 
 
 def test_known_failures_turn_a_run_green_and_a_fix_turns_it_red_until_they_go(shell, tmp_path):
-    plain, update, listed, report, diff = "".join(SCRIPTS).splitlines()
+    plain, update, listed, report, diff = commands("docs/ci.md")
     assert [shell(line) for line in (plain, update, listed, report, diff)] == [1, 0, 0, 0, 0]
     (tmp_path / "my_parser.py").write_text(FIXED)
     assert shell(listed) == 1
@@ -63,10 +54,11 @@ def test_the_gitlab_job_passes_with_the_example_entries_and_leaves_its_artifacts
         assert "does not read enable_thinking" in (tmp_path / name).read_text()
 
 
-def test_the_action_fails_and_still_writes_its_reports(shell, tmp_path, capfd):
-    (tmp_path / "my_parser.py").rename(tmp_path / "a $(b).py")
-    status = shell(
+def test_the_action_fails_and_still_writes_its_reports(tmp_path):
+    (tmp_path / "a $(b).py").write_text(BROKEN)
+    done = run_script(
         next(step["run"] for step in STEPS if step.get("id") == "check"),
+        tmp_path,
         PYTHON="python",
         ARGS="--parser 'a $(b).py:MyParser'\n--check prompt",
         RUNNER_TEMP=str(tmp_path),
@@ -74,8 +66,8 @@ def test_the_action_fails_and_still_writes_its_reports(shell, tmp_path, capfd):
         GITHUB_OUTPUT="output",
         GITHUB_STEP_SUMMARY="summary",
     )
-    assert status == 1
-    assert "\n::error title=" in capfd.readouterr().out
+    assert done.returncode == 1
+    assert "\n::error title=" in done.stdout
     assert "schema never enforced" in (tmp_path / "summary").read_text()
     reports = Path((tmp_path / "output").read_text().strip().removeprefix("reports="))
     names = {"results.json", "junit.xml", "summary.md", "report.html"}

@@ -1,0 +1,102 @@
+"""The commands of the README, the parser authors' guide and CONTRIBUTING.md, as they are typed."""
+
+import re
+import shutil
+import sys
+
+import pytest
+from guides import blocks, commands, shell
+from probe.servers import llama_server
+from requirements import missing
+from running import ROOT, run
+
+from thinkcheck.errors import InputError
+from thinkcheck.tokenizing.hub import download
+
+AUTHORS = "docs/parser-authors.md"
+MAKE_RUN, MAKE_TEST, INSTALL, SHIPPED, *OWN, CREATE, ENGINE, ONBOARD, AUDIT, PROBE = commands(
+    "README.md"
+)
+
+
+@pytest.fixture
+def project(tmp_path):
+    """The files that the authors' guide says to save."""
+    parser, test = blocks(AUTHORS, "python")
+    (tmp_path / "my_parser.py").write_text(parser)
+    (tmp_path / "test_mine.py").write_text(test)
+    (tmp_path / "mine.thinkcheck.yaml").write_text(*blocks(AUTHORS, "yaml"))
+    (tmp_path / "pyproject.toml").write_text(*blocks(AUTHORS, "toml"))
+    return tmp_path
+
+
+@pytest.fixture(scope="module")
+def hub():
+    try:
+        download("HuggingFaceTB/SmolLM3-3B")
+    except InputError as error:
+        missing(f"the hub is out of reach: {error}")
+    return {"HF_HUB_OFFLINE": "0"}
+
+
+def passes(command, folder, **variables):
+    done = shell(command, folder, **variables)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_make_run_passes_offline_and_ci_calls_make_test():
+    this_environment = f"make -o {sys.prefix}/.installed VENV={sys.prefix}"
+    assert "No failures" in passes(MAKE_RUN.replace("make", this_environment, 1), ROOT)
+    assert MAKE_TEST.partition("#")[0].strip() in (ROOT / ".ci/run").read_text().splitlines()
+
+
+def test_the_install_command_gives_the_command(tmp_path):
+    leave_out = shutil.ignore_patterns(".*", "out", "build", "*.egg-info")
+    shutil.copytree(ROOT, tmp_path / "clone", ignore=leave_out)
+    passes(f"{INSTALL} --no-deps --target ../kit", tmp_path / "clone")
+    assert (tmp_path / "kit/bin/thinkcheck").is_file()
+
+
+def test_the_failure_in_the_readme_is_real():
+    done = shell(SHIPPED, ROOT)
+    assert done.returncode == 1
+    assert set(blocks("README.md", "text")[0].splitlines()) <= set(done.stdout.splitlines())
+
+
+@pytest.mark.parametrize("command", dict.fromkeys([*OWN, *commands(AUTHORS)]))
+def test_a_parser_authors_command_passes(project, command):
+    assert re.search(r"\d passed|is_reasoning_end", passes(command, project))
+
+
+def test_onboarding_from_the_hub(hub, tmp_path):
+    assert "enable_thinking" in passes(ONBOARD, tmp_path, **hub)
+
+
+@pytest.mark.engines
+def test_the_maintainers_and_the_operators_commands(engine_python, cache, hub, tmp_path):
+    (tmp_path / "vllm-0.35.0").symlink_to(engine_python("vllm==0.35.0").parents[1])
+    assert "is ready" in passes(CREATE, tmp_path)
+    assert shell(f"{ENGINE} -k thinking-on", tmp_path).returncode == 1  # it misreads a null switch
+    assert "vllm 0.35.0" in (tmp_path / "report.html").read_text()
+    assert passes(AUDIT, tmp_path, **hub).count(" ok ") == 3
+    with llama_server(cache, "qwen3") as url:
+        assert "No failures" in passes(re.sub(r"http://\S+", url, PROBE), tmp_path)
+
+
+def test_the_contributors_command_passes():
+    assert "<channel|>" in passes(*commands("CONTRIBUTING.md"), ROOT)
+
+
+def test_the_case_file_in_the_reference_passes(tmp_path):
+    (tmp_path / "cases.yaml").write_text(*blocks("docs/formats.md", "yaml"))
+    finished = run("gemma4", case_paths=[tmp_path / "cases.yaml"])
+    assert {result.status for result in finished.results} == {"pass"}
+
+
+@pytest.mark.parametrize(
+    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)[^)]*\)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
