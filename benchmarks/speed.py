@@ -5,6 +5,7 @@
 MODELS is a folder of real tokenizers; without it, the rows that need them are left out.
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -16,6 +17,7 @@ from pathlib import Path
 
 from token_cost import microseconds_per_token, parser_on
 
+import thinkcheck.parsers
 from thinkcheck.options import Options
 from thinkcheck.runner import Runner
 
@@ -60,7 +62,11 @@ def commands(models: Path | None) -> None:
         seconds, gigabytes = measure(*real)
         row("peak memory, all families, real", gigabytes, 1.5, "GB", f" (in {seconds:.0f} s)")
     embedded = (*kit, "run", "--tokenizers=embedded")
-    row("one parser, one family, embedded", best(*embedded, "--parser=gemma4"), 2, "s")
+    imports = best("-c", "from transformers import PreTrainedTokenizerFast")
+    note = f" ({imports:.1f} s to import transformers)"
+    row("one parser, one family, embedded", best(*embedded, "--parser=gemma4"), 2, "s", note)
+    core = (f"--family={name}" for name in [*MAIN_FAMILIES, "smollm2"])
+    row("four main families and smollm2, embedded", best(*embedded, *core), 10, "s")
     row("all families, embedded", best(*embedded), 10, "s")
     for command in ("--help", "list parsers", "list families", "list cases", "list checks"):
         row(f"`{command}`", best(*kit, *command.split()), 0.4, "s")
@@ -112,6 +118,8 @@ def growth() -> None:
 
 
 if __name__ == "__main__":
+    for package in (thinkcheck, thinkcheck.parsers):  # as pip does for an installed copy
+        compileall.compile_dir(package.__path__[0], quiet=1)
     print("| what | measured | target | |\n|---|---|---|---|")
     commands(Path(sys.argv[1]) if sys.argv[1:] else None)
     growth()

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
-# Each token's text. Engines build a parser for every request, so it is kept with the tokenizer.
+# Engines build a parser for every request, so what was looked up is kept with the tokenizer.
 _PIECES: WeakKeyDictionary[Any, dict[int, str]] = WeakKeyDictionary()
+_IDS: WeakKeyDictionary[Any, dict[str, int | None]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class TextParser(ABC):
     def __init__(self, tokenizer: Any) -> None:
         self.tokenizer = tokenizer
         self._pieces = _PIECES.setdefault(tokenizer, {})
+        self._token_ids = _IDS.setdefault(tokenizer, {})
         self._stream: Splitter | None = None
 
     @abstractmethod
@@ -77,6 +79,16 @@ class TextParser(ABC):
             if token_id not in self._pieces:
                 self._pieces[token_id] = self.decode([token_id])
         return "".join([self._pieces[token_id] for token_id in ids])
+
+    def token_id(self, text: str) -> int | None:
+        """The token that is exactly this text, if there is one."""
+        if text not in self._token_ids:
+            found = self.tokenizer.convert_tokens_to_ids(text)
+            is_exact = (
+                found is not None and self.spell([found]) == text
+            )  # and not the unknown token
+            self._token_ids[text] = found if is_exact else None
+        return self._token_ids[text]
 
     def _feed(self, text: str, *, last: bool) -> Delta | None:
         self._stream = self._stream or self.new_splitter()

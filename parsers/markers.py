@@ -33,8 +33,8 @@ class MarkerParser(TextParser):
         self._thinks = self.thinks_by_default if self._asked is None else bool(self._asked)
         self._ends = [marker for marker in (self.closer, self.tool_call) if marker]
         # A marker that has a token of its own counts only as that token, never spelled out.
-        self._ids = {text: self._token_id(text) for text in (self.opener, *self._ends)}
-        self._turn_ids = {self._token_id(text) for text in self.turn_starts}
+        self._ids = {text: self.token_id(text) for text in (self.opener, *self._ends)}
+        self._turn_ids = {self.token_id(text) for text in self.turn_starts}
         self._start: State = "undecided" if self._thinks else "closed"
 
     def is_reasoning_end(self, input_ids: Sequence[int]) -> bool:
@@ -71,7 +71,10 @@ class MarkerParser(TextParser):
     def _turn_start(self, ids: Sequence[int]) -> int:
         """The place after the last turn start, or 0 where there is none."""
         if None not in self._turn_ids:
-            return next((n for n in range(len(ids), 0, -1) if ids[n - 1] in self._turn_ids), 0)
+            place = len(ids)
+            while place and ids[place - 1] not in self._turn_ids:
+                place -= 1
+            return place
         text = self.spell(ids)  # one of them is plain text, in several tokens
         end = max((text.rfind(t) + len(t) for t in self.turn_starts if t in text), default=0)
         return bisect_left(range(len(ids)), end, key=lambda n: len(self.spell(ids[:n])))
@@ -79,10 +82,6 @@ class MarkerParser(TextParser):
     def _holds(self, ids: Sequence[int], marker: str) -> bool:
         token_id = self._ids[marker]
         return marker in self.spell(ids) if token_id is None else token_id in ids
-
-    def _token_id(self, text: str) -> int | None:
-        token_id: int | None = self.tokenizer.convert_tokens_to_ids(text)
-        return token_id if token_id is not None and self.spell([token_id]) == text else None
 
 
 class MarkerSplitter:

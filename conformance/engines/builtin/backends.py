@@ -8,9 +8,9 @@ from typing import Any
 from ...containment import contained
 from ...errors import SchemaError, UnsupportedError
 from ...grammars.protocol import Backend, Matcher
-from ...messages import Drafting, Grammar, Ids, Sampled
+from ...messages import Grammar
 from ...tokenizing.model import Model
-from .decoding import MaskTree
+from .decoding import Memory
 
 SETUP_SECONDS = 300
 
@@ -18,8 +18,7 @@ SETUP_SECONDS = 300
 class GuardedBackend:
     def __init__(self, name: str, backend_class: Any, model: Model) -> None:
         self._name = name
-        self._masks: dict[str, MaskTree] = defaultdict(dict)
-        self.open_replays: dict[tuple[str, Ids, Drafting], list[Sampled]] = {}
+        self._memories: dict[str, Memory] = defaultdict(Memory)
         with contained(SETUP_SECONDS):
             self._backend: Backend = backend_class(model.tokenizer, stop_ids=list(model.stop_ids))
 
@@ -32,5 +31,5 @@ class GuardedBackend:
         except NotImplementedError:
             raise UnsupportedError(f"{self._name} does not offer this kind of grammar") from None
 
-    def compile_with_masks(self, grammar: Grammar) -> tuple[Matcher, MaskTree]:
-        return self.compile(grammar), self._masks[repr(grammar)]
+    def memory(self, grammar: Grammar) -> Memory:
+        return self._memories[repr(grammar)]

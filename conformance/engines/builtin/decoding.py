@@ -7,6 +7,8 @@ the drafts, and then advances the grammar over what was kept. The parser decides
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Optional
 
 from ...grammars.protocol import Matcher
@@ -15,10 +17,20 @@ from .calls import Calls, EngineIds
 
 # What the masks said, as a tree: each token leads to the next state, or to None if forbidden.
 MaskTree = dict[int, Optional["MaskTree"]]
+_sampled = lru_cache(maxsize=4096)(Sampled)  # a run makes a million, of a few hundred kinds
+
+
+@dataclass
+class Memory:
+    """What earlier replays learnt of one grammar. Most cases pass through the same states."""
+
+    masks: MaskTree = field(default_factory=dict)
+    # Once the gate is open the parser has no more say, so the rest of a replay repeats.
+    endings: dict[tuple[Ids, Drafting, int, int, int], list[Sampled]] = field(default_factory=dict)
 
 
 class Constraint:
-    """A matcher whose masks are remembered, since replays pass through the same states."""
+    """A matcher whose masks are remembered."""
 
     def __init__(self, matcher: Matcher, masks: MaskTree) -> None:
         self._matcher = matcher
@@ -52,34 +64,52 @@ class Constraint:
 
 class DecodeLoop:
     def __init__(
-        self, parser: Calls, scenario: Scenario, grammar: Constraint, is_open: bool
+        self,
+        parser: Calls,
+        scenario: Scenario,
+        drafting: Drafting,
+        matcher: Matcher,
+        memory: Memory,
     ) -> None:
-        self._parser, self._grammar = parser, grammar
+        self._parser, self._drafting, self._endings = parser, drafting, memory.endings
+        self._grammar = Constraint(matcher, memory.masks)
         self._script, self._texts = scenario.script, scenario.output_texts
         self._ids = EngineIds(scenario.prompt_ids)
-        self._open = is_open
+        self._open = parser.ended(self._ids)
+        self._records: list[Sampled] = []
+        self._steps = 0
+        self._finished = not self._script
 
-    def run(self, drafting: Drafting) -> list[Sampled]:
-        records: list[Sampled] = []
-        step = 0
-        while (position := len(records)) < len(self._script):
-            drafts = drafting.propose(self._script, position)
-            wanted = self._script[position : position + len(drafts) + 1]
-            verdicts = self._verify(drafts, wanted)
-            kept = wanted[: len(verdicts) - (verdicts[-1] is False)]
-            first, last = self._commit(kept)
-            for index, allowed in enumerate(verdicts):
-                slot = index if drafts[index : index + 1] == wanted[index : index + 1] else None
-                refused = allowed is False or index == last < len(kept)
-                records.append(
-                    Sampled(step, slot, allowed is not None, first <= index < last, refused)
-                )
-                if refused:
-                    break
-            if records[-1].refused and not self._is_blank(len(records) - 1):
+    def run(self) -> list[Sampled]:
+        while not (self._open or self._finished):
+            self._step()
+        position = len(self._records)
+        if self._finished:
+            return self._records
+        key = (self._script, self._drafting, self._steps, position, self._grammar.length)
+        if key not in self._endings:
+            while not self._finished:
+                self._step()
+            self._endings[key] = self._records[position:]
+        return self._records[:position] + self._endings[key]
+
+    def _step(self) -> None:
+        records, position = self._records, len(self._records)
+        drafts = self._drafting.propose(self._script, position)
+        wanted = self._script[position : position + len(drafts) + 1]
+        verdicts = self._verify(drafts, wanted)
+        kept = wanted[: len(verdicts) - (verdicts[-1] is False)]
+        first, last = self._commit(kept)
+        for index, allowed in enumerate(verdicts):
+            slot = index if drafts[index : index + 1] == wanted[index : index + 1] else None
+            refused = allowed is False or index == last < len(kept)
+            masked, advanced = allowed is not None, first <= index < last
+            records.append(_sampled(self._steps, slot, masked, advanced, refused))
+            if refused:
                 break
-            step += 1
-        return records
+        self._steps += 1
+        gave_up = records[-1].refused and not self._is_blank(len(records) - 1)
+        self._finished = gave_up or len(records) == len(self._script)
 
     def _verify(self, drafts: Ids, wanted: Ids) -> list[bool | None]:
         """What the mask says of each token that the model gets to choose; None for no mask."""

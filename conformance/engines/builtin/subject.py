@@ -11,7 +11,7 @@ from ...messages import Chunking, Drafting, Grammar, Sampled, Scenario, Split
 from ...tokenizing.model import Model
 from .backends import GuardedBackend
 from .calls import Calls, EngineIds
-from .decoding import Constraint, DecodeLoop
+from .decoding import DecodeLoop
 from .metering import touched_per_token
 from .replay import answers, deltas
 
@@ -55,14 +55,8 @@ class BuiltinSubject:
     def decode(self, scenario: Scenario, drafting: Drafting, backend: str) -> list[Sampled]:
         grammars, grammar = self._backend(backend), Grammar(scenario.schema)
         with _replaying(scenario):
-            parser = self._fresh(scenario)
-            is_open = parser.ended(EngineIds(scenario.prompt_ids))
-            # With the gate open from the start the parser has no more say, so such replays repeat.
-            replays = grammars.open_replays if is_open else {}
-            if (key := (repr(grammar), scenario.script, drafting)) not in replays:
-                constraint = Constraint(*grammars.compile_with_masks(grammar))
-                replays[key] = DecodeLoop(parser, scenario, constraint, is_open).run(drafting)
-            return replays[key]
+            matcher, memory = grammars.compile(grammar), grammars.memory(grammar)
+            return DecodeLoop(self._fresh(scenario), scenario, drafting, matcher, memory).run()
 
     def interleave(self, scenarios: Sequence[Scenario]) -> list[object]:
         """All that the parser says for the first request, while the others take turns with it."""
