@@ -66,7 +66,7 @@ def test_the_failure_in_the_readme_is_real():
 
 @pytest.mark.parametrize("command", dict.fromkeys([*OWN, *commands(AUTHORS)]))
 def test_a_parser_authors_command_passes(project, command):
-    assert re.search(r"\d passed|is_reasoning_end", passes(command, project))
+    assert re.search(r"\d passed|PASS  prompt", passes(command, project))
 
 
 def test_onboarding_from_the_hub(hub, tmp_path):
