@@ -47,7 +47,7 @@ def test_other_peoples_text_reaches_the_terminal_as_text(cli, tmp_path):
         (["--html", "x", "--markdown", "x"], "named for both"),
         (["--known-failures", "absent.yaml"], "cannot read it"),
         (["--known-failures", "k", "--json", "k"], "would overwrite this input"),
-        (["--update-known-failures"], "needs --known-failures"),
+        (["--update-known-failures"], "name their file too"),
     ],
 )
 def test_a_bad_path_is_refused_before_anything_is_written(cli, saved, tmp_path, options, cause):
