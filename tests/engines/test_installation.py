@@ -78,9 +78,11 @@ def test_the_oldest_and_the_newest_versions_work(wheel, cache, models, tmp_path,
     python = tmp_path / "bin/python"
     needed = [line for line in requires("thinkcheck") if not Requirement(line).marker]
     pins = [line.replace(">=", "==") for line in needed] if oldest else []
-    pip(python, "install", "--no-compile", wheel, "hypothesis", *pins)
+    pip(python, "install", "--no-compile", wheel, "hypothesis", "jsonschema", *pins)
     chosen = ["tests/checks", "tests/suite", "tests/reports", "tests/test_promises.py"]
     chosen += ["tests/plugin/test_plugin.py::test_ids_are_readable_and_pytests_selection_works"]
+    # The browser has its own run, and each pydantic words a JSON Schema in its own way.
+    chosen += ["--ignore=tests/reports/test_html.py", "-k", "not published_schema"]
     call(python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *chosen, cwd=ROOT)
     real = ["--tokenizers=real", f"--models={models}", "--parser=qwen3"]
     call(python, "-m", "thinkcheck", "run", *real, f"--html={tmp_path}/report.html")

@@ -80,6 +80,7 @@ def test_an_interrupted_build_ends_with_what_a_cpu_needs(create, wheels, pip_set
         env=os.environ | pip_settings,
         stderr=subprocess.PIPE,
         text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `&` ignores it
     ) as first:
         next(line for line in first.stderr if line.startswith("[3/5]"))
         first.send_signal(signal.SIGINT)

@@ -99,10 +99,10 @@ def test_it_works_from_the_keyboard(visit):
     page.get_by_label("Hide rows that hold").focus()
     for key in ("Tab", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
-    expect(page.locator("#detail")).to_contain_text("second")
+    expect(page.locator("#detail")).to_contain_text("thinking-on[true]")
     expect(page.locator("#failures")).to_be_focused()
     page.keyboard.press("j")
-    expect(page.locator("#detail")).to_contain_text("thinking-on[true]")
+    expect(page.locator("#detail")).to_contain_text("second")
     page.keyboard.press("/")
     expect(page.get_by_label("Search cases")).to_be_focused()
 
