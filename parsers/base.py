@@ -84,9 +84,8 @@ class TextParser(ABC):
         """The token that is exactly this text, if there is one."""
         if text not in self._token_ids:
             found = self.tokenizer.convert_tokens_to_ids(text)
-            is_exact = (
-                found is not None and self.spell([found]) == text
-            )  # and not the unknown token
+            # For other text, a tokenizer answers with None or with its unknown token.
+            is_exact = found is not None and self.spell([found]) == text
             self._token_ids[text] = found if is_exact else None
         return self._token_ids[text]
 

@@ -1,5 +1,6 @@
 """The `thinkcheck` command, and the one place that prints an InputError."""
 
+import gc
 import io
 import sys
 
@@ -27,6 +28,7 @@ app.add_typer(env.command, name="env")
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # start-up makes many objects and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
