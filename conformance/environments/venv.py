@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
@@ -71,23 +73,37 @@ class Venv:
 
     def _run(self, *command: str) -> None:
         lines = []
-        with subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            env=os.environ | _OFFLINE,
-            pass_fds=[self.lock],
-        ) as process:
-            try:
-                for line in map(str.rstrip, process.stdout or ()):
-                    if line and not line.startswith(("WARNING: Location", "Requirement already")):
-                        lines.append(line)
-                        self.on_output(line)
-            except BaseException:
-                process.kill()
-                raise
+        with ExitStack() as cleanup:
+            with _ctrl_c_deferred():  # inside Popen, it would leave a child that nobody can end
+                process = subprocess.Popen(
+                    command,
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                    encoding="utf-8",
+                    errors="replace",
+                    env=os.environ | _OFFLINE,
+                    pass_fds=[self.lock],
+                )
+                cleanup.enter_context(process)
+                cleanup.callback(process.wait)
+                cleanup.callback(process.kill)
+            for line in map(str.rstrip, process.stdout or ()):
+                if line and not line.startswith(("WARNING: Location", "Requirement already")):
+                    lines.append(line)
+                    self.on_output(line)
+            process.wait()
         if process.returncode:
             raise CommandError("\n".join(line[:300] for line in lines[-12:]))
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    pressed: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)

@@ -10,8 +10,9 @@ import zipfile
 
 import pytest
 
-from thinkcheck.environments.folder import RECORD
+from thinkcheck.environments.folder import RECORD, locked
 from thinkcheck.environments.releases import RECIPES, TORCH
+from thinkcheck.environments.venv import Venv
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the engines need Linux")
 
@@ -99,6 +100,22 @@ def test_an_interrupted_build_ends_with_what_a_cpu_needs(create, wheels, pip_set
     assert (folder / "notes.txt").read_text() == "mine"
     third = create(folder)
     assert (third.exit_code, third.stdout, third.stderr) == (0, second.stdout, "")
+
+
+def test_ctrl_c_while_a_command_starts_leaves_no_child(tmp_path, monkeypatch):
+    started, popen = [], subprocess.Popen
+
+    def interrupted(_, **options):
+        started.append(popen(["sleep", "60"], **options))
+        signal.raise_signal(signal.SIGINT)
+        return started[0]
+
+    monkeypatch.setattr(subprocess, "Popen", interrupted)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with locked(tmp_path) as lock, pytest.raises(KeyboardInterrupt):
+        Venv(tmp_path, lock, print).python()
+    signal.signal(signal.SIGINT, handler)
+    assert started[0].returncode == -signal.SIGKILL
 
 
 @pytest.mark.engines
