@@ -71,7 +71,9 @@ class TextParser(ABC):
         return list(input_ids[bisect_left(starts, True, key=misses_content) :])
 
     def decode(self, ids: Sequence[int]) -> str:
-        return str(self.tokenizer.decode(ids, skip_special_tokens=False))
+        # Some tokenizers would drop the space before punctuation.
+        exact = {"skip_special_tokens": False, "clean_up_tokenization_spaces": False}
+        return str(self.tokenizer.decode(ids, **exact))
 
     def spell(self, ids: Sequence[int]) -> str:
         """A quick `decode`, good for finding markers: it garbles characters that span tokens."""

@@ -62,7 +62,7 @@ def _check_tokens(model: Model) -> Iterator[Finding]:
         ids, name = model.encode(token.text), quoted(token.text)
         if len(ids) != 1:
             yield _finding(model, f"{name} is one token", f"{len(ids)} tokens")
-        elif token.special == bool(model.tokenizer.decode(ids, skip_special_tokens=True)):
+        elif token.special == bool(model.decode(ids, keep_special=False)):
             kinds = ["not special", "special"]
             matters = any(token.text in marker for marker in family.markers)
             expected = f"{name} is {kinds[token.special]}"

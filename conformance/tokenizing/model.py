@@ -72,8 +72,9 @@ class Model:
     def encode(self, text: str) -> list[int]:
         return list(self.tokenizer.backend_tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def decode(self, ids: list[int]) -> str:
-        return str(self.tokenizer.backend_tokenizer.decode(ids, skip_special_tokens=False))
+    def decode(self, ids: list[int], *, keep_special: bool = True) -> str:
+        backend = self.tokenizer.backend_tokenizer
+        return str(backend.decode(ids, skip_special_tokens=not keep_special))
 
     def save(self, folder: Path) -> None:
         """Write the tokenizer and the template in use, for an engine to load."""

@@ -1,0 +1,16 @@
+from thinkcheck.options import Options
+from thinkcheck.registry import PARSERS
+from thinkcheck.suite.family import load_families
+from thinkcheck.tokenizing.sources import Sources
+
+FAMILIES = load_families()
+
+
+def test_spaces_stay_where_the_tokenizer_asks_to_clean_them_up():
+    """SmolLM3's tokenizer asks for it. Transformers 4 obeys, and 5 does when pressed."""
+    model = Sources(Options(tokenizers="embedded"), FAMILIES).load(FAMILIES["smollm3"])
+    model.tokenizer.clean_up_tokenization_spaces = True
+    model.tokenizer.clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output = True
+    parser = PARSERS.load("smollm3")(model.tokenizer, chat_template_kwargs={})
+    text = "It is n't Oslo , is it ?"
+    assert parser.decode(model.encode(text)) == text
