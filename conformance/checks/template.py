@@ -13,7 +13,7 @@ from ..results import Evidence
 from ..suite.cases import first_turn
 from ..suite.family import Family, Setting, State
 from ..text import quoted
-from ..tokenizing.model import Model
+from ..tokenizing.model import Model, exact_text
 from .finding import Finding
 from .trial import Trial
 
@@ -62,7 +62,7 @@ def _check_tokens(model: Model) -> Iterator[Finding]:
         ids, name = model.encode(token.text), quoted(token.text)
         if len(ids) != 1:
             yield _finding(model, f"{name} is one token", f"{len(ids)} tokens")
-        elif token.special == bool(model.decode(ids, keep_special=False)):
+        elif token.special == bool(exact_text(model.tokenizer, ids, keep_special=False)):
             kinds = ["not special", "special"]
             matters = any(token.text in marker for marker in family.markers)
             expected = f"{name} is {kinds[token.special]}"

@@ -14,7 +14,7 @@ from jinja2 import Environment, nodes
 from ..errors import InputError
 from ..limits import TimeLimitExceeded
 from ..messages import Request
-from ..tokenizing.model import load_tokenizer
+from ..tokenizing.model import exact_text, load_tokenizer
 from ..tokenizing.sources import locate
 from ..tokenizing.template import Template
 from .chats import QUESTION, Message, user
@@ -80,7 +80,7 @@ class Lab:
         return list(self.tokenizer.encode(text, add_special_tokens=False))
 
     def decode(self, ids: list[int], *, keep_special: bool = True) -> str:
-        return str(self.tokenizer.backend_tokenizer.decode(ids, not keep_special))
+        return exact_text(self.tokenizer, ids, keep_special=keep_special)
 
     @cached_property
     def variables(self) -> list[str]:

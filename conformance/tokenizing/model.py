@@ -42,6 +42,11 @@ def load_tokenizer(folder: Path, label: str) -> Any:
     return tokenizer
 
 
+def exact_text(tokenizer: Any, ids: list[int], *, keep_special: bool = True) -> str:
+    """Decode without transformers' clean-up, which drops spaces before punctuation."""
+    return str(tokenizer.backend_tokenizer.decode(ids, skip_special_tokens=not keep_special))
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     family: Family
@@ -72,9 +77,8 @@ class Model:
     def encode(self, text: str) -> list[int]:
         return list(self.tokenizer.backend_tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def decode(self, ids: list[int], *, keep_special: bool = True) -> str:
-        backend = self.tokenizer.backend_tokenizer
-        return str(backend.decode(ids, skip_special_tokens=not keep_special))
+    def decode(self, ids: list[int]) -> str:
+        return exact_text(self.tokenizer, ids)
 
     def save(self, folder: Path) -> None:
         """Write the tokenizer and the template in use, for an engine to load."""
