@@ -6,6 +6,8 @@ from pathlib import Path
 
 from thinkcheck.options import Options
 from thinkcheck.runner import Runner
+from thinkcheck.suite.family import load_families
+from thinkcheck.tokenizing.sources import Sources
 
 ROOT = Path(__file__).parent.parent
 SHIPPED, PROPOSED, RIGHT = (
@@ -18,6 +20,11 @@ def run(*parsers, **options):
         Runner(Options(parsers=parsers, **{"tokenizers": "embedded", **options}))
     ) as runner:
         return runner.summarize([runner.run(task) for task in runner.plan.tasks()])
+
+
+def embedded_model(name):
+    families = load_families()
+    return Sources(Options(tokenizers="embedded"), families).load(families[name])
 
 
 def failures(finished):

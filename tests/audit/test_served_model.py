@@ -1,18 +1,17 @@
 import pytest
+from running import embedded_model
 
 from thinkcheck.audit.served_model import load_model
 from thinkcheck.engines.workers.serve_command import ServeCommand, Serving
 from thinkcheck.errors import InputError
-from thinkcheck.options import Options
 from thinkcheck.suite.family import load_families
-from thinkcheck.tokenizing.sources import Sources
 
 FAMILIES = load_families()
 PLAIN_CHAT = "<|im_start|>assistant\n"
 
 
 def saved(name, folder, template=None):
-    Sources(Options(tokenizers="embedded"), FAMILIES).load(FAMILIES[name]).save(folder)
+    embedded_model(name).save(folder)
     if template:
         (folder / "chat_template.jinja").write_text(template)
     return folder

@@ -5,23 +5,16 @@ import shlex
 from pathlib import Path
 
 import pytest
+from running import embedded_model
 
 from thinkcheck.audit.verdicts import judge
 from thinkcheck.engines.remote import RemoteEngine
 from thinkcheck.engines.workers.serve_command import Serving
 from thinkcheck.errors import InputError
-from thinkcheck.options import Options
-from thinkcheck.suite.family import load_families
-from thinkcheck.tokenizing.sources import Sources
 
 pytestmark = pytest.mark.engines
 
 GUIDE = (Path(__file__).parents[2] / "docs/operators.md").read_text()
-
-
-def stand_in(name):
-    families = load_families()
-    return Sources(Options(tokenizers="embedded"), families).load(families[name])
 
 
 def guides_command():
@@ -49,7 +42,7 @@ def test_the_guides_command_is_never_enforced_on_the_old_vllm(cli, engine_python
 
 
 def test_the_guides_command_is_enforced_on_the_new_vllm(cli, engine_python, tmp_path):
-    stand_in("gemma4").save(tmp_path)
+    embedded_model("gemma4").save(tmp_path)
     flags = ("--python", engine_python("vllm==0.35.0"), "--model-path", tmp_path)
     done = cli("audit", *flags, "--", *guides_command())
     assert (done.exit_code, done.stdout.count(" ok ")) == (0, 3), done.output
@@ -98,7 +91,7 @@ def test_a_command_that_cannot_start_is_bad_input(old_vllm, command, message):
     ],
 )
 def test_the_verdict_follows_the_flags(old_vllm, serving, holds, effect):
-    verdicts = judge(old_vllm, stand_in("qwen3"), serving)
+    verdicts = judge(old_vllm, embedded_model("qwen3"), serving)
     assert verdicts["true"].holds == holds
     assert verdicts["true"].effect.endswith(effect)
     assert verdicts["false"].holds

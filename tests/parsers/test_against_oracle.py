@@ -5,15 +5,14 @@ from functools import cache
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from running import embedded_model
 
 from thinkcheck.checks.chunkings import from_cuts
 from thinkcheck.checks.trial import Trial
 from thinkcheck.engines.builtin.subject import BuiltinSubject
-from thinkcheck.options import Options
 from thinkcheck.registry import PARSERS
 from thinkcheck.suite.cases import first_turn
 from thinkcheck.suite.family import load_families
-from thinkcheck.tokenizing.sources import Sources
 
 FAMILIES = load_families()
 WORDS = [
@@ -37,7 +36,7 @@ WORDS = [
 
 @cache
 def model_of(name):
-    return Sources(Options(tokenizers="embedded"), FAMILIES).load(FAMILIES[name])
+    return embedded_model(name)
 
 
 def texts(*more):

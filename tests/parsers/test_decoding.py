@@ -1,14 +1,11 @@
-from thinkcheck.options import Options
-from thinkcheck.registry import PARSERS
-from thinkcheck.suite.family import load_families
-from thinkcheck.tokenizing.sources import Sources
+from running import embedded_model
 
-FAMILIES = load_families()
+from thinkcheck.registry import PARSERS
 
 
 def test_spaces_stay_where_the_tokenizer_asks_to_clean_them_up():
     """SmolLM3's tokenizer asks for it. Transformers 4 obeys, and 5 does when pressed."""
-    model = Sources(Options(tokenizers="embedded"), FAMILIES).load(FAMILIES["smollm3"])
+    model = embedded_model("smollm3")
     model.tokenizer.clean_up_tokenization_spaces = True
     model.tokenizer.clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output = True
     parser = PARSERS.load("smollm3")(model.tokenizer, chat_template_kwargs={})

@@ -7,23 +7,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from requirements import missing
-from running import run
+from running import embedded_model, run
 
 from thinkcheck.errors import InputError
 from thinkcheck.messages import Request
-from thinkcheck.options import Options
 from thinkcheck.suite.case_file import Plain
-from thinkcheck.suite.family import load_families
 from thinkcheck.tokenizing.render import encode_pieces, token_texts
-from thinkcheck.tokenizing.sources import Sources
 
-FAMILIES = load_families()
 QUICK = ("run", "--check", "prompt", "-k", "thinking-on")
 
 
 @pytest.fixture(scope="module")
 def stand_in():
-    return Sources(Options(tokenizers="embedded"), FAMILIES).load(FAMILIES["qwen3"])
+    return embedded_model("qwen3")
 
 
 @pytest.fixture
@@ -43,7 +39,7 @@ def test_tokens_add_up_to_their_text_and_a_plain_piece_holds_no_marker(stand_in,
 
 
 def test_the_date_in_a_prompt_is_fixed():
-    model = Sources(Options(tokenizers="embedded"), FAMILIES).load(FAMILIES["gpt-oss"])
+    model = embedded_model("gpt-oss")
     prompt = model.template.render(model.tokenizer, Request([{"role": "user", "content": "Hi"}]))
     assert "Current date: 2026-01-01\n" in prompt
 

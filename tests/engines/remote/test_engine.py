@@ -2,19 +2,16 @@ import os
 from pathlib import Path
 
 import pytest
+from running import embedded_model
 
 from thinkcheck.engines.remote import RemoteEngine, proxies, worker
 from thinkcheck.errors import InputError, SchemaError, SubjectError, UnsupportedError
 from thinkcheck.messages import Grammar, Request, Scenario, Split
-from thinkcheck.options import Options
-from thinkcheck.suite.family import load_families
-from thinkcheck.tokenizing.sources import Sources
 
 
 @pytest.fixture(scope="module")
 def model():
-    families = load_families()
-    return Sources(Options(tokenizers="embedded"), families).load(families["qwen3"])
+    return embedded_model("qwen3")
 
 
 def order(text):
