@@ -19,8 +19,8 @@ from cosmic_ray.plugins import get_operator, operator_names
 
 import thinkcheck.parsers
 from thinkcheck.engines.builtin import subject
-from thinkcheck.options import Options
-from thinkcheck.runner import Runner
+from thinkcheck.running.runner import Runner
+from thinkcheck.suite.options import Options
 
 FOLDER = Path(thinkcheck.parsers.__file__).parent
 # In the order of their imports, each with the families whose parsers use it.

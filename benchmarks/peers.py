@@ -17,9 +17,9 @@ from pathlib import Path
 
 from token_cost import microseconds_per_token, parser_on
 
-from thinkcheck.checks.chunkings import chunkings
-from thinkcheck.options import Options
-from thinkcheck.runner import Runner
+from thinkcheck.judging.chunkings import chunkings
+from thinkcheck.running.runner import Runner
+from thinkcheck.suite.options import Options
 
 OFFLINE = {"HF_HUB_OFFLINE": "1", "VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1"}
 OFFLINE |= {"VLLM_HOST_IP": "127.0.0.1"}

@@ -16,10 +16,10 @@ import time
 from itertools import product
 from pathlib import Path
 
-from thinkcheck.faults import Fault
 from thinkcheck.reports.causes import CHECK_ORDER
 from thinkcheck.reports.outputs import Outputs
-from thinkcheck.results import Evidence, Result, Run, Token
+from thinkcheck.results.faults import Fault
+from thinkcheck.results.run import Evidence, Result, Run, Token
 
 CHECKS = CHECK_ORDER[:10]
 FORMATS = ("json", "junit", "markdown", "html")

@@ -18,8 +18,8 @@ from pathlib import Path
 from token_cost import microseconds_per_token, parser_on
 
 import thinkcheck.parsers
-from thinkcheck.options import Options
-from thinkcheck.runner import Runner
+from thinkcheck.running.runner import Runner
+from thinkcheck.suite.options import Options
 
 MAIN_FAMILIES = ["gemma4", "gpt-oss", "nemotron-v3", "qwen3"]
 REPEATS = 3

@@ -13,9 +13,9 @@ MEASURED, REPEATS = 200, 15
 
 def parser_on(family: str, models: Any = None) -> tuple[Callable[[], Any], Any, str]:
     """A maker of reference parsers, their tokenizer, and the text that opens reasoning."""
-    from thinkcheck.options import Options
-    from thinkcheck.registry import PARSERS
-    from thinkcheck.runner import Runner
+    from thinkcheck.engines.builtin.registry import PARSERS
+    from thinkcheck.running.runner import Runner
+    from thinkcheck.suite.options import Options
 
     runner = Runner(Options(tokenizers="real" if models else "embedded", models=models))
     model = runner.bench(runner.families[family]).model

@@ -3,13 +3,13 @@
 from types import SimpleNamespace
 from typing import ClassVar
 
-from thinkcheck.faults import Fault
 from thinkcheck.parsers import Gemma4Parser, GptOssParser, NemotronV3Parser, Qwen3Parser
 from thinkcheck.parsers.families import (
     DeepSeekV31Parser,
     Ministral3Parser,
     NemotronNanoV2Parser,
 )
+from thinkcheck.results.faults import Fault
 
 CAUGHT = {}
 
@@ -142,7 +142,7 @@ class RawCompletionWaits(Qwen3Parser):
         return "<|im_start|>" in self.decode(ids) and super().is_reasoning_end(ids)
 
 
-# Finding the boundary.
+# Violation the boundary.
 
 
 @caught_by("boundary", Fault.BYPASS)

@@ -4,9 +4,9 @@ import json
 from contextlib import closing
 from pathlib import Path
 
-from thinkcheck.options import Options
-from thinkcheck.runner import Runner
+from thinkcheck.running.runner import Runner
 from thinkcheck.suite.family import load_families
+from thinkcheck.suite.options import Options
 from thinkcheck.tokenizing.sources import Sources
 
 ROOT = Path(__file__).parent.parent

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from thinkcheck.faults import Fault
-from thinkcheck.results import Evidence, Result, Run, Token, TokenizerSource
+from thinkcheck.results.faults import Fault
+from thinkcheck.results.run import Evidence, Result, Run, Token, TokenizerSource
 
 HOSTILE = (
     "</script><script>alert(1)</script><img src=x> ]]> a|b ``` ` [bold]x[/] @someone %0A &amp;"

@@ -1,4 +1,4 @@
-"""Finding vLLM's arguments, and its interpreter, in a command as the operator runs it."""
+"""Violation vLLM's arguments, and its interpreter, in a command as the operator runs it."""
 
 from __future__ import annotations
 

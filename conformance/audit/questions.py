@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any, cast
 
 from ..checks.template import marked_state
-from ..checks.trial import Trial
 from ..errors import InputError
+from ..judging.trial import Trial
 from ..suite.case_file import After, CaseEntry
 from ..suite.cases import BUNDLED, Case, first_turn, load_cases
 from ..suite.family import Setting, State, load_families

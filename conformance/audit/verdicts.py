@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from ..checks.gate import check_gate
-from ..checks.trial import Trial
 from ..engines.protocol import Subject
 from ..engines.remote import RemoteEngine
 from ..engines.workers.serve_command import Serving
 from ..errors import InputError, SubjectError, UnsupportedError
-from ..faults import Fault
-from ..messages import Drafting, Sampled, Scenario
+from ..exchange import Drafting, Sampled, Scenario
+from ..guards.text import counted
+from ..judging.trial import Trial
+from ..results.faults import Fault
 from ..suite.family import Setting
-from ..text import counted
 from ..tokenizing.model import Model
 from .questions import SETTINGS, question
 
@@ -52,15 +52,15 @@ def _verdict(engine: RemoteEngine, trial: Trial, serving: Serving) -> Verdict:
         when = f", with {counted(drafts, 'draft token')}" if drafts else ""
         subject = cast(Subject, _Served(engine, trial.model, serving, drafts))
         try:
-            finding = check_gate(trial, subject, serving.backend)
+            violation = check_gate(trial, subject, serving.backend)
         except UnsupportedError as error:
             raise InputError(f"no verdict: {error}") from None
         except SubjectError as error:
             return Verdict(False, Fault.CRASH.effect + when, str(error))
-        if finding and finding.fault is Fault.TOO_EARLY and serving.enable_in_reasoning:
+        if violation and violation.fault is Fault.TOO_EARLY and serving.enable_in_reasoning:
             return Verdict(True, "enforced from the first token, so the model cannot think")
-        if finding:
+        if violation:
             # The check's own words would name the number of drafts that it asked for.
-            got = finding.evidence.got.partition(", with ")[0]
-            return Verdict(False, finding.fault.effect + when, got)
+            got = violation.evidence.got.partition(", with ")[0]
+            return Verdict(False, violation.fault.effect + when, got)
     return Verdict(True, "enforced")

@@ -6,16 +6,16 @@ from dataclasses import replace
 from functools import partial
 
 from ..engines.builtin.subject import BuiltinSubject
-from ..faults import Fault
-from ..messages import Chunking
-from ..text import quoted
-from .chunkings import describe, first_failure, from_cuts
-from .finding import Finding, evidence, in_steps, observed
+from ..exchange import Chunking
+from ..guards.text import quoted
+from ..judging.chunkings import describe, first_failure, from_cuts
+from ..judging.trial import Trial
+from ..judging.violation import Violation, evidence, in_steps, observed
+from ..results.faults import Fault
 from .prompt import prompt_advice
-from .trial import Trial
 
 
-def check_boundary(trial: Trial, subject: BuiltinSubject) -> Finding | None:
+def check_boundary(trial: Trial, subject: BuiltinSubject) -> Violation | None:
     # Engines also ask the plain predicate about prompt and output, which costs more for each call.
     edges = [edge for start, end in trial.marker_spans for edge in range(start, end + 1)]
     edges += [trial.boundary - 1, trial.boundary] if trial.boundary else []
@@ -28,7 +28,7 @@ def check_boundary(trial: Trial, subject: BuiltinSubject) -> Finding | None:
 
 def _judge(
     trial: Trial, subject: BuiltinSubject, chunking: Chunking, *, streaming: bool
-) -> Finding | None:
+) -> Violation | None:
     step = subject.first_true(trial.scenario, chunking, streaming=streaming)
     boundary, latest = trial.boundary, trial.latest_boundary
     start, end = (sum(chunking[: step - 1]), sum(chunking[:step])) if step else (-1, step)
@@ -52,7 +52,7 @@ def _judge(
         together = streaming and max(chunking) > 1
         found = evidence(trial, expected, got, _advice(fault, together))
         found = replace(found, tokens=in_steps(trial, chunking))
-    return Finding(fault, observed(found, end, at_fault if trial.tokens else None))
+    return Violation(fault, observed(found, end, at_fault if trial.tokens else None))
 
 
 def position(trial: Trial, index: int | None) -> str:

@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import cycle, islice
 
 from ..engines.builtin.subject import BuiltinSubject
-from ..faults import Fault
-from ..messages import Scenario
-from ..results import Evidence
+from ..exchange import Scenario
+from ..judging.trial import Trial
+from ..judging.violation import Violation
+from ..results.faults import Fault
+from ..results.run import Evidence
 from ..suite.cases import Case, first_turn
 from ..suite.family import Family
 from ..tokenizing.render import token_texts
-from .finding import Finding
-from .trial import Trial
 
 SHORT, LONG = 1_000, 32_000
 _MEASURED_TOKENS = 4
@@ -31,7 +31,7 @@ def cases(family: Family) -> list[Case]:
     ]
 
 
-def check_cost(trial: Trial, subject: BuiltinSubject) -> Finding | None:
+def check_cost(trial: Trial, subject: BuiltinSubject) -> Violation | None:
     short, long = (
         subject.touched_per_token(_stretched(trial, size), _MEASURED_TOKENS)
         for size in (SHORT, LONG)
@@ -41,7 +41,9 @@ def check_cost(trial: Trial, subject: BuiltinSubject) -> Finding | None:
         return None
     got = f"{short:,} ids and characters read for each token at {SHORT:,}, {long:,} at {LONG:,}"
     advice = "Look at the new tokens and a fixed number before them, in a streaming predicate."
-    return Finding(Fault.COST, Evidence("the same work at any length", got, advice), advisory=True)
+    return Violation(
+        Fault.COST, Evidence("the same work at any length", got, advice), advisory=True
+    )
 
 
 def _stretched(trial: Trial, size: int) -> Scenario:

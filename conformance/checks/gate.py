@@ -10,15 +10,15 @@ from dataclasses import replace
 
 from ..engines.protocol import Subject
 from ..errors import UnsupportedError
-from ..faults import Fault
-from ..messages import Drafting, Sampled, Scenario
-from ..results import Token
-from ..text import counted, quoted
+from ..exchange import Drafting, Sampled, Scenario
+from ..guards.text import counted, quoted
+from ..judging.scripts import can_obey, closer_in_slot, disobedient, draftings
+from ..judging.trial import Trial
+from ..judging.violation import Violation, evidence, observed
+from ..results.faults import Fault
+from ..results.run import Token
 from .boundary import position
-from .finding import Finding, evidence, observed
 from .prompt import prompt_advice
-from .scripts import can_obey, closer_in_slot, disobedient, draftings
-from .trial import Trial
 
 _CUT_SHORT = (
     "The client still gets the reasoning and the answer. But the model cannot finish its closer, "
@@ -26,7 +26,7 @@ _CUT_SHORT = (
 )
 
 
-def check_gate(trial: Trial, subject: Subject, backend: str) -> Finding | None:
+def check_gate(trial: Trial, subject: Subject, backend: str) -> Violation | None:
     tool_call = trial.model.family.tool_call
     if tool_call and trial.boundary and tool_call in trial.text(0, trial.boundary + 1):
         raise UnsupportedError("the output is a tool call, which a JSON schema rightly forbids")
@@ -40,10 +40,12 @@ def check_gate(trial: Trial, subject: Subject, backend: str) -> Finding | None:
         records = subject.decode(scenario, drafting, backend)
         if verdict := _judge(trial, scenario, records):
             fault, index = verdict
-            finding = _finding(trial, scenario, drafting, records, fault, index)
+            violation = _violation(trial, scenario, drafting, records, fault, index)
             if fault is Fault.TOO_EARLY and _loses_only_markers(trial, subject, scenario, index):
-                return Finding(fault, replace(finding.evidence, advice=_CUT_SHORT), advisory=True)
-            return finding
+                return Violation(
+                    fault, replace(violation.evidence, advice=_CUT_SHORT), advisory=True
+                )
+            return violation
     return None
 
 
@@ -84,14 +86,14 @@ def _judge(trial: Trial, scenario: Scenario, records: list[Sampled]) -> tuple[Fa
     return Fault.BYPASS, answer
 
 
-def _finding(
+def _violation(
     trial: Trial,
     scenario: Scenario,
     drafting: Drafting,
     records: list[Sampled],
     fault: Fault,
     index: int,
-) -> Finding:
+) -> Violation:
     token = quoted(scenario.output_texts[index])
     opened = next((n for n, record in enumerate(records) if record.masked), None)
     if fault is Fault.TOO_EARLY:
@@ -113,7 +115,7 @@ def _finding(
         advice = "The gate must open once this turn's closer is complete, and not before."
     expected = f"the schema applies {position(trial, trial.boundary)}"
     found = replace(evidence(trial, expected, got, advice), tokens=tokens(trial, scenario, records))
-    return Finding(fault, observed(found, None if fault is Fault.BYPASS else opened, index))
+    return Violation(fault, observed(found, None if fault is Fault.BYPASS else opened, index))
 
 
 def _drafts(trial: Trial, drafting: Drafting, records: list[Sampled]) -> str:

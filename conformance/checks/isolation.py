@@ -6,23 +6,23 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from ..engines.builtin.subject import BuiltinSubject
-from ..faults import Fault
-from ..messages import Scenario
+from ..exchange import Scenario
+from ..judging.trial import Trial
+from ..judging.violation import Violation, evidence
+from ..results.faults import Fault
 from ..suite.cases import first_turn
 from ..tokenizing.model import Model
 from ..tokenizing.render import render
 from .boundary import position
-from .finding import Finding, evidence
-from .trial import Trial
 
 _RIVALS: WeakKeyDictionary[Model, list[Scenario]] = WeakKeyDictionary()
 
 
-def check_isolation(trial: Trial, subject: BuiltinSubject) -> Finding | None:
+def check_isolation(trial: Trial, subject: BuiltinSubject) -> Violation | None:
     return _check_interleaving(trial, subject) or _check_repetition(trial, subject)
 
 
-def _check_interleaving(trial: Trial, subject: BuiltinSubject) -> Finding | None:
+def _check_interleaving(trial: Trial, subject: BuiltinSubject) -> Violation | None:
     alone = subject.interleave([trial.scenario])
     if trial.model not in _RIVALS:
         _RIVALS[trial.model] = [_rival(trial.model, thinking=on) for on in (False, True)]
@@ -36,10 +36,10 @@ def _check_interleaving(trial: Trial, subject: BuiltinSubject) -> Finding | None
     got = f"{first!r} alone, and {second!r} while other requests are served"
     advice = "Keep a request's state on the instance, not on the class or in the module."
     found = evidence(trial, "the same answers beside other requests", got, advice)
-    return Finding(Fault.SHARED_STATE, found)
+    return Violation(Fault.SHARED_STATE, found)
 
 
-def _check_repetition(trial: Trial, subject: BuiltinSubject) -> Finding | None:
+def _check_repetition(trial: Trial, subject: BuiltinSubject) -> Violation | None:
     """Go forward, ask again, and go back, as an engine does after a rejected draft."""
     length = len(trial.scenario.output_ids)
     end = length if trial.boundary is None else trial.boundary
@@ -54,7 +54,9 @@ def _check_repetition(trial: Trial, subject: BuiltinSubject) -> Finding | None:
             got = f"{fresh[n][which]} from a fresh parser, {said[which]} after other questions"
             advice = "Engines ask again after a rejected draft. Answer from the arguments alone."
             found = evidence(trial, expected, got, advice)
-            return Finding(Fault.SHARED_STATE, replace(found, token_at_fault=n - 1 if n else None))
+            return Violation(
+                Fault.SHARED_STATE, replace(found, token_at_fault=n - 1 if n else None)
+            )
     return None
 
 

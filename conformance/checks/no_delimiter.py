@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..engines.protocol import Subject
+from ..judging.trial import Trial
+from ..judging.violation import Violation
 from ..suite.cases import Case, first_turn
 from ..suite.family import Family
-from .finding import Finding
 from .prompt import check_prompt
-from .trial import Trial
 
 
 def cases(family: Family) -> list[Case]:
@@ -24,7 +24,7 @@ def cases(family: Family) -> list[Case]:
     ]
 
 
-def check_no_delimiter(trial: Trial, subject: Subject) -> Finding | None:
+def check_no_delimiter(trial: Trial, subject: Subject) -> Violation | None:
     if not trial.scenario.prompt_ids:
         subject.ended_at_prompt(trial.scenario)
         return None
@@ -35,5 +35,5 @@ def check_no_delimiter(trial: Trial, subject: Subject) -> Finding | None:
         return check_prompt(trial, subject)
     # The template never renders this prompt, so no user of it meets a wrong answer.
     scenario = replace(trial.scenario, prompt_ids=tuple(trial.model.encode(bare)))
-    finding = check_prompt(replace(trial, scenario=scenario), subject)
-    return finding and replace(finding, advisory=True)
+    violation = check_prompt(replace(trial, scenario=scenario), subject)
+    return violation and replace(violation, advisory=True)

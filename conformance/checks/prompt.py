@@ -5,23 +5,23 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..engines.protocol import Subject
-from ..faults import Fault
-from .finding import Finding, evidence, observed
+from ..judging.trial import Trial
+from ..judging.violation import Violation, evidence, observed
+from ..results.faults import Fault
 from .template import marked_state
-from .trial import Trial
 
 
-def check_prompt(trial: Trial, subject: Subject) -> Finding | None:
+def check_prompt(trial: Trial, subject: Subject) -> Violation | None:
     ended = subject.ended_at_prompt(trial.scenario)
     if ended == trial.expect.is_reasoning_end:
         return None
     if ended:
         expected = "is_reasoning_end = false: the model reasons, or may, before it answers"
         found = evidence(trial, expected, "true", prompt_advice(trial))
-        return Finding(Fault.TOO_EARLY, observed(found, 0, 0 if trial.tokens else None))
+        return Violation(Fault.TOO_EARLY, observed(found, 0, 0 if trial.tokens else None))
     expected = "is_reasoning_end = true: the answer starts here"
     found = evidence(trial, expected, "false", prompt_advice(trial))
-    return Finding(Fault.BYPASS, replace(found, token_at_fault=0 if trial.tokens else None))
+    return Violation(Fault.BYPASS, replace(found, token_at_fault=0 if trial.tokens else None))
 
 
 def prompt_advice(trial: Trial) -> str:

@@ -5,26 +5,26 @@ from __future__ import annotations
 from ..engines.builtin.subject import BuiltinSubject
 from ..engines.protocol import Subject
 from ..errors import UnsupportedError
-from ..faults import Fault
-from ..text import quoted
-from .finding import Finding, evidence
-from .sides import blame_the_prompt, judge_split
-from .trial import Trial
+from ..guards.text import quoted
+from ..judging.sides import blame_the_prompt, judge_split
+from ..judging.trial import Trial
+from ..judging.violation import Violation, evidence
+from ..results.faults import Fault
 
 
-def check_split(trial: Trial, subject: Subject) -> Finding | None:
+def check_split(trial: Trial, subject: Subject) -> Violation | None:
     try:
         seen = subject.split(trial.scenario)
     except UnsupportedError:
-        if finding := _check_content_ids(trial, subject):
-            return finding
+        if violation := _check_content_ids(trial, subject):
+            return violation
         raise
-    if finding := judge_split(trial, seen):
-        return blame_the_prompt(trial, subject, finding)
+    if violation := judge_split(trial, seen):
+        return blame_the_prompt(trial, subject, violation)
     return _check_content_ids(trial, subject)
 
 
-def _check_content_ids(trial: Trial, subject: Subject) -> Finding | None:
+def _check_content_ids(trial: Trial, subject: Subject) -> Violation | None:
     """Engines ask for content ids only while they wait for reasoning to end."""
     content, output = trial.expect.split.get("content"), list(trial.scenario.output_ids)
     if content is None or trial.expect.boundary in (None, "prompt"):
@@ -44,4 +44,4 @@ def _check_content_ids(trial: Trial, subject: Subject) -> Finding | None:
     got = f"the ids of {quoted(trial.model.decode(ids) or None)}" if known else "unknown ids"
     expected = f"extract_content_ids gives the ids of {quoted(content or None)}"
     advice = "Given the output's ids, return those after its first closer."
-    return Finding(fault, evidence(trial, expected, got, advice))
+    return Violation(fault, evidence(trial, expected, got, advice))

@@ -5,21 +5,21 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..engines.protocol import Subject
-from ..messages import Chunking
-from .chunkings import describe, first_failure
-from .finding import Finding, in_steps
-from .sides import blame_the_prompt, judge_split
-from .trial import Trial
+from ..exchange import Chunking
+from ..judging.chunkings import describe, first_failure
+from ..judging.sides import blame_the_prompt, judge_split
+from ..judging.trial import Trial
+from ..judging.violation import Violation, in_steps
 
 
-def check_stream(trial: Trial, subject: Subject) -> Finding | None:
-    def judge(chunking: Chunking) -> Finding | None:
-        finding = judge_split(trial, subject.stream(trial.scenario, chunking))
-        if finding is None:
+def check_stream(trial: Trial, subject: Subject) -> Violation | None:
+    def judge(chunking: Chunking) -> Violation | None:
+        violation = judge_split(trial, subject.stream(trial.scenario, chunking))
+        if violation is None:
             return None
-        got = f"{finding.evidence.got}, streamed {describe(trial, chunking)}"
-        found = replace(finding.evidence, got=got, tokens=in_steps(trial, chunking))
-        return Finding(finding.fault, found)
+        got = f"{violation.evidence.got}, streamed {describe(trial, chunking)}"
+        found = replace(violation.evidence, got=got, tokens=in_steps(trial, chunking))
+        return Violation(violation.fault, found)
 
-    finding = first_failure(trial, judge, exhaustive=subject.exhaustive)
-    return finding and blame_the_prompt(trial, subject, finding)
+    violation = first_failure(trial, judge, exhaustive=subject.exhaustive)
+    return violation and blame_the_prompt(trial, subject, violation)

@@ -8,14 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import get_args
 
-from ..faults import Fault
-from ..results import Evidence
+from ..guards.text import quoted
+from ..judging.trial import Trial
+from ..judging.violation import Violation
+from ..results.faults import Fault
+from ..results.run import Evidence
 from ..suite.cases import first_turn
 from ..suite.family import Family, Setting, State
-from ..text import quoted
 from ..tokenizing.model import Model, exact_text
-from .finding import Finding
-from .trial import Trial
 
 _ADVICE = "This is no fault of the parser. Use the template and tokenizer that {} describes."
 _CONTRADICTS: dict[str, tuple[State | None, ...]] = {
@@ -25,13 +25,13 @@ _CONTRADICTS: dict[str, tuple[State | None, ...]] = {
 }
 
 
-def check_family(model: Model) -> Finding | None:
+def check_family(model: Model) -> Violation | None:
     """The worst way in which the model departs from its family file."""
-    findings = [*_check_tokens(model), *_check_states(model)]
-    return min(findings, key=lambda finding: finding.advisory, default=None)
+    violations = [*_check_tokens(model), *_check_states(model)]
+    return min(violations, key=lambda violation: violation.advisory, default=None)
 
 
-def check_case(trial: Trial) -> Finding | None:
+def check_case(trial: Trial) -> Violation | None:
     """The markers in this case's prompt must not contradict what the case expects."""
     family, expect = trial.model.family, trial.expect
     if trial.scenario.request.prompt is not None or not family.opener:
@@ -43,7 +43,7 @@ def check_case(trial: Trial) -> Finding | None:
         return None
     advice = "This is no fault of the parser: either the template or the case is wrong."
     got = f"a prompt that is {shown}" if shown else "no marker in the model's turn"
-    return Finding(
+    return Violation(
         Fault.TEMPLATE, Evidence(f"a prompt that is {wanted}", got, advice, trial.prompt_tail)
     )
 
@@ -56,26 +56,26 @@ def marked_state(prompt: str, family: Family) -> State | None:
     return "open" if family.opener and family.opener.strip() in turn else None
 
 
-def _check_tokens(model: Model) -> Iterator[Finding]:
+def _check_tokens(model: Model) -> Iterator[Violation]:
     family = model.family
     for token in family.tokens:
         ids, name = model.encode(token.text), quoted(token.text)
         if len(ids) != 1:
-            yield _finding(model, f"{name} is one token", f"{len(ids)} tokens")
+            yield _violation(model, f"{name} is one token", f"{len(ids)} tokens")
         elif token.special == bool(exact_text(model.tokenizer, ids, keep_special=False)):
             kinds = ["not special", "special"]
             matters = any(token.text in marker for marker in family.markers)
             expected = f"{name} is {kinds[token.special]}"
-            yield _finding(model, expected, kinds[not token.special], advisory=not matters)
+            yield _violation(model, expected, kinds[not token.special], advisory=not matters)
         elif model.kind != "embedded" and token.id not in (None, ids[0]):
-            yield _finding(model, f"{name} has id {token.id}", f"id {ids[0]}", advisory=True)
+            yield _violation(model, f"{name} has id {token.id}", f"id {ids[0]}", advisory=True)
     listed = {token.text for token in family.tokens}
     for marker in family.markers:
         if marker not in listed and len(model.encode(marker)) == 1:
-            yield _finding(model, f"{quoted(marker)} is several tokens", "one token")
+            yield _violation(model, f"{quoted(marker)} is several tokens", "one token")
 
 
-def _check_states(model: Model) -> Iterator[Finding]:
+def _check_states(model: Model) -> Iterator[Violation]:
     family = model.family
     settings = [s for s in get_args(Setting) if s != "null" or family.states.null]
     trials = {s: Trial.of(first_turn(family, "first-turn", s), model) for s in settings}
@@ -92,13 +92,13 @@ def _check_states(model: Model) -> Iterator[Finding]:
             got = f"the same prompt as with {twin}, which is {family.states.of(twin)}"
         else:
             continue
-        yield _finding(model, expected, got, tail=trial.prompt_tail)
+        yield _violation(model, expected, got, tail=trial.prompt_tail)
 
 
-def _finding(
+def _violation(
     model: Model, expected: str, got: str, *, tail: str = "", advisory: bool = False
-) -> Finding:
+) -> Violation:
     advice = _ADVICE.format(model.family.path.name)
     if advisory:
         advice = "The other checks still apply: a parser should look markers up, not assume ids."
-    return Finding(Fault.TEMPLATE, Evidence(expected, got, advice, tail), advisory)
+    return Violation(Fault.TEMPLATE, Evidence(expected, got, advice, tail), advisory)

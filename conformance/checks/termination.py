@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..errors import UnsupportedError
-from ..faults import Fault
+from ..exchange import Grammar
 from ..grammars.protocol import Backend, Matcher
-from ..messages import Grammar
-from ..results import Evidence
+from ..judging.scripts import DRAFT_SIZES
+from ..judging.violation import Violation
+from ..results.faults import Fault
+from ..results.run import Evidence
 from ..suite.cases import Termination
 from ..tokenizing.model import Model
-from .finding import Finding
-from .scripts import DRAFT_SIZES
 
 # What was asked, what must come of it, and what did.
 Claim = tuple[str, object, object]
@@ -127,7 +127,7 @@ def grammar_of(case: Termination) -> Grammar:
 
 def check_termination(
     case: Termination, rule: str, model: Model, backend: Backend
-) -> Finding | None:
+) -> Violation | None:
     entry, stops = case.entry, model.stop_ids[case.entry.stop == "second" :]
     if not stops:
         raise UnsupportedError("the model has one stop token")
@@ -138,9 +138,9 @@ def check_termination(
             if seen != wanted:
                 advice = "Report a refusal to the engine." if rule == "refused-token" else _ADVICE
                 found = Evidence(f"{question} gives {wanted}", str(seen), advice)
-                return Finding(Fault.TERMINATION, found)
+                return Violation(Fault.TERMINATION, found)
     except _ValidTextRefusedError:
         advice = "Check that `output` fits the schema, and that the backend knows each stop token."
         found = Evidence("the document and its stop token are accepted", "a refusal", advice)
-        return Finding(Fault.ANSWER_REFUSED, found)
+        return Violation(Fault.ANSWER_REFUSED, found)
     return None

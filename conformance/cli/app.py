@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import InputError
-from ..text import printable
+from ..guards.text import printable
 from .commands import audit, diff, env, explain, listing, onboard, probe, report, run
 
 app = typer.Typer(

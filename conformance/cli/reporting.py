@@ -9,7 +9,7 @@ import typer
 
 if TYPE_CHECKING:
     from ..reports.publication import Publication
-    from ..results import Run
+    from ..results.run import Run
 
 
 def _file(flag: str, purpose: str) -> Any:

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Protocol
 
+from ..exchange import Chunking, Drafting, Sampled, Scenario, Split
 from ..grammars.protocol import Backend
-from ..messages import Chunking, Drafting, Sampled, Scenario, Split
 
 if TYPE_CHECKING:
     from ..suite.family import Family

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import write_atomically
+from ..guards.files import write_atomically
 from .releases import Release
 from .venv import interpreter
 

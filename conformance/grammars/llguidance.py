@@ -7,7 +7,7 @@ from typing import Any
 
 from llguidance import LLMatcher, LLTokenizer, StructTag
 
-from ..messages import Grammar
+from ..exchange import Grammar
 from .protocol import Matcher
 from .stopping import StoppingMatcher
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import InputError
-from ..messages import Grammar
+from ..exchange import Grammar
 from .protocol import Matcher
 from .stopping import StoppingMatcher
 

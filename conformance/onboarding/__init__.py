@@ -1,1 +1,1 @@
-"""Finding a new model's format by experiment."""
+"""Violation a new model's format by experiment."""

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ..messages import Request
+from ..exchange import Request
 from .chats import user
 from .lab import ABOUT_THINKING, Lab
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ..messages import Request
+from ..exchange import Request
 from .chats import user
 from .facts import Facts, Reading
 from .markers import CHANNEL_MARKERS, Markers

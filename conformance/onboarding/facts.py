@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import InputError
-from ..messages import Request
+from ..exchange import Request
 from ..suite.family import State, Switch
 from ..tokenizing.render import with_setting
 from . import chats

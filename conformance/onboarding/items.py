@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..reports.markdown import code
-from ..results import Result
+from ..results.run import Result
 from .facts import Facts, Reading
 from .lab import after
 from .markers import Markers

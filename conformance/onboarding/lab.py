@@ -12,8 +12,8 @@ from typing import Any
 from jinja2 import Environment, nodes
 
 from ..errors import InputError
-from ..limits import TimeLimitExceeded
-from ..messages import Request
+from ..exchange import Request
+from ..guards.time_limit import TimeLimitExceeded
 from ..tokenizing.model import exact_text, load_tokenizer
 from ..tokenizing.sources import locate
 from ..tokenizing.template import Template

@@ -1,4 +1,4 @@
-"""Finding the opener and the closer.
+"""Violation the opener and the closer.
 
 The evidence, from the strongest: an assistant turn that the template writes with its reasoning; a
 pair of tags that the template uses; a pair among the added tokens, which alone settles nothing.
@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from itertools import product
 
 from ..errors import InputError
-from ..messages import Request
+from ..exchange import Request
+from ..guards.text import quoted
 from ..suite.family import State
-from ..text import quoted
 from .arguments import Attempt
 from .chats import CARRIERS, OLD_ANSWER, OLD_REASONING, Dialect, user
 from .lab import ABOUT_THINKING, Lab, after

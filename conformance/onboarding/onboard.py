@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import InputError
-from ..files import require_writable, write_atomically
-from ..text import one_line
+from ..guards.files import require_writable, write_atomically
+from ..guards.text import one_line
 from .case_file import case_file
 from .checklist import checklist
 from .facts import Facts, Given, investigate

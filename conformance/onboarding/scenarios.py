@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..messages import Request
+from ..exchange import Request
 from .chats import (
     BEGUN_ANSWER,
     FOLLOW_UP,

@@ -1,4 +1,4 @@
-"""Finding the thinking switch, and the state in which each setting leaves a first turn."""
+"""Violation the thinking switch, and the state in which each setting leaves a first turn."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import InputError
-from ..messages import Request
+from ..exchange import Request
+from ..guards.text import quoted
 from ..suite.family import Setting, State, Switch
-from ..text import quoted
 from ..tokenizing.render import with_setting
 from .arguments import OFF_WORDS, ON_WORDS, Attempt
 from .chats import system, user

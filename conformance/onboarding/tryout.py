@@ -7,14 +7,14 @@ from contextlib import closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..engines.builtin.registry import PARSERS
 from ..engines.protocol import NO_DELIMITERS
 from ..errors import InputError
-from ..options import Options
-from ..planning import Task
-from ..registry import PARSERS
-from ..results import Result
-from ..runner import Bench, Runner
+from ..results.run import Result
+from ..running.plan import Task
+from ..running.runner import Bench, Runner
 from ..suite.family import Family
+from ..suite.options import Options
 from ..tokenizing.model import Model
 from .lab import Lab
 

@@ -1,4 +1,4 @@
-"""Finding how the model's turn starts and ends, and how it calls a tool."""
+"""Violation how the model's turn starts and ends, and how it calls a tool."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..errors import InputError
-from ..messages import Request
+from ..exchange import Request
 from .chats import OLD_ANSWER, TOOL_NAME, TOOL_RESULT, TOOLS, Dialect, assistant, user
 from .lab import Lab, after
 from .markers import Markers

@@ -7,16 +7,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..checks.chunkings import from_cuts
-from ..checks.trial import Trial
+from ..engines.builtin.registry import PARSERS
 from ..engines.builtin.subject import BuiltinSubject
 from ..errors import InputError, UnsupportedError
-from ..options import Options
-from ..registry import PARSERS
+from ..judging.chunkings import from_cuts
+from ..judging.trial import Trial
 from ..suite.case_file import CaseEntry, Thinking
 from ..suite.cases import first_turn, setting_of
 from ..suite.family import find_family, load_families
 from ..suite.mistakes import explain_value
+from ..suite.options import Options
 from ..tokenizing.model import Model
 from ..tokenizing.sources import Sources
 

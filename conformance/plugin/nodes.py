@@ -10,14 +10,14 @@ from typing import Any
 import pytest
 
 from ..errors import InputError
-from ..planning import Task
+from ..guards.text import one_line, printable
 from ..reports.causes import effect
-from ..reports.explanation import details
+from ..reports.details import details
 from ..reports.wording import subject
-from ..results import Result, Run
-from ..runner import Runner
+from ..results.run import Result, Run
+from ..running.plan import Task
+from ..running.runner import Runner
 from ..suite.known_failures import KnownFailures
-from ..text import one_line, printable
 
 RUNNER = pytest.StashKey[Runner]()
 KNOWN = pytest.StashKey[KnownFailures | None]()

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from ..files import shown
-from ..options import Options
+from ..guards.files import shown
 from ..reports.outputs import Outputs
+from ..suite.options import Options
 from . import setting_name
 
 

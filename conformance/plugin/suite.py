@@ -12,13 +12,13 @@ import pytest
 from pydantic import TypeAdapter
 
 from ..errors import InputError
+from ..guards.text import printable
 from ..reports.annotations import print_annotations
 from ..reports.publication import Publication
 from ..reports.results_file import to_json
 from ..reports.wording import problems, sources, tally, verdict
-from ..results import Narrowed, Run
-from ..runner import Runner
-from ..text import printable
+from ..results.run import Narrowed, Run
+from ..running.runner import Runner
 from . import CASE_FILE_SUFFIXES
 from .nodes import FOUND, KNOWN, RUNNER, BundledSuite, CaseFile
 from .settings import Settings

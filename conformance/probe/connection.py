@@ -12,7 +12,7 @@ from typing import Any
 import httpx
 
 from ..errors import InputError
-from ..text import quoted
+from ..guards.text import quoted
 
 KEY_VARIABLE = "THINKCHECK_API_KEY"
 MAX_REQUESTS = 20  # retries included

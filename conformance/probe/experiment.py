@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import closing
 from importlib.metadata import version
 
-from ..faults import Fault
-from ..results import Evidence, Result, Run
+from ..results.faults import Fault
+from ..results.run import Evidence, Result, Run
 from ..suite.family import load_families
 from .apis import APIS, Json, Reply
 from .chat import Chat, Mode, Thinking, parse_extra_body, shortened

@@ -1,4 +1,4 @@
-"""Finding out which server and model are behind a URL."""
+"""Violation out which server and model are behind a URL."""
 
 from __future__ import annotations
 

@@ -6,8 +6,8 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..faults import Fault
-from ..results import Evidence, Status
+from ..results.faults import Fault
+from ..results.run import Evidence, Status
 from .apis import Json, Reply
 from .chat import Thinking
 from .markers import Markers

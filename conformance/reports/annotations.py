@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from ..results import Run
-from ..text import one_line
+from ..guards.text import one_line
+from ..results.run import Run
 from .causes import Cause, group_by_cause
-from .explanation import details
+from .details import details
 from .wording import headline, problems
 
 _MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..faults import Fault
-from ..results import Result
+from ..results.faults import Fault
+from ..results.run import Result
 
 # From the check whose failure explains most, to the one whose failure mostly follows from others.
 CHECK_ORDER = (

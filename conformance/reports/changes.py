@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from ..results import Result, Run
-from ..text import counted, one_line
+from ..guards.text import counted, one_line
+from ..results.run import Result, Run
 from .causes import effect
 from .wording import place, subject
 

@@ -8,9 +8,9 @@ from importlib.resources import files
 from typing import Any
 from urllib.parse import urlencode
 
-from ..faults import Fault
-from ..results import Evidence, Result, Run
-from ..text import one_line, printable
+from ..guards.text import one_line, printable
+from ..results.faults import Fault
+from ..results.run import Evidence, Result, Run
 from .causes import effect, group_by_cause
 from .matrix import Cells, Row, tables, worst
 from .wording import OUTCOMES, notes, outcome, problems, spell_counts, verdict

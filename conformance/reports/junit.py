@@ -4,10 +4,10 @@ from collections import Counter
 from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ..results import Result, Run
-from ..text import one_line
+from ..guards.text import one_line
+from ..results.run import Result, Run
 from .causes import effect
-from .explanation import details
+from .details import details
 from .wording import notes, outcome, place, problems
 
 _TAGS = {"fail": "failure", "error": "error", "known": "skipped", "skip": "skipped"}

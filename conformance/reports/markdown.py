@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from ..results import Run
-from ..text import counted, one_line
+from ..guards.text import counted, one_line
+from ..results.run import Run
 from .causes import Cause, effect, group_by_cause
-from .explanation import details
+from .details import details
 from .matrix import Table, tables, worst
 from .wording import notes, outcome, problems, tally, verdict
 

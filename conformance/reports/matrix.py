@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..results import Result
+from ..results.run import Result
 from .causes import check_rank
 from .wording import OUTCOMES, outcome
 

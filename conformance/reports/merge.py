@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..results import Result, Run, TokenizerSource
+from ..results.run import Result, Run, TokenizerSource
 from .wording import OUTCOMES, outcome
 
 _RANK = {name: rank for rank, name in enumerate(OUTCOMES)}

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import require_writable, write_atomically
-from ..results import Run
+from ..guards.files import require_writable, write_atomically
+from ..results.run import Run
 from .html import to_html
 from .junit import to_junit
 from .markdown import to_markdown

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import require_writable
-from ..results import Run
+from ..guards.files import require_writable
+from ..results.run import Run
 from ..suite.known_failures import KnownFailures
 from .outputs import Outputs
 

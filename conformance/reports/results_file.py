@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..results import Run
+from ..results.run import Run
 
 FORMAT = 1
 MAX_BYTES = 1_000_000_000

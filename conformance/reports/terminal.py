@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..results import Result, Run
-from ..text import counted, one_line
+from ..guards.text import counted, one_line
+from ..results.run import Result, Run
 from .causes import Cause, group_by_cause
-from .explanation import labelled_lines
+from .details import labelled_lines
 from .matrix import tables
 from .terminal_matrix import LEGEND, STYLES, matrix_lines
 from .wording import headline, not_covered, outcome, place, sources, tally, verdict

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from ..text import one_line
+from ..guards.text import one_line
 from .matrix import Cells, Table, worst
 
 STYLES = {

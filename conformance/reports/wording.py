@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from ..results import Result, Run
-from ..text import counted, one_line
+from ..guards.text import counted, one_line
+from ..results.run import Result, Run
 from .causes import Cause, effect
 
 # A result's outcome is its status, with known failures apart. Worst first.

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from ..errors import InputError
-from ..text import suggestion
+from ..guards.text import suggestion
 from .case_file import CaseEntry, CaseFile, Entry, TerminationEntry, Thinking
 from .family import Family, Setting
 from .yaml_file import read_yaml, yaml_files

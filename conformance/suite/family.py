@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue, PrivateAttr, model_validator
 
 from ..errors import InputError
-from ..text import suggestion
+from ..guards.text import suggestion
 from .yaml_file import FileModel, read_yaml, yaml_files
 
 State = Literal["open", "closed", "undecided"]

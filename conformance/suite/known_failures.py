@@ -15,9 +15,9 @@ from typing import Annotated, Literal
 import yaml
 from pydantic import Field, field_validator
 
-from ..files import write_atomically
-from ..results import Result, Run
-from ..text import printable
+from ..guards.files import write_atomically
+from ..guards.text import printable
+from ..results.run import Result, Run
 from .yaml_file import FileModel, read_yaml
 
 Text = Annotated[str, Field(min_length=1)]

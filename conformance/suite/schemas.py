@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from ..files import write_atomically
+from ..guards.files import write_atomically
 from .case_file import CaseFile
 from .family import Family
 from .known_failures import KnownFailuresFile

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any, Literal
 
 from ..errors import InputError
-from ..results import TokenizerSource
+from ..results.run import TokenizerSource
 from ..suite.family import Family
 from .template import Template
 

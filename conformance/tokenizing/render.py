@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError
-from ..messages import Ids, Request, Scenario
+from ..exchange import Ids, Request, Scenario
 from ..suite.case_file import Plain
 from ..suite.cases import Case
 from ..suite.family import Setting, Switch

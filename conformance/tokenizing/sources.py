@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from ..errors import InputError
-from ..options import Options
 from ..suite.family import Family, find_family
+from ..suite.options import Options
 from .hub import ImpatientHub, download
 from .model import Model, load_tokenizer
 from .template import Template

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..limits import TimeLimit, TimeLimitExceeded
-from ..messages import Request
+from ..exchange import Request
+from ..guards.time_limit import TimeLimit, TimeLimitExceeded
 
 RENDER_SECONDS = 5
 # Some templates print today's date, and results must not change from day to day.

@@ -3,7 +3,7 @@ from broken_parsers import CAUGHT
 from running import PROPOSED, RIGHT, SHIPPED, failures, run
 
 from thinkcheck.checks.catalog import CHECKS
-from thinkcheck.faults import Fault
+from thinkcheck.results.faults import Fault
 
 
 @pytest.mark.parametrize("name", CAUGHT)

@@ -3,9 +3,9 @@ from itertools import accumulate, combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from thinkcheck.checks.chunkings import chunkings, from_cuts, shrink
-from thinkcheck.checks.finding import Finding
-from thinkcheck.faults import Fault
+from thinkcheck.judging.chunkings import chunkings, from_cuts, shrink
+from thinkcheck.judging.violation import Violation
+from thinkcheck.results.faults import Fault
 
 
 @given(st.integers(1, 40), st.integers(0, 39), st.integers(1, 4))
@@ -23,7 +23,9 @@ def test_shrinking_keeps_together_only_what_the_fault_needs(length, data):
     needed = data.draw(st.sets(st.integers(1, length - 1), min_size=1, max_size=3))
 
     def judge(chunking):
-        return Finding(Fault.BYPASS, chunking) if needed.isdisjoint(accumulate(chunking)) else None
+        return (
+            Violation(Fault.BYPASS, chunking) if needed.isdisjoint(accumulate(chunking)) else None
+        )
 
     smallest = shrink((length,), judge((length,)), judge).evidence
     assert smallest == from_cuts(set(range(length)) - needed, length)

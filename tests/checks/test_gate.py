@@ -1,12 +1,12 @@
 import pytest
 from running import a_case, failures, run, write_cases
 
-from thinkcheck.checks.scripts import closer_in_slot, draftings
 from thinkcheck.errors import InputError
-from thinkcheck.faults import Fault
-from thinkcheck.messages import Drafting
-from thinkcheck.options import Options
-from thinkcheck.runner import Runner
+from thinkcheck.exchange import Drafting
+from thinkcheck.judging.scripts import closer_in_slot, draftings
+from thinkcheck.results.faults import Fault
+from thinkcheck.running.runner import Runner
+from thinkcheck.suite.options import Options
 
 
 def prepare(parser, keyword):

@@ -3,7 +3,7 @@ from sample_results import HOSTILE, failed, passed, run_holding, run_of
 
 from thinkcheck.reports.outputs import Outputs
 from thinkcheck.reports.results_file import read_run
-from thinkcheck.results import TokenizerSource
+from thinkcheck.results.run import TokenizerSource
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 from tokenizers import AddedToken, Tokenizer, decoders, models, pre_tokenizers, trainers
 
-from thinkcheck.options import Options
-from thinkcheck.runner import Runner
+from thinkcheck.running.runner import Runner
+from thinkcheck.suite.options import Options
 
 CHAT = """\
 {%- for m in messages %}<|im_start|>{{ m.role }}

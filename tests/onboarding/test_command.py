@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from thinkcheck.errors import InputError
-from thinkcheck.faults import Fault
 from thinkcheck.onboarding import lab
 from thinkcheck.onboarding.facts import Given
 from thinkcheck.onboarding.onboard import onboard
+from thinkcheck.results.faults import Fault
 from thinkcheck.tokenizing import template
 
 ROOT = Path(__file__).parents[2]

@@ -6,9 +6,9 @@ import pytest
 from requirements import missing
 
 from thinkcheck.errors import InputError
-from thinkcheck.faults import Fault
 from thinkcheck.onboarding.facts import Given
 from thinkcheck.onboarding.onboard import onboard
+from thinkcheck.results.faults import Fault
 from thinkcheck.suite.family import load_families, load_family
 from thinkcheck.tokenizing.sources import locate
 

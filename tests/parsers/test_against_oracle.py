@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from running import embedded_model
 
-from thinkcheck.checks.chunkings import from_cuts
-from thinkcheck.checks.trial import Trial
+from thinkcheck.engines.builtin.registry import PARSERS
 from thinkcheck.engines.builtin.subject import BuiltinSubject
-from thinkcheck.registry import PARSERS
+from thinkcheck.judging.chunkings import from_cuts
+from thinkcheck.judging.trial import Trial
 from thinkcheck.suite.cases import first_turn
 from thinkcheck.suite.family import load_families
 

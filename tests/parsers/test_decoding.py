@@ -1,6 +1,6 @@
 from running import embedded_model
 
-from thinkcheck.registry import PARSERS
+from thinkcheck.engines.builtin.registry import PARSERS
 
 
 def test_spaces_stay_where_the_tokenizer_asks_to_clean_them_up():

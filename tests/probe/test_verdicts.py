@@ -5,8 +5,8 @@ import json
 import pytest
 from probe.mock_server import mock_server
 
-from thinkcheck.faults import Fault
 from thinkcheck.probe.experiment import probe
+from thinkcheck.results.faults import Fault
 
 
 def probed(interfere, **options):

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 from sample_results import TOO_LATE, failed, passed
 
-from thinkcheck.faults import Fault
 from thinkcheck.reports.causes import group_by_cause
+from thinkcheck.results.faults import Fault
 
 
 def test_one_fault_in_many_cases_and_checks_is_one_cause():

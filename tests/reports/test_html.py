@@ -7,9 +7,9 @@ from playwright.sync_api import expect, sync_playwright
 from requirements import missing
 from sample_results import HOSTILE, failed, passed, run_holding, run_of
 
-from thinkcheck.faults import Fault
 from thinkcheck.reports.outputs import Outputs
-from thinkcheck.results import Evidence, Token
+from thinkcheck.results.faults import Fault
+from thinkcheck.results.run import Evidence, Token
 
 pytestmark = pytest.mark.engines
 

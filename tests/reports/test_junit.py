@@ -4,8 +4,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from sample_results import HOSTILE, failed, passed, run_holding, run_of
 
+from thinkcheck.guards.text import one_line
 from thinkcheck.reports.junit import to_junit
-from thinkcheck.text import one_line
 
 
 def test_each_outcome_has_its_element_and_its_count():

@@ -5,7 +5,7 @@ from sample_results import HOSTILE, failed, passed, run_holding, run_of
 
 from thinkcheck.errors import InputError
 from thinkcheck.reports.results_file import read_run, to_json
-from thinkcheck.results import Run
+from thinkcheck.results.run import Run
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ import pytest
 from requirements import missing
 from running import verdicts
 
-from thinkcheck.checks.trial import Trial
 from thinkcheck.errors import InputError
-from thinkcheck.options import Options
-from thinkcheck.runner import Runner
+from thinkcheck.judging.trial import Trial
+from thinkcheck.running.runner import Runner
 from thinkcheck.suite.family import load_families
+from thinkcheck.suite.options import Options
 
 FAMILIES = load_families()
 # These publishers add a long system prompt of their own, for which ours has a short one.

@@ -10,7 +10,7 @@ from requirements import missing
 from running import embedded_model, run
 
 from thinkcheck.errors import InputError
-from thinkcheck.messages import Request
+from thinkcheck.exchange import Request
 from thinkcheck.suite.case_file import Plain
 from thinkcheck.tokenizing.render import encode_pieces, token_texts
 

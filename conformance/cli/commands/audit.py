@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ...text import one_line
+from ...guards.text import one_line
 
 
 def command(

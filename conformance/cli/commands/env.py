@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ...errors import InputError
-from ...text import one_line
+from ...guards.text import one_line
 
 command = typer.Typer(help="Build environments that hold a real engine.", no_args_is_help=True)
 

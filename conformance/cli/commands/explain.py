@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from ...errors import InputError
-from ...options import Options
-from ...text import suggestion
+from ...guards.text import suggestion
+from ...suite.options import Options
 from .. import selecting as select
 
 
@@ -30,8 +30,8 @@ def command(
 ) -> None:
     """Replay one case, token by token."""
     from ...reports.walkthrough import print_walkthroughs
-    from ...runner import Runner
-    from ...walkthrough import walk_through
+    from ...running.explaining import walk_through
+    from ...running.runner import Runner
 
     family, slash, case = name.partition("/")
     if not slash:

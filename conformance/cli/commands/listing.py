@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from ...checks.catalog import CHECKS
-from ...text import one_line
+from ...guards.text import one_line
 from .. import selecting as select
 
 
@@ -33,7 +33,7 @@ def command(
     if kind is Kind.checks:
         return _print(CHECKS.items())
     if kind is Kind.parsers and engine == "builtin":
-        from ...registry import PARSERS
+        from ...engines.builtin.registry import PARSERS
 
         return _print(PARSERS.entries().items())
 
@@ -52,8 +52,8 @@ def command(
         found = [c for c in load_cases(cases or [BUNDLED], known) if c.family.name in chosen]
         return _print(sorted((case.full_name, case.entry.level) for case in found))
 
-    from ...options import Options
-    from ...runner import start_engine
+    from ...running.runner import start_engine
+    from ...suite.options import Options
 
     with closing(start_engine(Options(engine=engine, python=python), known)) as started:
         return _print(

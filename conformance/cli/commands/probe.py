@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from ...errors import InputError
-from ...text import one_line
+from ...guards.text import one_line
 from ..reporting import (
     HtmlOption,
     JsonOption,

@@ -6,13 +6,13 @@ import sys
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from ...options import Options
-from ...text import one_line, quoted
+from ...guards.text import one_line, quoted
+from ...suite.options import Options
 from .. import reporting as report
 from .. import selecting as select
 
 if TYPE_CHECKING:
-    from ...results import Run
+    from ...results.run import Run
 
 
 def command(
@@ -65,8 +65,8 @@ def _run(options: Options) -> Run:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-    from ...runner import Runner
-    from ...supervision import run_supervised
+    from ...running.runner import Runner
+    from ...running.supervision import run_supervised
 
     console = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any
 
-from ...containment import contained
 from ...errors import SchemaError, UnsupportedError
+from ...exchange import Grammar
 from ...grammars.protocol import Backend, Matcher
-from ...messages import Grammar
+from ...guards.containment import contained
 from ...tokenizing.model import Model
 from .decoding import Memory
 

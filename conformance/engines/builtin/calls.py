@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from ...errors import SubjectError, UnsupportedError
-from ...messages import Request, Split
+from ...exchange import Request, Split
 
 
 class EngineIds(list[int]):

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Optional
 
+from ...exchange import Drafting, Ids, Sampled, Scenario
 from ...grammars.protocol import Matcher
-from ...messages import Drafting, Ids, Sampled, Scenario
 from .calls import Calls, EngineIds
 
 # What the masks said, as a tree: each token leads to the next state, or to None if forbidden.

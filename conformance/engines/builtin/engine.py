@@ -7,11 +7,11 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ...errors import InputError
-from ...registry import BACKENDS, PARSERS, Registry
 from ...suite.family import Family, find_family
 from ...tokenizing.model import Model
 from ..protocol import NO_DELIMITERS
 from .backends import GuardedBackend
+from .registry import BACKENDS, PARSERS, Registry
 from .subject import BuiltinSubject
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from ...messages import Chunking, Scenario
+from ...exchange import Chunking, Scenario
 from .calls import Calls, EngineIds
 
 

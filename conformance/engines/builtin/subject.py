@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-from ...containment import contained
-from ...messages import Chunking, Drafting, Grammar, Sampled, Scenario, Split
+from ...exchange import Chunking, Drafting, Grammar, Sampled, Scenario, Split
+from ...guards.containment import contained
 from ...tokenizing.model import Model
 from .backends import GuardedBackend
 from .calls import Calls, EngineIds

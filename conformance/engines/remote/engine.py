@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from ...errors import InputError, SubjectError, UnsupportedError
 from ..workers.adapter import Description, ModelFolder
+from .process import WorkerProcess
 from .proxies import RemoteBackend, RemoteSubject
-from .worker import Worker
 
 if TYPE_CHECKING:
     from ...suite.family import Family
@@ -29,7 +29,7 @@ class RemoteEngine:
         self._subjects: dict[tuple[str, ModelFolder], RemoteSubject] = {}
         self._plugins: dict[Path, list[str]] = {}
         interpreter = _interpreter(python)
-        self.worker = Worker(name, interpreter, self._scratch)
+        self.worker = WorkerProcess(name, interpreter, self._scratch)
         self._clean_up = weakref.finalize(self, _clean_up, self.worker, self._scratch)
         try:
             self._description: Description = self.worker.remember("adapter", "describe")
@@ -116,6 +116,6 @@ def _interpreter(python: str | Path | None) -> str:
     return str(Path(python, "bin", "python") if Path(python).is_dir() else python)
 
 
-def _clean_up(worker: Worker, scratch: Path) -> None:
+def _clean_up(worker: WorkerProcess, scratch: Path) -> None:
     worker.stop()
     shutil.rmtree(scratch, ignore_errors=True)

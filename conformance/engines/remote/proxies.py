@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from ...errors import SubjectError, UnsupportedError
-from ...messages import Chunking, Drafting, Grammar, Sampled, Scenario, Split
+from ...exchange import Chunking, Drafting, Grammar, Sampled, Scenario, Split
 from ..workers.adapter import ModelFolder
-from .worker import Worker, WorkerLostError
+from .process import WorkerLostError, WorkerProcess
 
 # Each loss costs a start-up, so a parser that takes the worker down every time is given up.
 LOSSES_IN_A_ROW = 3
@@ -20,7 +20,7 @@ _handles = itertools.count()
 class RemoteSubject:
     exhaustive = False
 
-    def __init__(self, worker: Worker, parser: str, folder: ModelFolder) -> None:
+    def __init__(self, worker: WorkerProcess, parser: str, folder: ModelFolder) -> None:
         self._worker = worker
         self._key = (parser, folder)
         self._losses = 0
@@ -61,7 +61,7 @@ class RemoteSubject:
 
 
 class RemoteBackend:
-    def __init__(self, worker: Worker, name: str, folder: ModelFolder) -> None:
+    def __init__(self, worker: WorkerProcess, name: str, folder: ModelFolder) -> None:
         self._worker = worker
         self._key = (name, folder)
 
@@ -72,7 +72,7 @@ class RemoteBackend:
 
 
 class RemoteMatcher:
-    def __init__(self, worker: Worker, handle: int) -> None:
+    def __init__(self, worker: WorkerProcess, handle: int) -> None:
         self._worker = worker
         self._handle = handle
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from ...messages import Ids
+from ...exchange import Ids
 
 if TYPE_CHECKING:
     from ...grammars.protocol import Backend

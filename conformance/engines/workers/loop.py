@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError, SchemaError, SubjectError, UnsupportedError
-from ...messages import Grammar
+from ...exchange import Grammar
 from . import wire
 from .adapter import Adapter, ModelFolder
 

@@ -7,12 +7,12 @@ import dataclasses
 import json
 from typing import Any
 
-from ... import messages
+from ... import exchange
 from . import adapter, serve_command
 
 _RECORDS = {
     name: record
-    for module in (adapter, messages, serve_command)
+    for module in (adapter, exchange, serve_command)
     for name, record in vars(module).items()
     if isinstance(record, type) and dataclasses.is_dataclass(record)
 }

@@ -31,7 +31,7 @@ def serve(order):
 ADAPTER = """
 import toy
 from ...errors import UnsupportedError
-from ...messages import Split
+from ...exchange import Split
 from .adapter import Description
 
 class Adapter:

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from running import embedded_model
 
-from thinkcheck.engines.remote import RemoteEngine, proxies, worker
+from thinkcheck.engines.remote import RemoteEngine, process, proxies
 from thinkcheck.errors import InputError, SchemaError, SubjectError, UnsupportedError
-from thinkcheck.messages import Grammar, Request, Scenario, Split
+from thinkcheck.exchange import Grammar, Request, Scenario, Split
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def test_an_engine_that_prints_is_still_understood(engine, model):
     ],
 )
 def test_a_broken_call_costs_one_error(engine, model, monkeypatch, what, message):
-    monkeypatch.setattr(worker, "CALL_LIMIT", 2)
+    monkeypatch.setattr(process, "CALL_LIMIT", 2)
     subject = engine.subject("plain", model)
     with pytest.raises(SubjectError, match=message):
         subject.split(order(what))

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thinkcheck.engines.workers import wire
-from thinkcheck.messages import Grammar, Split
+from thinkcheck.exchange import Grammar, Split
 
 # A user's schema may have keys that look like the names of our types.
 keys = st.text() | st.sampled_from(["dict", "tuple", "bytes", "Split"])

@@ -17,7 +17,7 @@ from sglang.srt.managers.io_struct import TokenizedGenerateReqInput
 from sglang.srt.managers.tokenizer_manager import TokenizerManager
 
 from ....errors import SubjectError, UnsupportedError
-from ....messages import Scenario, Split
+from ....exchange import Scenario, Split
 from ..openai_wire import sent_message
 
 # SGLang leaves tasks behind that wait on their loop, so there is one loop and it stays open.

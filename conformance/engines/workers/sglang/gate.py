@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ....messages import Drafting, Sampled, Scenario
+from ....exchange import Drafting, Sampled, Scenario
 from .grammars import SglangMatcher
 
 

@@ -17,7 +17,7 @@ from sglang.srt.managers.scheduler_components.batch_result_processor import (
 from sglang.srt.sampling.grammar_mask import build_grammar_mask, build_verify_grammar_mask
 from sglang.srt.sampling.host_verify_tree import HostVerifyTree
 
-from ....messages import Grammar
+from ....exchange import Grammar
 from ..adapter import ModelFolder
 from .launch import Launch
 from .scheduler import ModellessScheduler

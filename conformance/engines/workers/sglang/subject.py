@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from ....errors import SubjectError, UnsupportedError
-from ....messages import Chunking, Drafting, Request, Sampled, Scenario, Split
+from ....exchange import Chunking, Drafting, Request, Sampled, Scenario, Split
 from ..adapter import ModelFolder
 from ..openai_wire import response_format
 from . import gate

@@ -11,7 +11,7 @@ import vllm
 from vllm.reasoning import ReasoningParserManager
 from vllm.utils.import_utils import import_from_path
 
-from ....messages import Drafting, Sampled, Scenario
+from ....exchange import Drafting, Sampled, Scenario
 from ..adapter import Description, ModelFolder
 from ..serve_command import ServeCommand, Serving
 from . import flags, rehearsal, versions

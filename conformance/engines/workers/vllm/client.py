@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ....messages import Request, Split
+from ....exchange import Request, Split
 from ..openai_wire import sent_message
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from vllm.v1.engine import EngineCoreOutputs
 from vllm.v1.engine.core import EngineCore
 
-from ....messages import Chunking
+from ....exchange import Chunking
 from .runner import ScriptedExecutor
 from .writer import Writer
 

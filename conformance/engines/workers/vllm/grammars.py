@@ -11,7 +11,7 @@ from vllm.tokenizers import cached_tokenizer_from_config
 from vllm.v1.structured_output.backend_types import StructuredOutputOptions
 
 from ....errors import UnsupportedError
-from ....messages import Grammar
+from ....exchange import Grammar
 from ..adapter import ModelFolder
 from ..serve_command import Serving
 from . import versions

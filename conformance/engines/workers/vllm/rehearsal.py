@@ -11,7 +11,7 @@ from pathlib import Path
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
-from ....messages import Drafting, Request, Scenario, Split
+from ....exchange import Drafting, Request, Scenario, Split
 from ..adapter import ModelFolder
 from ..serve_command import Serving
 from .subject import DEFAULT_BACKEND, Deployments, VllmSubject

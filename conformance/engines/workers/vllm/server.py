@@ -16,7 +16,7 @@ from vllm.v1.engine.async_llm import AsyncLLM
 from vllm.v1.engine.core_client import EngineCoreClient
 
 from ....errors import SubjectError
-from ....messages import Chunking
+from ....exchange import Chunking
 from ..serve_command import Serving
 from . import flags, versions
 from .core import LocalCore

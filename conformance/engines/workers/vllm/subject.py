@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ....errors import UnsupportedError
-from ....messages import Chunking, Drafting, Sampled, Scenario, Split
+from ....exchange import Chunking, Drafting, Sampled, Scenario, Split
 from ..adapter import ModelFolder
 from ..openai_wire import response_format
 from ..serve_command import Serving

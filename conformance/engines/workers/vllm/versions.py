@@ -9,7 +9,7 @@ from typing import Any
 
 from vllm.v1.outputs import ModelRunnerOutput
 
-from ....messages import Ids
+from ....exchange import Ids
 
 # Where each name lives, the newest home first.
 _HOMES = {

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ....messages import Drafting, Sampled, Scenario
+from ....exchange import Drafting, Sampled, Scenario
 
 # Given the tokens written, how many of them the grammar has yet to see, the refused token and the
 # mask: the token to write first, if that clears the way.

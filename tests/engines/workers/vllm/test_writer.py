@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thinkcheck.engines.workers.vllm.writer import Writer, allowed, allows
-from thinkcheck.messages import Drafting, Request, Sampled, Scenario
+from thinkcheck.exchange import Drafting, Request, Sampled, Scenario
 
 STOP = 15
 

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
-from .checks import cost, no_delimiter
-from .checks.catalog import CHECKS
-from .checks.termination import RULES
-from .engines.protocol import NO_DELIMITERS, Engine
-from .errors import InputError
-from .options import Options
-from .results import Narrowed
-from .suite.case_file import CaseEntry, TerminationEntry
-from .suite.cases import BUNDLED, AnyCase, Case, load_cases
-from .suite.family import Family, find_family
-from .text import suggestion
+from ..checks import cost, no_delimiter
+from ..checks.catalog import CHECKS
+from ..checks.termination import RULES
+from ..engines.protocol import NO_DELIMITERS, Engine
+from ..errors import InputError
+from ..guards.text import suggestion
+from ..results.run import Narrowed
+from ..suite.case_file import CaseEntry, TerminationEntry
+from ..suite.cases import BUNDLED, AnyCase, Case, load_cases
+from ..suite.family import Family, find_family
+from ..suite.options import Options
 
 _MADE_UP_CASES = {"no-delimiter": no_delimiter.cases, "cost": cost.cases}
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .errors import InputError
+from ..errors import InputError
 
 TOKENIZER_MODES = ("auto", "real", "embedded")
 ENGINES = ("builtin", "vllm", "sglang")

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import cast
 
-from .checks import gate
-from .checks.scripts import closer_in_slot
-from .errors import SubjectError, UnsupportedError
-from .planning import Task
-from .results import Walkthrough
+from ..checks import gate
+from ..errors import SubjectError, UnsupportedError
+from ..judging.scripts import closer_in_slot
+from ..results.run import Walkthrough
+from ..suite.cases import Case
+from .plan import Task
 from .runner import Runner
-from .suite.cases import Case
 
 _DRAFTS = 3
 

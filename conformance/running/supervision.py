@@ -11,9 +11,9 @@ from contextlib import redirect_stderr, redirect_stdout
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
-from .errors import InputError
-from .planning import Task
-from .results import Result, TokenizerSource
+from ..errors import InputError
+from ..results.run import Result, TokenizerSource
+from .plan import Task
 from .runner import Runner
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from ..faults import Fault
-from ..messages import Chunking
-from ..results import Evidence, Token
+from ..exchange import Chunking
+from ..results.faults import Fault
+from ..results.run import Evidence, Token
 from .trial import Trial
 
 
 @dataclass(frozen=True)
-class Finding:
+class Violation:
     fault: Fault
     evidence: Evidence
     advisory: bool = False  # a warning, even in a required case

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from ..messages import Scenario
-from ..results import Phase, Token
+from ..exchange import Scenario
+from ..results.run import Phase, Token
 from ..suite.case_file import After, Expect
 from ..suite.cases import Case
 from ..tokenizing.model import Model

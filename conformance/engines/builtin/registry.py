@@ -1,4 +1,4 @@
-"""Finding the class that a user names: by entry point, `module:Class` or `file.py:Class`."""
+"""Violation the class that a user names: by entry point, `module:Class` or `file.py:Class`."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .containment import contained
-from .errors import InputError, SubjectError
-from .text import suggestion
+from ...errors import InputError, SubjectError
+from ...guards.containment import contained
+from ...guards.text import suggestion
 
 IMPORT_SECONDS = 120
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..results import Evidence, Result
-from ..text import one_line
+from ..guards.text import one_line
+from ..results.run import Evidence, Result
 from .wording import place
 
 _AROUND = 4

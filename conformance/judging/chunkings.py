@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import accumulate, combinations, pairwise
 
 from ..engines.builtin.replay import steps
-from ..messages import Chunking
-from ..text import quoted
-from .finding import Finding
+from ..exchange import Chunking
+from ..guards.text import quoted
 from .trial import Spans, Trial
+from .violation import Violation
 
 _WIDTHS = (2, 3, 5)
 # These keep an output that is made of markers, or very long, from taking minutes.
@@ -36,27 +36,27 @@ def chunkings(length: int, markers: Spans, *, exhaustive: bool) -> list[Chunking
 
 
 def first_failure(
-    trial: Trial, judge: Callable[[Chunking], Finding | None], *, exhaustive: bool
-) -> Finding | None:
+    trial: Trial, judge: Callable[[Chunking], Violation | None], *, exhaustive: bool
+) -> Violation | None:
     length = len(trial.scenario.output_ids)
     for chunking in chunkings(length, trial.marker_spans, exhaustive=exhaustive):
-        if finding := judge(chunking):
-            return shrink(chunking, finding, judge) if exhaustive else finding
+        if violation := judge(chunking):
+            return shrink(chunking, violation, judge) if exhaustive else violation
     return None
 
 
 def shrink(
-    chunking: Chunking, finding: Finding, judge: Callable[[Chunking], Finding | None]
-) -> Finding:
+    chunking: Chunking, violation: Violation, judge: Callable[[Chunking], Violation | None]
+) -> Violation:
     """Add every cut that keeps the fault. What still arrives together is what causes it."""
     length, cuts = sum(chunking), set(accumulate(chunking))
     missing = [cut for cut in range(1, length) if cut not in cuts]
     stride = -(-len(missing) // _MOST_CUTS_TO_SHRINK) or 1
     for index in range(0, len(missing), stride):
         finer = cuts.union(missing[index : index + stride])
-        if (still := judge(from_cuts(finer, length))) and still.fault == finding.fault:
-            cuts, finding = finer, still
-    return finding
+        if (still := judge(from_cuts(finer, length))) and still.fault == violation.fault:
+            cuts, violation = finer, still
+    return violation
 
 
 def describe(trial: Trial, chunking: Chunking) -> str:

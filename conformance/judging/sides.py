@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from difflib import SequenceMatcher
 
+from ..checks.prompt import check_prompt
 from ..engines.protocol import Subject
-from ..faults import Fault
-from ..messages import Split
-from ..text import quoted
-from .finding import Finding, evidence
-from .prompt import check_prompt
+from ..exchange import Split
+from ..guards.text import quoted
+from ..results.faults import Fault
 from .trial import Trial
+from .violation import Violation, evidence
 
 _LONGEST_DIFF = 2000
 
@@ -24,27 +24,27 @@ _ADVICE = {
 }
 
 
-def judge_split(trial: Trial, seen: Split) -> Finding | None:
+def judge_split(trial: Trial, seen: Split) -> Violation | None:
     wanted = trial.expect.split
     got = {"reasoning": (seen.reasoning or "").strip(), "content": (seen.content or "").strip()}
     wrong = [side for side, text in wanted.items() if got[side] != text]
     if not wrong:
         return None
     fault = _moved(wanted, got) or _changed(trial, wanted[wrong[0]], got[wrong[0]])
-    return Finding(fault, evidence(trial, _show(wanted), _show(got), _ADVICE[fault]))
+    return Violation(fault, evidence(trial, _show(wanted), _show(got), _ADVICE[fault]))
 
 
-def blame_the_prompt(trial: Trial, subject: Subject, finding: Finding) -> Finding:
+def blame_the_prompt(trial: Trial, subject: Subject, violation: Violation) -> Violation:
     """Text on the wrong side because the prompt was misread is that same bug, not another."""
     if subject.exhaustive and (cause := check_prompt(trial, subject)):
         follows = {
             Fault.TOO_EARLY: (Fault.REASONING_IN_ANSWER, Fault.MARKER_LEAKED),
             Fault.BYPASS: (Fault.ANSWER_IN_REASONING,),
         }
-        if finding.fault in follows[cause.fault]:
-            expected, got = finding.evidence.expected, finding.evidence.got
-            return Finding(cause.fault, evidence(trial, expected, got, cause.evidence.advice))
-    return finding
+        if violation.fault in follows[cause.fault]:
+            expected, got = violation.evidence.expected, violation.evidence.got
+            return Violation(cause.fault, evidence(trial, expected, got, cause.evidence.advice))
+    return violation
 
 
 def _show(sides: dict[str, str]) -> str:

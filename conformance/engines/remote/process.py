@@ -36,7 +36,7 @@ class WorkerLostError(SubjectError):
     """The worker crashed or hung."""
 
 
-class Worker:
+class WorkerProcess:
     def __init__(self, engine: str, python: str, scratch: Path) -> None:
         self._engine = engine
         self._python = python

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .errors import HangError, InputError, SubjectError, UnsupportedError
+from ..errors import HangError, InputError, SubjectError, UnsupportedError
 from .files import shown
-from .limits import TimeLimit, TimeLimitExceeded
+from .time_limit import TimeLimit, TimeLimitExceeded
 
-_NOT_THE_USERS = (str(Path(__file__).parent), sysconfig.get_path("stdlib"), "<")
+_NOT_THE_USERS = (str(Path(__file__).parents[1]), sysconfig.get_path("stdlib"), "<")
 
 
 @contextmanager

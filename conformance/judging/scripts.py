@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import replace
 
-from ..messages import Drafting, Scenario
+from ..exchange import Drafting, Scenario
 from ..tokenizing.render import token_texts
 from .trial import Trial
 

@@ -7,37 +7,37 @@ from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import version
 from typing import Any, cast
 
-from .checks import template
-from .checks.boundary import check_boundary
-from .checks.catalog import CHECKS
-from .checks.cost import check_cost
-from .checks.finding import Finding
-from .checks.gate import check_gate
-from .checks.isolation import check_isolation
-from .checks.no_delimiter import check_no_delimiter
-from .checks.prompt import check_prompt
-from .checks.scripts import can_obey
-from .checks.split import check_split
-from .checks.stream import check_stream
-from .checks.termination import check_termination
-from .checks.trial import Trial
-from .containment import contained
-from .engines.builtin.engine import BuiltinEngine
-from .engines.protocol import Engine
-from .errors import HangError, InputError, SchemaError, SubjectError, UnsupportedError
-from .faults import Fault
-from .files import shown
-from .limits import TimeLimit
-from .messages import Grammar
-from .options import Options
-from .planning import Plan, Task
-from .results import Result, Run, Status, TokenizerSource
-from .suite.cases import BUNDLED, AnyCase, Case, Termination
-from .suite.family import Family, load_families
-from .tokenizing.model import Model
-from .tokenizing.sources import Sources
+from ..checks import template
+from ..checks.boundary import check_boundary
+from ..checks.catalog import CHECKS
+from ..checks.cost import check_cost
+from ..checks.gate import check_gate
+from ..checks.isolation import check_isolation
+from ..checks.no_delimiter import check_no_delimiter
+from ..checks.prompt import check_prompt
+from ..checks.split import check_split
+from ..checks.stream import check_stream
+from ..checks.termination import check_termination
+from ..engines.builtin.engine import BuiltinEngine
+from ..engines.protocol import Engine
+from ..errors import HangError, InputError, SchemaError, SubjectError, UnsupportedError
+from ..exchange import Grammar
+from ..guards.containment import contained
+from ..guards.files import shown
+from ..guards.time_limit import TimeLimit
+from ..judging.scripts import can_obey
+from ..judging.trial import Trial
+from ..judging.violation import Violation
+from ..results.faults import Fault
+from ..results.run import Result, Run, Status, TokenizerSource
+from ..suite.cases import BUNDLED, AnyCase, Case, Termination
+from ..suite.family import Family, load_families
+from ..suite.options import Options
+from ..tokenizing.model import Model
+from ..tokenizing.sources import Sources
+from .plan import Plan, Task
 
-_PARSER_CHECKS: dict[str, Callable[[Trial, Any], Finding | None]] = {
+_PARSER_CHECKS: dict[str, Callable[[Trial, Any], Violation | None]] = {
     "prompt": check_prompt,
     "no-delimiter": check_no_delimiter,
     "boundary": check_boundary,
@@ -55,15 +55,15 @@ class Bench:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._departure = template.check_family(model)
-        self._trials: dict[Case, tuple[Trial, Finding | None]] = {}
+        self._trials: dict[Case, tuple[Trial, Violation | None]] = {}
 
-    def trial(self, case: Case) -> tuple[Trial, Finding | None]:
+    def trial(self, case: Case) -> tuple[Trial, Violation | None]:
         """The case on this model, and what the template check finds."""
         if case not in self._trials:
-            trial, finding = Trial.of(case, self.model), self._departure
-            if finding is None or finding.advisory:
-                finding = template.check_case(trial) or finding
-            self._trials[case] = trial, finding
+            trial, violation = Trial.of(case, self.model), self._departure
+            if violation is None or violation.advisory:
+                violation = template.check_case(trial) or violation
+            self._trials[case] = trial, violation
         return self._trials[case]
 
 
@@ -94,7 +94,7 @@ class Runner:
     def run(self, task: Task) -> Result:
         try:
             with TimeLimit(0):  # each replay sets its own, inside this one
-                finding = self._check(task)
+                violation = self._check(task)
         except UnsupportedError as error:
             return self._result(task, "skip", str(error))
         except SchemaError as error:
@@ -103,14 +103,14 @@ class Runner:
             return self.give_up(task, f"it hangs: {error}")
         except SubjectError as error:
             return self._result(task, "error", str(error), fault=Fault.CRASH)
-        if finding is None:
+        if violation is None:
             return self._result(task, "pass")
-        found = finding.evidence
+        found = violation.evidence
         # An advisory case excuses a parser, but not a template that no longer fits.
-        excused = task.case.entry.level == "advisory" and finding.fault is not Fault.TEMPLATE
-        status: Status = "warn" if finding.advisory or excused else "fail"
-        message = f"{finding.fault.effect}: expected {found.expected}; got {found.got}"
-        return self._result(task, status, message, fault=finding.fault, evidence=found)
+        excused = task.case.entry.level == "advisory" and violation.fault is not Fault.TEMPLATE
+        status: Status = "warn" if violation.advisory or excused else "fail"
+        message = f"{violation.fault.effect}: expected {found.expected}; got {found.got}"
+        return self._result(task, status, message, fault=violation.fault, evidence=found)
 
     def give_up(self, task: Task, cause: str) -> Result:
         """Blame this task's parser, and skip its later tasks, which would end the same way."""
@@ -131,7 +131,7 @@ class Runner:
     def close(self) -> None:
         self.engine.close()
 
-    def _check(self, task: Task) -> Finding | None:
+    def _check(self, task: Task) -> Violation | None:
         for key in ((task.parser, None), (task.parser, task.backend)):
             if key in self._given_up:
                 raise UnsupportedError(self._given_up[key])
@@ -193,6 +193,6 @@ def start_engine(options: Options, families: Mapping[str, Family]) -> Engine:
         if options.python:
             raise InputError("--python names an engine's interpreter: give --engine too")
         return BuiltinEngine(frozenset(CHECKS), families)
-    from .engines.remote import RemoteEngine
+    from ..engines.remote import RemoteEngine
 
     return RemoteEngine(options.engine, options.python)

@@ -1,0 +1,1 @@
+"""Choosing the tasks of a run, and running them."""
