@@ -81,7 +81,7 @@ def try_mutant(runner: Runner, tasks: list, name: str, mutant: str) -> None:
 
 def main() -> None:
     subject.REPLAY_SECONDS = 2
-    runner = Runner(Options(tokenizers="embedded", checks=CHEAPEST_FIRST), benches=99)
+    runner = Runner(Options(tokenizers="embedded", checks=CHEAPEST_FIRST), models_kept=99)
     tasks = sorted(runner.plan.tasks(), key=lambda task: CHEAPEST_FIRST.index(task.check))
     assert all(runner.run(task).status in ("pass", "skip") for task in tasks)
     killed = total = 0

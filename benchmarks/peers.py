@@ -39,9 +39,9 @@ def our_rate(models: Path, **engine: object) -> float:
         start = time.perf_counter()
         passed = [task for task in tasks if runner.run(task).status == "pass"]
         seconds = time.perf_counter() - start
-        trials = [runner.bench(task.case.family).trial(task.case)[0] for task in passed]
+        trials = [runner.trial(task.case) for task in passed]
     cuts = (
-        chunkings(len(trial.scenario.output_ids), trial.marker_spans, exhaustive=not engine)
+        chunkings(len(trial.script.output_ids), trial.marker_spans, exhaustive=not engine)
         for trial in trials
     )
     return (sum(map(len, cuts)) + len(tasks) - len(passed)) / seconds

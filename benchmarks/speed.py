@@ -96,7 +96,7 @@ def seconds_above_floor(cases: int = 10, prompt: int = 20, reasoning: int = 20) 
         path = Path(folder, "cases.yaml")
         path.write_text(json.dumps({"format": 1, "family": "qwen3", "cases": entries}))
         runner = Runner(Options(parsers=["qwen3"], case_paths=[path], tokenizers="embedded"))
-        runner.bench(runner.families["qwen3"])
+        runner.model(runner.families["qwen3"])
         start = time.perf_counter()
         assert all(runner.run(task).status == "pass" for task in runner.plan.tasks())
         return time.perf_counter() - start

@@ -18,7 +18,7 @@ def parser_on(family: str, models: Any = None) -> tuple[Callable[[], Any], Any, 
     from thinkcheck.suite.options import Options
 
     runner = Runner(Options(tokenizers="real" if models else "embedded", models=models))
-    model = runner.bench(runner.families[family]).model
+    model = runner.model(runner.families[family])
     parser_class, arguments = PARSERS.load(family), {"enable_thinking": True}
     opener = model.family.opener or ""
     return (

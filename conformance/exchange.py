@@ -1,45 +1,73 @@
-"""What an engine is given and what it reports. Nothing here holds an expectation.
+"""What passes between the runner and a subject. Nothing here holds an expectation.
 
-Workers import this file in the engine's interpreter, so it needs only the standard library.
+A subject gets a `Request` and a `Script`, and gives back an `Observation`. Workers import this
+file in the engine's interpreter, so it needs only the standard library.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
+Json = dict[str, Any]
 Ids = tuple[int, ...]
-# How many output tokens arrive in each step. The stop token is not counted.
+# How many output tokens arrive in each step. Those that it leaves over arrive one by one.
 Chunking = tuple[int, ...]
+
+# What a subject can be asked to observe. Each names the fields of `Observation` that it fills.
+Sight = Literal[
+    "prompt",  # ended_at: 0 if the schema applies from the first token, and otherwise None
+    "reply",  # reasoning, content, tool_calls and finish_reason, not streamed
+    "stream",  # the same, added up from the deltas
+    "masks",  # tokens; and the reply, where the subject gives one
+    "boundary",  # ended_at, as the streaming predicate gives it
+    "predicate",  # ended_at, as the plain predicate gives it for prompt and output
+    "content_ids",  # content_ids
+    "answers",  # answers
+    "work",  # touched
+]
 
 
 @dataclass(frozen=True)
 class Request:
-    """A chat request, or a plain completion where `prompt` is set."""
+    """`fields` are spelled as in the chat API, or hold a `prompt`. `api` is what carries them."""
 
-    messages: list[dict[str, Any]] = field(default_factory=list)
-    tools: list[dict[str, Any]] | None = None
-    chat_template_kwargs: dict[str, Any] = field(default_factory=dict)
-    continue_final_message: bool = False
-    prompt: str | None = None
+    fields: Json
+    api: str = "chat"
+    thinking: bool | None = None  # for an API with a switch of its own; None leaves that out
 
+    def __or__(self, fields: Json) -> Request:
+        return Request(self.fields | fields, self.api, self.thinking)
 
-@dataclass(frozen=True)
-class Scenario:
-    """A request, and the script of the model that answers it."""
-
-    request: Request
-    prompt_ids: Ids
-    output_ids: Ids
-    # The text that each output token completes: "" for one that ends inside a character.
-    output_texts: tuple[str, ...]
-    # Written after the output. None where the output is cut off by length.
-    stop_id: int | None
-    schema: dict[str, Any]
+    def with_schema(self, schema: Json) -> Request:
+        named = {"name": "answer", "schema": schema}
+        return self | {"response_format": {"type": "json_schema", "json_schema": named}}
 
     @property
-    def script(self) -> Ids:
-        return self.output_ids if self.stop_id is None else (*self.output_ids, self.stop_id)
+    def schema(self) -> Json | None:
+        named: Json = self.fields.get("response_format", {}).get("json_schema", {})
+        return named.get("schema")
+
+    @property
+    def prompt(self) -> str | None:
+        """The text of a plain completion."""
+        return self.fields.get("prompt")
+
+    @property
+    def messages(self) -> list[Json]:
+        return self.fields.get("messages") or []
+
+    @property
+    def tools(self) -> list[Json] | None:
+        return self.fields.get("tools")
+
+    @property
+    def chat_template_kwargs(self) -> Json:
+        return self.fields.get("chat_template_kwargs") or {}
+
+    @property
+    def continue_final_message(self) -> bool:
+        return bool(self.fields.get("continue_final_message"))
 
 
 @dataclass(frozen=True)
@@ -59,8 +87,41 @@ class Drafting:
 
 
 @dataclass(frozen=True)
+class Script:
+    """What the model writes in place of sampling, and in which steps."""
+
+    prompt_ids: Ids  # the prompt that it is written for
+    output_ids: Ids
+    # The text that each output token completes: "" for one that ends inside a character.
+    output_texts: tuple[str, ...]
+    stop_id: int | None  # written after the output; None where that is cut off by length
+    chunking: Chunking = ()
+    drafting: Drafting = Drafting()
+    # For `answers`: requests that take turns with this one; or else the output lengths, in any
+    # order, at which one parser is asked.
+    rivals: tuple[tuple[Request, Script], ...] = ()
+    revisits: tuple[int, ...] = ()
+
+    @property
+    def ids(self) -> Ids:
+        return self.output_ids if self.stop_id is None else (*self.output_ids, self.stop_id)
+
+    @property
+    def steps(self) -> Chunking:
+        """The whole chunking. The stop token is not counted."""
+        return self.chunking + (1,) * (len(self.output_ids) - sum(self.chunking))
+
+    def cut(self, chunking: Chunking) -> Script:
+        return Script(self.prompt_ids, self.output_ids, self.output_texts, self.stop_id, chunking)
+
+    def drafted(self, drafting: Drafting) -> Script:
+        written = self.prompt_ids, self.output_ids, self.output_texts, self.stop_id
+        return Script(*written, drafting=drafting)
+
+
+@dataclass(frozen=True)
 class Sampled:
-    """What happened to one token of the script, in a decode loop with the schema set.
+    """What happened to one token of the script, in a decode loop.
 
     The model leaves out a refused token that is only whitespace, and goes on. Any other refused
     token is the last that it tries. So the records line up with the script, from its start.
@@ -74,18 +135,41 @@ class Sampled:
 
 
 @dataclass(frozen=True)
-class Split:
-    """What the client received."""
+class ToolCall:
+    name: str
+    arguments: str  # as the client got them, which should be JSON
 
-    reasoning: str | None
-    content: str | None
+
+@dataclass(frozen=True)
+class HttpError:
+    status: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that a subject saw of one request. What was not asked for may be left out."""
+
+    reasoning: str = ""
+    content: str = ""
+    tool_calls: tuple[ToolCall, ...] = ()
+    finish_reason: str | None = None  # as in the chat API
+    error: HttpError | None = None  # what the client got in place of a reply, or at its end
+    prompt_ids: Ids | None = None  # the prompt that the model got, where the subject renders it
+    prompt_tokens: int | None = None  # its length, as the client is told
+    tokens: tuple[Sampled, ...] = ()
+    ended_at: int | None = None  # after how many steps reasoning had ended; 0 is the prompt
+    content_ids: Ids = ()
+    answers: tuple[object, ...] = ()  # everything that a parser returned, in order
+    touched: int = 0  # ids and characters that a parser read for each of the last tokens
+    unseen: str = ""  # why this could not be observed after all
 
 
 @dataclass(frozen=True)
 class Grammar:
     """JSON that fits `schema`; with `trigger`, free text in which each tagged call must fit it."""
 
-    schema: dict[str, Any]
+    schema: Json
     trigger: str | None = None
     begin: str = ""
     end: str = ""

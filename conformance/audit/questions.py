@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, cast
 
-from ..checks.template import marked_state
 from ..errors import InputError
+from ..formats.states import marked_state
 from ..judging.trial import Trial
 from ..suite.case_file import After, CaseEntry
 from ..suite.cases import BUNDLED, Case, first_turn, load_cases
@@ -32,8 +32,8 @@ def question(model: Model, setting: Setting, defaults: dict[str, Any]) -> Trial:
     expect = {"is_reasoning_end": state == "closed", "boundary": boundary}
     keys = {"output": reasoning + _ANSWER, "expect": expect}
     case = first_turn(family, "audit", setting, chat_template_kwargs=defaults, **keys)
-    request = render(first_turn(family, "audit", setting), model).request
-    return Trial(case, model, replace(render(case, model), request=request))
+    request, _ = render(first_turn(family, "audit", setting), model)
+    return replace(Trial.of(case, model), request=request)
 
 
 def _state(model: Model, setting: Setting, defaults: dict[str, Any]) -> State:

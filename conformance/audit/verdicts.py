@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from ..checks.gate import check_gate
-from ..engines.protocol import Subject
 from ..engines.remote import RemoteEngine
 from ..engines.workers.serve_command import Serving
 from ..errors import InputError, SubjectError, UnsupportedError
-from ..exchange import Drafting, Sampled, Scenario
+from ..exchange import Observation, Request, Script, Sight
 from ..guards.text import counted
 from ..judging.trial import Trial
 from ..results.faults import Fault
@@ -41,18 +40,22 @@ class _Served:
     drafts: int
     exhaustive = True
 
-    def decode(self, scenario: Scenario, drafting: Drafting, backend: str) -> list[Sampled]:
-        drafting = replace(drafting, size=self.drafts) if drafting.size else drafting
-        call = ("sample", self.engine.folder(self.model), self.serving, scenario, drafting)
-        return cast(list[Sampled], self.engine.worker.call("adapter", *call, set_up=True))
+    def lacks(self, sight: Sight, request: Request) -> str | None:
+        return None if sight == "masks" else "the audit looks at masks alone"
+
+    def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
+        if script.drafting.size:
+            script = script.drafted(replace(script.drafting, size=self.drafts))
+        call = ("sample", self.engine.folder(self.model), self.serving, request, script)
+        return cast(Observation, self.engine.worker.call("adapter", *call, set_up=True))
 
 
 def _verdict(engine: RemoteEngine, trial: Trial, serving: Serving) -> Verdict:
     for drafts in sorted({0, serving.drafts}):
         when = f", with {counted(drafts, 'draft token')}" if drafts else ""
-        subject = cast(Subject, _Served(engine, trial.model, serving, drafts))
+        subject = _Served(engine, trial.model, serving, drafts)
         try:
-            violation = check_gate(trial, subject, serving.backend)
+            violation = check_gate(trial, subject)
         except UnsupportedError as error:
             raise InputError(f"no verdict: {error}") from None
         except SubjectError as error:

@@ -5,21 +5,28 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from ..engines.builtin.subject import BuiltinSubject
-from ..exchange import Chunking
-from ..guards.text import quoted
+from ..engines.protocol import Subject
+from ..exchange import Chunking, Sight
+from ..judging.check import Check, states_a_boundary
 from ..judging.chunkings import describe, first_failure, from_cuts
+from ..judging.prompts import prompt_advice
 from ..judging.trial import Trial
-from ..judging.violation import Violation, evidence, in_steps, observed
+from ..judging.violation import Violation, evidence, in_steps, observed, position
 from ..results.faults import Fault
-from .prompt import prompt_advice
 
 
-def check_boundary(trial: Trial, subject: BuiltinSubject) -> Violation | None:
+@Check(
+    "boundary",
+    "under every chunking, the first true comes in the step that holds the boundary",
+    needs="boundary",
+    rank=30,
+    applies=states_a_boundary,
+)
+def check_boundary(trial: Trial, subject: Subject) -> Violation | None:
     # Engines also ask the plain predicate about prompt and output, which costs more for each call.
     edges = [edge for start, end in trial.marker_spans for edge in range(start, end + 1)]
     edges += [trial.boundary - 1, trial.boundary] if trial.boundary else []
-    at_markers = from_cuts(edges[-64:], len(trial.scenario.output_ids))
+    at_markers = from_cuts(edges[-64:], len(trial.script.output_ids))
     streaming = partial(_judge, trial, subject, streaming=True)
     return first_failure(trial, streaming, exhaustive=True) or _judge(
         trial, subject, at_markers, streaming=False
@@ -27,9 +34,10 @@ def check_boundary(trial: Trial, subject: BuiltinSubject) -> Violation | None:
 
 
 def _judge(
-    trial: Trial, subject: BuiltinSubject, chunking: Chunking, *, streaming: bool
+    trial: Trial, subject: Subject, chunking: Chunking, *, streaming: bool
 ) -> Violation | None:
-    step = subject.first_true(trial.scenario, chunking, streaming=streaming)
+    sight: Sight = "boundary" if streaming else "predicate"
+    step = subject.observe(sight, trial.request, trial.script.cut(chunking)).ended_at
     boundary, latest = trial.boundary, trial.latest_boundary
     start, end = (sum(chunking[: step - 1]), sum(chunking[:step])) if step else (-1, step)
     if end is None:
@@ -53,13 +61,6 @@ def _judge(
         found = evidence(trial, expected, got, _advice(fault, together))
         found = replace(found, tokens=in_steps(trial, chunking))
     return Violation(fault, observed(found, end, at_fault if trial.tokens else None))
-
-
-def position(trial: Trial, index: int | None) -> str:
-    if not index:
-        return "at no point of this output" if index is None else "at the prompt"
-    before = trial.text(0, index)
-    return f"after {quoted('…' * (len(before) > 32) + before[-32:])}"
 
 
 def _advice(fault: Fault, together: bool) -> str:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import cycle, islice
 
-from ..engines.builtin.subject import BuiltinSubject
-from ..exchange import Scenario
+from ..engines.protocol import Subject
+from ..exchange import Script
+from ..judging.check import Check
 from ..judging.trial import Trial
 from ..judging.violation import Violation
 from ..results.faults import Fault
@@ -31,9 +32,16 @@ def cases(family: Family) -> list[Case]:
     ]
 
 
-def check_cost(trial: Trial, subject: BuiltinSubject) -> Violation | None:
+@Check(
+    "cost",
+    "advisory: work per token does not grow with the text",
+    needs="work",
+    rank=90,
+    own_cases=cases,
+)
+def check_cost(trial: Trial, subject: Subject) -> Violation | None:
     short, long = (
-        subject.touched_per_token(_stretched(trial, size), _MEASURED_TOKENS)
+        subject.observe("work", trial.request, _stretched(trial, size)).touched
         for size in (SHORT, LONG)
     )
     # Even a sparse rescan adds more than this; a constant amount of work adds nothing.
@@ -46,13 +54,14 @@ def check_cost(trial: Trial, subject: BuiltinSubject) -> Violation | None:
     )
 
 
-def _stretched(trial: Trial, size: int) -> Scenario:
-    scenario, ids = trial.scenario, trial.model.encode(_FILLER)
+def _stretched(trial: Trial, size: int) -> Script:
+    script, ids = trial.script, trial.model.encode(_FILLER)
     before, during = (size, 2 * _MEASURED_TOKENS) if trial.case.name == "long-prompt" else (0, size)
     texts = token_texts(ids * 2, trial.model)[len(ids) :]
     return replace(
-        scenario,
-        prompt_ids=(*islice(cycle(ids), before), *scenario.prompt_ids),
-        output_ids=(*scenario.output_ids, *islice(cycle(ids), during)),
-        output_texts=(*scenario.output_texts, *islice(cycle(texts), during)),
+        script,
+        chunking=(len(script.output_ids) + during - _MEASURED_TOKENS,),
+        prompt_ids=(*islice(cycle(ids), before), *script.prompt_ids),
+        output_ids=(*script.output_ids, *islice(cycle(ids), during)),
+        output_texts=(*script.output_texts, *islice(cycle(texts), during)),
     )

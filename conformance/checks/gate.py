@@ -6,19 +6,19 @@ reasoning with a structural tag that allows any text.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..engines.protocol import Subject
-from ..errors import UnsupportedError
-from ..exchange import Drafting, Sampled, Scenario
+from ..exchange import Drafting, Sampled, Script
 from ..guards.text import counted, quoted
+from ..judging.check import Check, states_a_boundary
+from ..judging.prompts import prompt_advice
 from ..judging.scripts import can_obey, closer_in_slot, disobedient, draftings
 from ..judging.trial import Trial
-from ..judging.violation import Violation, evidence, observed
+from ..judging.violation import Violation, evidence, observed, position
 from ..results.faults import Fault
 from ..results.run import Token
-from .boundary import position
-from .prompt import prompt_advice
 
 _CUT_SHORT = (
     "The client still gets the reasoning and the answer. But the model cannot finish its closer, "
@@ -26,49 +26,60 @@ _CUT_SHORT = (
 )
 
 
-def check_gate(trial: Trial, subject: Subject, backend: str) -> Violation | None:
+def _calls_a_tool(trial: Trial) -> str | None:
     tool_call = trial.model.family.tool_call
     if tool_call and trial.boundary and tool_call in trial.text(0, trial.boundary + 1):
-        raise UnsupportedError("the output is a tool call, which a JSON schema rightly forbids")
-    replays: list[tuple[Scenario, Drafting]] = []
+        return "the output is a tool call, which a JSON schema rightly forbids"
+    return None
+
+
+@Check(
+    "gate",
+    "with a real grammar and drafts, exactly the answer is constrained",
+    needs="masks",
+    rank=60,
+    for_each_backend=True,
+    applies=states_a_boundary,
+    obstacle=_calls_a_tool,
+)
+def check_gate(trial: Trial, subject: Subject) -> Violation | None:
+    request = trial.request.with_schema(trial.case.entry.json_schema)
+    replays: list[tuple[Script, Drafting]] = []
     # The answer that breaks the schema goes first, since it shows the effect of a shut gate.
     if broken := disobedient(trial):
         replays += [(broken, Drafting()), (broken, closer_in_slot(trial, 3, 0))]
     if can_obey(trial):
-        replays += [(trial.scenario, d) for d in draftings(trial, exhaustive=subject.exhaustive)]
-    for scenario, drafting in replays:
-        records = subject.decode(scenario, drafting, backend)
-        if verdict := _judge(trial, scenario, records):
+        replays += [(trial.script, d) for d in draftings(trial, exhaustive=subject.exhaustive)]
+    for script, drafting in replays:
+        records = subject.observe("masks", request, script.drafted(drafting)).tokens
+        if verdict := _judge(trial, script, records):
             fault, index = verdict
-            violation = _violation(trial, scenario, drafting, records, fault, index)
-            if fault is Fault.TOO_EARLY and _loses_only_markers(trial, subject, scenario, index):
-                return Violation(
-                    fault, replace(violation.evidence, advice=_CUT_SHORT), advisory=True
-                )
+            violation = _violation(trial, script, drafting, records, fault, index)
+            if fault is Fault.TOO_EARLY and _loses_only_markers(trial, subject, script, index):
+                found = replace(violation.evidence, advice=_CUT_SHORT)
+                return Violation(fault, found, advisory=True)
             return violation
     return None
 
 
-def _loses_only_markers(trial: Trial, subject: Subject, whole: Scenario, index: int) -> bool:
+def _loses_only_markers(trial: Trial, subject: Subject, whole: Script, index: int) -> bool:
     """Whether the client gets the same if the answer starts at this token, inside the closer."""
     answer = len(whole.output_ids) if trial.boundary is None else trial.boundary
-    if index == 0 or trial.tokens[index].phase != "marker":
+    if index == 0 or trial.tokens[index].phase != "marker" or subject.lacks("reply", trial.request):
         return False
     short = replace(
         whole,
         output_ids=whole.output_ids[:index] + whole.output_ids[answer:],
         output_texts=whole.output_texts[:index] + whole.output_texts[answer:],
     )
-    try:
-        return subject.split(short) == subject.split(whole)
-    except UnsupportedError:
-        return False
+    first, second = (subject.observe("reply", trial.request, script) for script in (short, whole))
+    return (first.reasoning, first.content) == (second.reasoning, second.content)
 
 
-def _judge(trial: Trial, scenario: Scenario, records: list[Sampled]) -> tuple[Fault, int] | None:
+def _judge(trial: Trial, script: Script, records: Sequence[Sampled]) -> tuple[Fault, int] | None:
     """The fault, and the token at fault."""
-    texts, answer = scenario.output_texts, trial.latest_boundary
-    obeys = scenario is trial.scenario
+    texts, answer = script.output_texts, trial.latest_boundary
+    obeys = script is trial.script
     for index, (record, text) in enumerate(zip(records, texts, strict=False)):
         if record.refused and text.isspace():
             continue
@@ -88,20 +99,20 @@ def _judge(trial: Trial, scenario: Scenario, records: list[Sampled]) -> tuple[Fa
 
 def _violation(
     trial: Trial,
-    scenario: Scenario,
+    script: Script,
     drafting: Drafting,
-    records: list[Sampled],
+    records: Sequence[Sampled],
     fault: Fault,
     index: int,
 ) -> Violation:
-    token = quoted(scenario.output_texts[index])
+    token = quoted(script.output_texts[index])
     opened = next((n for n, record in enumerate(records) if record.masked), None)
     if fault is Fault.TOO_EARLY:
         got = f"the grammar refused the reasoning token {token}"
     elif fault is Fault.ANSWER_REFUSED:
         got = f"the grammar refused {token}, though the answer fits the schema"
-    elif fault is Fault.BYPASS and scenario is not trial.scenario:
-        got = f"invalid text got through: {quoted(''.join(scenario.output_texts[index:]))}"
+    elif fault is Fault.BYPASS and script is not trial.script:
+        got = f"invalid text got through: {quoted(''.join(script.output_texts[index:]))}"
     elif records[index].masked:
         got = f"the grammar did not advance over {token}, so it asks for the answer's start again"
     else:
@@ -114,11 +125,11 @@ def _violation(
     else:
         advice = "The gate must open once this turn's closer is complete, and not before."
     expected = f"the schema applies {position(trial, trial.boundary)}"
-    found = replace(evidence(trial, expected, got, advice), tokens=tokens(trial, scenario, records))
+    found = replace(evidence(trial, expected, got, advice), tokens=tokens(trial, script, records))
     return Violation(fault, observed(found, None if fault is Fault.BYPASS else opened, index))
 
 
-def _drafts(trial: Trial, drafting: Drafting, records: list[Sampled]) -> str:
+def _drafts(trial: Trial, drafting: Drafting, records: Sequence[Sampled]) -> str:
     if drafting.decoy:
         return " and a rejected draft that held the closer"
     if not trial.boundary or trial.boundary > len(records):
@@ -127,11 +138,11 @@ def _drafts(trial: Trial, drafting: Drafting, records: list[Sampled]) -> str:
     return " and the closer after them" if slot is None else f" and the closer in slot {slot}"
 
 
-def tokens(trial: Trial, scenario: Scenario, records: list[Sampled]) -> tuple[Token, ...]:
+def tokens(trial: Trial, script: Script, records: Sequence[Sampled]) -> tuple[Token, ...]:
     """The script's tokens, each with what happened to it."""
     answer = len(trial.tokens) if trial.boundary is None else trial.boundary
-    script = [*trial.tokens[:answer], *(Token(t, "answer") for t in scenario.output_texts[answer:])]
-    if scenario.stop_id is not None:
-        script.append(Token(trial.model.decode([scenario.stop_id]), "stop"))
-    tried = [replace(token, **vars(seen)) for token, seen in zip(script, records, strict=False)]
-    return (*tried, *script[len(tried) :])
+    shown = [*trial.tokens[:answer], *(Token(t, "answer") for t in script.output_texts[answer:])]
+    if script.stop_id is not None:
+        shown.append(Token(trial.model.decode([script.stop_id]), "stop"))
+    tried = [replace(token, **vars(seen)) for token, seen in zip(shown, records, strict=False)]
+    return (*tried, *shown[len(tried) :])

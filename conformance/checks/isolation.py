@@ -3,31 +3,38 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 from weakref import WeakKeyDictionary
 
-from ..engines.builtin.subject import BuiltinSubject
-from ..exchange import Scenario
+from ..engines.protocol import Subject
+from ..exchange import Request, Script
+from ..judging.check import Check
 from ..judging.trial import Trial
-from ..judging.violation import Violation, evidence
+from ..judging.violation import Violation, evidence, position
 from ..results.faults import Fault
 from ..suite.cases import first_turn
 from ..tokenizing.model import Model
 from ..tokenizing.render import render
-from .boundary import position
 
-_RIVALS: WeakKeyDictionary[Model, list[Scenario]] = WeakKeyDictionary()
+_RIVALS: WeakKeyDictionary[Model, list[tuple[Request, Script]]] = WeakKeyDictionary()
 
 
-def check_isolation(trial: Trial, subject: BuiltinSubject) -> Violation | None:
+@Check(
+    "isolation",
+    "interleaved requests and repeated questions change no answer",
+    needs="answers",
+    rank=80,
+)
+def check_isolation(trial: Trial, subject: Subject) -> Violation | None:
     return _check_interleaving(trial, subject) or _check_repetition(trial, subject)
 
 
-def _check_interleaving(trial: Trial, subject: BuiltinSubject) -> Violation | None:
-    alone = subject.interleave([trial.scenario])
+def _check_interleaving(trial: Trial, subject: Subject) -> Violation | None:
+    alone = _answers(trial, subject)
     if trial.model not in _RIVALS:
         _RIVALS[trial.model] = [_rival(trial.model, thinking=on) for on in (False, True)]
     rivals = _RIVALS[trial.model][:: 1 if trial.expect.is_reasoning_end else -1]  # other mode last
-    beside = subject.interleave([trial.scenario, *rivals])
+    beside = _answers(trial, subject, rivals=tuple(rivals))
     if beside == alone:
         return None
     first, second = next(
@@ -39,14 +46,14 @@ def _check_interleaving(trial: Trial, subject: BuiltinSubject) -> Violation | No
     return Violation(Fault.SHARED_STATE, found)
 
 
-def _check_repetition(trial: Trial, subject: BuiltinSubject) -> Violation | None:
+def _check_repetition(trial: Trial, subject: Subject) -> Violation | None:
     """Go forward, ask again, and go back, as an engine does after a rejected draft."""
-    length = len(trial.scenario.output_ids)
+    length = len(trial.script.output_ids)
     end = length if trial.boundary is None else trial.boundary
     lengths = sorted({0, max(end - 1, 0), end})
-    fresh = {n: subject.ask(trial.scenario, [n])[0] for n in lengths}
-    order = [*lengths, *reversed(lengths)]
-    for n, said in zip(order, subject.ask(trial.scenario, order), strict=True):
+    fresh = {n: _answers(trial, subject, revisits=(n,))[0] for n in lengths}
+    order = (*lengths, *reversed(lengths))
+    for n, said in zip(order, _answers(trial, subject, revisits=order), strict=True):
         if said != fresh[n]:
             which = said[0] == fresh[n][0]
             method = "is_reasoning_end_streaming" if which else "is_reasoning_end"
@@ -60,7 +67,11 @@ def _check_repetition(trial: Trial, subject: BuiltinSubject) -> Violation | None
     return None
 
 
-def _rival(model: Model, *, thinking: bool) -> Scenario:
+def _answers(trial: Trial, subject: Subject, **asked: Any) -> tuple[Any, ...]:
+    return subject.observe("answers", trial.request, replace(trial.script, **asked)).answers
+
+
+def _rival(model: Model, *, thinking: bool) -> tuple[Request, Script]:
     family = model.family
     state = family.states.on if thinking else family.states.off
     opening = {"closed": "", "open": "No.{closer}", "undecided": "{opener}No.{closer}"}[state]

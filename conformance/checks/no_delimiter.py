@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..engines.protocol import Subject
+from ..judging.check import Check
+from ..judging.prompts import judge_prompt
 from ..judging.trial import Trial
 from ..judging.violation import Violation
 from ..suite.cases import Case, first_turn
 from ..suite.family import Family
-from .prompt import check_prompt
 
 
 def cases(family: Family) -> list[Case]:
@@ -24,16 +25,23 @@ def cases(family: Family) -> list[Case]:
     ]
 
 
+@Check(
+    "no-delimiter",
+    "with no marker at all, the thinking switch decides",
+    needs="predicate",  # only then can a subject be asked about ids that no template made
+    rank=20,
+    own_cases=cases,
+)
 def check_no_delimiter(trial: Trial, subject: Subject) -> Violation | None:
-    if not trial.scenario.prompt_ids:
-        subject.ended_at_prompt(trial.scenario)
+    if not trial.script.prompt_ids:
+        subject.observe("prompt", trial.request, trial.script)
         return None
     bare = trial.prompt
     for marker in trial.model.family.markers:
         bare = bare.replace(marker, "")
     if bare == trial.prompt:
-        return check_prompt(trial, subject)
+        return judge_prompt(trial, subject)
     # The template never renders this prompt, so no user of it meets a wrong answer.
-    scenario = replace(trial.scenario, prompt_ids=tuple(trial.model.encode(bare)))
-    violation = check_prompt(replace(trial, scenario=scenario), subject)
+    script = replace(trial.script, prompt_ids=tuple(trial.model.encode(bare)))
+    violation = judge_prompt(replace(trial, script=script), subject)
     return violation and replace(violation, advisory=True)

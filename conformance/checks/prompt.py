@@ -1,47 +1,11 @@
 """The parser must read the rendered prompt as the model will."""
 
-from __future__ import annotations
+from ..judging.check import Check
+from ..judging.prompts import judge_prompt
 
-from dataclasses import replace
-
-from ..engines.protocol import Subject
-from ..judging.trial import Trial
-from ..judging.violation import Violation, evidence, observed
-from ..results.faults import Fault
-from .template import marked_state
-
-
-def check_prompt(trial: Trial, subject: Subject) -> Violation | None:
-    ended = subject.ended_at_prompt(trial.scenario)
-    if ended == trial.expect.is_reasoning_end:
-        return None
-    if ended:
-        expected = "is_reasoning_end = false: the model reasons, or may, before it answers"
-        found = evidence(trial, expected, "true", prompt_advice(trial))
-        return Violation(Fault.TOO_EARLY, observed(found, 0, 0 if trial.tokens else None))
-    expected = "is_reasoning_end = true: the answer starts here"
-    found = evidence(trial, expected, "false", prompt_advice(trial))
-    return Violation(Fault.BYPASS, replace(found, token_at_fault=0 if trial.tokens else None))
-
-
-def prompt_advice(trial: Trial) -> str:
-    """What in this prompt tells a parser the right answer."""
-    family, request = trial.model.family, trial.scenario.request
-    if family.closer is None:
-        return "This model does not reason, so reasoning has always ended."
-    if state := marked_state(trial.prompt, family):
-        where = "holds the closer" if state == "closed" else "has an opener and no closer"
-        return f"The model's current turn {where}. Read the markers of that turn alone."
-    if request.prompt is not None:
-        return "A raw completion has no chat template, so the model is unlikely to write a closer."
-    if request.continue_final_message:
-        return "The model's turn already holds text and no opener, so the answer has begun."
-    if not trial.expect.is_reasoning_end and family.closer in trial.prompt:
-        return "A closer stands earlier in the prompt. Only the model's current turn counts."
-    if family.switch is None or family.switch.argument is None:
-        return "The model's turn has no marker yet, and it writes the opener itself."
-    default = "off" if family.states.absent == "closed" else "on"
-    return (
-        "The model's turn has no marker, which alone says nothing. "
-        f"Read {family.switch.argument} from chat_template_kwargs; left out, it means {default}."
-    )
+Check(
+    "prompt",
+    "is_reasoning_end reads the rendered prompt as the model will",
+    needs="prompt",
+    rank=10,
+)(judge_prompt)

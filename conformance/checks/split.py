@@ -2,36 +2,38 @@
 
 from __future__ import annotations
 
-from ..engines.builtin.subject import BuiltinSubject
 from ..engines.protocol import Subject
-from ..errors import UnsupportedError
 from ..guards.text import quoted
+from ..judging.check import Check, states_a_split
 from ..judging.sides import blame_the_prompt, judge_split
 from ..judging.trial import Trial
 from ..judging.violation import Violation, evidence
 from ..results.faults import Fault
 
 
+@Check(
+    "split",
+    "the whole output splits as expected, in text and in content ids",
+    needs="reply",
+    rank=40,
+    applies=states_a_split,
+)
 def check_split(trial: Trial, subject: Subject) -> Violation | None:
-    try:
-        seen = subject.split(trial.scenario)
-    except UnsupportedError:
-        if violation := _check_content_ids(trial, subject):
-            return violation
-        raise
-    if violation := judge_split(trial, seen):
-        return blame_the_prompt(trial, subject, violation)
-    return _check_content_ids(trial, subject)
+    in_ids = _check_content_ids(trial, subject)
+    if in_ids and subject.lacks("reply", trial.request):
+        return in_ids
+    in_text = judge_split(trial, subject.observe("reply", trial.request, trial.script))
+    return blame_the_prompt(trial, subject, in_text) if in_text else in_ids
 
 
 def _check_content_ids(trial: Trial, subject: Subject) -> Violation | None:
     """Engines ask for content ids only while they wait for reasoning to end."""
-    content, output = trial.expect.split.get("content"), list(trial.scenario.output_ids)
+    content, output = trial.expect.split.get("content"), list(trial.script.output_ids)
     if content is None or trial.expect.boundary in (None, "prompt"):
         return None
-    ids = subject.content_ids(trial.scenario) if isinstance(subject, BuiltinSubject) else None
-    if ids is None:
+    if subject.lacks("content_ids", trial.request):
         return None
+    ids = list(subject.observe("content_ids", trial.request, trial.script).content_ids)
     starts = [len(output)]
     if trial.boundary is not None and trial.latest_boundary is not None:
         starts = list(range(trial.boundary, trial.latest_boundary + 1))

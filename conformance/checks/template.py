@@ -7,14 +7,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import get_args
+from weakref import WeakKeyDictionary
 
+from ..formats.states import marked_state
 from ..guards.text import quoted
+from ..judging.check import Check
 from ..judging.trial import Trial
 from ..judging.violation import Violation
 from ..results.faults import Fault
 from ..results.run import Evidence
 from ..suite.cases import first_turn
-from ..suite.family import Family, Setting, State
+from ..suite.family import Setting, State
 from ..tokenizing.model import Model, exact_text
 
 _ADVICE = "This is no fault of the parser. Use the template and tokenizer that {} describes."
@@ -23,6 +26,20 @@ _CONTRADICTS: dict[str, tuple[State | None, ...]] = {
     "open": ("closed", None),
     "not closed": ("closed",),
 }
+_DEPARTURES: WeakKeyDictionary[Model, Violation | None] = WeakKeyDictionary()
+
+
+@Check(
+    "template",
+    "the template and tokenizer give what the family file and the case assume",
+    rank=0,
+    about="model",
+)
+def check_template(trial: Trial, subject: None = None) -> Violation | None:
+    if trial.model not in _DEPARTURES:
+        _DEPARTURES[trial.model] = check_family(trial.model)
+    departure = _DEPARTURES[trial.model]
+    return departure if departure and not departure.advisory else check_case(trial) or departure
 
 
 def check_family(model: Model) -> Violation | None:
@@ -34,7 +51,7 @@ def check_family(model: Model) -> Violation | None:
 def check_case(trial: Trial) -> Violation | None:
     """The markers in this case's prompt must not contradict what the case expects."""
     family, expect = trial.model.family, trial.expect
-    if trial.scenario.request.prompt is not None or not family.opener:
+    if trial.request.prompt is not None or not family.opener:
         return None
     shown = marked_state(trial.prompt, family)
     starts_inside = expect.split.get("reasoning") and family.opener.strip() not in trial.output
@@ -46,14 +63,6 @@ def check_case(trial: Trial) -> Violation | None:
     return Violation(
         Fault.TEMPLATE, Evidence(f"a prompt that is {wanted}", got, advice, trial.prompt_tail)
     )
-
-
-def marked_state(prompt: str, family: Family) -> State | None:
-    """The state that the markers in the current turn show. None where it has no marker."""
-    turn = prompt[max(0, *map(prompt.rfind, family.turn_starts)) :]
-    if family.closer and family.closer in turn:
-        return "closed"
-    return "open" if family.opener and family.opener.strip() in turn else None
 
 
 def _check_tokens(model: Model) -> Iterator[Violation]:

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ..errors import UnsupportedError
 from ..exchange import Grammar
 from ..grammars.protocol import Backend, Matcher
+from ..judging.check import Check
 from ..judging.scripts import DRAFT_SIZES
+from ..judging.trial import Ending
 from ..judging.violation import Violation
 from ..results.faults import Fault
 from ..results.run import Evidence
-from ..suite.cases import Termination
-from ..tokenizing.model import Model
 
 # What was asked, what must come of it, and what did.
 Claim = tuple[str, object, object]
@@ -120,19 +119,24 @@ RULES: dict[str, Callable[[Document], Iterator[Claim]]] = {
 _ADVICE = "Stop at the stop token and ignore what follows it, until a rollback or a reset."
 
 
-def grammar_of(case: Termination) -> Grammar:
-    tag = case.entry.tag
-    return Grammar(case.entry.json_schema, *((tag.trigger, tag.begin, tag.end) if tag else ()))
+def _lacks_the_stop_token(ending: Ending) -> str | None:
+    return None if ending.stop_ids else "the model has one stop token"
 
 
-def check_termination(
-    case: Termination, rule: str, model: Model, backend: Backend
-) -> Violation | None:
-    entry, stops = case.entry, model.stop_ids[case.entry.stop == "second" :]
-    if not stops:
-        raise UnsupportedError("the model has one stop token")
-    ids, invalid = [*model.encode(entry.output), stops[0]], model.encode(entry.invalid)
-    document = Document(backend, grammar_of(case), ids, invalid, extra=model.encode("x")[0])
+@Check(
+    "termination",
+    "a grammar backend stops at its stop token",
+    rank=70,
+    about="backend",
+    for_each_backend=True,
+    rows=tuple(RULES),
+    obstacle=_lacks_the_stop_token,
+)
+def check_termination(ending: Ending, backend: Backend) -> Violation | None:
+    entry, model, rule, tag = ending.entry, ending.model, ending.row, ending.entry.tag
+    grammar = Grammar(entry.json_schema, *((tag.trigger, tag.begin, tag.end) if tag else ()))
+    ids, invalid = [*model.encode(entry.output), ending.stop_ids[0]], model.encode(entry.invalid)
+    document = Document(backend, grammar, ids, invalid, extra=model.encode("x")[0])
     try:
         for question, wanted, seen in RULES[rule](document):
             if seen != wanted:

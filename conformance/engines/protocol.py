@@ -1,14 +1,14 @@
 """What the runner needs from an engine.
 
-A method raises UnsupportedError where the engine cannot answer, SubjectError where the thing under
-test broke, and InputError where no run can be made.
+A method raises SubjectError where the thing under test broke, and InputError where no run can be
+made. A subject only says what it cannot observe: the runner makes a skip of that.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Protocol
 
-from ..exchange import Chunking, Drafting, Sampled, Scenario, Split
+from ..exchange import Observation, Request, Script, Sight
 from ..grammars.protocol import Backend
 
 if TYPE_CHECKING:
@@ -20,22 +20,17 @@ NO_DELIMITERS = "default"
 
 
 class Subject(Protocol):
-    """One parser in one engine, on one model. Each call is a fresh request."""
+    """One parser in one engine, with one grammar backend, on one model."""
 
-    # Whether replays are cheap enough to try every chunking and drafting, and to shrink failures.
-    exhaustive: bool
+    @property
+    def exhaustive(self) -> bool:
+        """Whether replays are cheap enough to try every chunking and drafting, and to shrink."""
 
-    def ended_at_prompt(self, scenario: Scenario) -> bool:
-        """Whether the schema applies from the first output token."""
+    def lacks(self, sight: Sight, request: Request) -> str | None:
+        """Why it cannot observe that for this request. None where it can."""
 
-    def split(self, scenario: Scenario) -> Split:
-        """What a client receives without streaming."""
-
-    def stream(self, scenario: Scenario, chunking: Chunking) -> Split:
-        """The streamed deltas, added up."""
-
-    def decode(self, scenario: Scenario, drafting: Drafting, backend: str) -> list[Sampled]:
-        """What the gate and the grammar did to each token of the script."""
+    def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
+        """Serve a fresh request, with the script in place of the model."""
 
 
 class Engine(Protocol):
@@ -44,8 +39,8 @@ class Engine(Protocol):
         """`builtin`, or a name and version such as `vllm 0.19.0`."""
 
     @property
-    def checks(self) -> frozenset[str]:
-        """The checks that mean something on this engine."""
+    def sights(self) -> frozenset[Sight]:
+        """What its subjects can observe, at best."""
 
     def registered_parsers(self) -> list[str]: ...
 
@@ -61,7 +56,7 @@ class Engine(Protocol):
     def default_backends(self, check: str) -> list[str]:
         """The backends that `gate` or `termination` uses when the user names none."""
 
-    def subject(self, parser: str, model: Model) -> Subject: ...
+    def subject(self, parser: str, model: Model, backend: str | None = None) -> Subject: ...
 
     def backend(self, name: str, model: Model) -> Backend: ...
 

@@ -38,7 +38,7 @@ def chunkings(length: int, markers: Spans, *, exhaustive: bool) -> list[Chunking
 def first_failure(
     trial: Trial, judge: Callable[[Chunking], Violation | None], *, exhaustive: bool
 ) -> Violation | None:
-    length = len(trial.scenario.output_ids)
+    length = len(trial.script.output_ids)
     for chunking in chunkings(length, trial.marker_spans, exhaustive=exhaustive):
         if violation := judge(chunking):
             return shrink(chunking, violation, judge) if exhaustive else violation

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import replace
 
-from ..exchange import Drafting, Scenario
+from ..exchange import Drafting, Script
 from ..tokenizing.render import token_texts
 from .trial import Trial
 
@@ -13,13 +13,13 @@ DRAFT_SIZES = (1, 3, 5)
 _NOT_JSON = "Sure! It rains in Oslo."
 
 
-def disobedient(trial: Trial) -> Scenario | None:
+def disobedient(trial: Trial) -> Script | None:
     """The case's reasoning, then an answer that no JSON schema allows."""
     if trial.latest_boundary is None:
         return None
-    ids = (*trial.scenario.output_ids[: trial.latest_boundary], *trial.model.encode(_NOT_JSON))
+    ids = (*trial.script.output_ids[: trial.latest_boundary], *trial.model.encode(_NOT_JSON))
     texts, stop_id = token_texts(ids, trial.model), trial.model.stop_ids[0]
-    return replace(trial.scenario, output_ids=ids, output_texts=texts, stop_id=stop_id)
+    return replace(trial.script, output_ids=ids, output_texts=texts, stop_id=stop_id)
 
 
 def can_obey(trial: Trial) -> bool:
@@ -29,7 +29,7 @@ def can_obey(trial: Trial) -> bool:
     """
     if trial.latest_boundary is None:
         return True
-    answer, ids = trial.text(trial.latest_boundary), trial.scenario.output_ids
+    answer, ids = trial.text(trial.latest_boundary), trial.script.output_ids
     if answer != answer.strip() or trial.model.added_ids.intersection(ids[trial.latest_boundary :]):
         return False
     try:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from difflib import SequenceMatcher
 
-from ..checks.prompt import check_prompt
 from ..engines.protocol import Subject
-from ..exchange import Split
+from ..exchange import Observation
 from ..guards.text import quoted
 from ..results.faults import Fault
+from .prompts import judge_prompt
 from .trial import Trial
 from .violation import Violation, evidence
 
@@ -24,9 +24,9 @@ _ADVICE = {
 }
 
 
-def judge_split(trial: Trial, seen: Split) -> Violation | None:
+def judge_split(trial: Trial, seen: Observation) -> Violation | None:
     wanted = trial.expect.split
-    got = {"reasoning": (seen.reasoning or "").strip(), "content": (seen.content or "").strip()}
+    got = {"reasoning": seen.reasoning.strip(), "content": seen.content.strip()}
     wrong = [side for side, text in wanted.items() if got[side] != text]
     if not wrong:
         return None
@@ -36,7 +36,7 @@ def judge_split(trial: Trial, seen: Split) -> Violation | None:
 
 def blame_the_prompt(trial: Trial, subject: Subject, violation: Violation) -> Violation:
     """Text on the wrong side because the prompt was misread is that same bug, not another."""
-    if subject.exhaustive and (cause := check_prompt(trial, subject)):
+    if subject.exhaustive and (cause := judge_prompt(trial, subject)):
         follows = {
             Fault.TOO_EARLY: (Fault.REASONING_IN_ANSWER, Fault.MARKER_LEAKED),
             Fault.BYPASS: (Fault.ANSWER_IN_REASONING,),

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from ..exchange import Scenario
+from ..exchange import Request, Script
 from ..results.run import Phase, Token
-from ..suite.case_file import After, Expect
+from ..suite.case_file import After, Expect, TerminationEntry
 from ..suite.cases import Case
 from ..tokenizing.model import Model
 from ..tokenizing.render import render
@@ -22,15 +22,16 @@ _TAIL_CHARACTERS = 56
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """Checks hold this. Engines get only its scenario."""
+    """Checks hold this. A subject gets only its request and its script."""
 
     case: Case
     model: Model
-    scenario: Scenario
+    request: Request
+    script: Script
 
     @classmethod
     def of(cls, case: Case, model: Model) -> Trial:
-        return cls(case, model, render(case, model))
+        return cls(case, model, *render(case, model))
 
     @property
     def expect(self) -> Expect:
@@ -38,7 +39,7 @@ class Trial:
 
     @cached_property
     def prompt(self) -> str:
-        return self.model.decode(list(self.scenario.prompt_ids))
+        return self.model.decode(list(self.script.prompt_ids))
 
     @property
     def prompt_tail(self) -> str:
@@ -47,7 +48,7 @@ class Trial:
 
     @cached_property
     def output(self) -> str:
-        return "".join(self.scenario.output_texts)
+        return "".join(self.script.output_texts)
 
     @cached_property
     def boundary(self) -> int | None:
@@ -62,7 +63,7 @@ class Trial:
     @cached_property
     def latest_boundary(self) -> int | None:
         """Whitespace after the closer may fall on either side."""
-        texts, position = self.scenario.output_texts, self.boundary
+        texts, position = self.script.output_texts, self.boundary
         while position and position < len(texts) and texts[position].isspace():
             position += 1
         return position
@@ -75,7 +76,7 @@ class Trial:
 
     @cached_property
     def tokens(self) -> tuple[Token, ...]:
-        texts = self.scenario.output_texts
+        texts = self.script.output_texts
         answer = len(texts) if self.boundary is None else self.boundary
         markers = {index for span in self.marker_spans for index in range(*span)}
 
@@ -89,11 +90,24 @@ class Trial:
         return bisect_right(self._ends, start), bisect_left(self._ends, start + length) + 1
 
     def text(self, start: int, end: int | None = None) -> str:
-        return "".join(self.scenario.output_texts[start:end])
+        return "".join(self.script.output_texts[start:end])
 
     @cached_property
     def _ends(self) -> list[int]:
-        return list(accumulate(map(len, self.scenario.output_texts)))
+        return list(accumulate(map(len, self.script.output_texts)))
+
+
+@dataclass(frozen=True)
+class Ending:
+    """A termination entry on one model, for one row of the contract."""
+
+    entry: TerminationEntry
+    model: Model
+    row: str
+
+    @property
+    def stop_ids(self) -> list[int]:
+        return self.model.stop_ids[self.entry.stop == "second" :]
 
 
 def _marker_pattern(model: Model) -> re.Pattern[str]:

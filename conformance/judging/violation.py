@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from ..exchange import Chunking
+from ..guards.text import quoted
 from ..results.faults import Fault
 from ..results.run import Evidence, Token
 from .trial import Trial
@@ -31,3 +32,10 @@ def observed(base: Evidence, boundary: int | None, at_fault: int | None = None) 
 def in_steps(trial: Trial, chunking: Chunking) -> tuple[Token, ...]:
     numbers = (step for step, size in enumerate(chunking) for _ in range(size))
     return tuple(replace(t, step=step) for t, step in zip(trial.tokens, numbers, strict=True))
+
+
+def position(trial: Trial, index: int | None) -> str:
+    if not index:
+        return "at no point of this output" if index is None else "at the prompt"
+    before = trial.text(0, index)
+    return f"after {quoted('…' * (len(before) > 32) + before[-32:])}"

@@ -6,8 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ..exchange import Request
-from .chats import user
+from .chats import chat, user
 from .lab import ABOUT_THINKING, Lab
 
 ON_WORDS = ("high", "enabled", "enable", "on", "thinking", "think", "medium")
@@ -32,7 +31,7 @@ def try_arguments(lab: Lab) -> dict[str, list[Attempt]]:
         attempts = [
             Attempt(name, value, prompt)
             for value in _values(name, lab)
-            if (prompt := lab.render(Request([user()], chat_template_kwargs={name: value})))
+            if (prompt := lab.render(chat([user()], chat_template_kwargs={name: value})))
         ]
         if any(attempt.prompt != lab.first_prompt for attempt in attempts):
             found[name] = attempts

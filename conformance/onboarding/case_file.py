@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..exchange import Request
-from .chats import user
+from .chats import chat, user
 from .facts import Facts, Reading
 from .markers import CHANNEL_MARKERS, Markers
 from .scenarios import ANSWER, Reply, Situation, reasoning_replies, replies, situations
@@ -15,9 +15,7 @@ from .yaml_text import to_yaml
 Entry = dict[str, Any]
 
 _VALUES = {"on": True, "off": False, "absent": "absent", "null": None}
-_FIRST_TURN = Situation(
-    "thinking", "A first turn.", Request([user()]), ("vllm-project/vllm#39130",)
-)
+_FIRST_TURN = Situation("thinking", "A first turn.", chat([user()]), ("vllm-project/vllm#39130",))
 _PLAIN_REPLY = Reply("", "")
 
 

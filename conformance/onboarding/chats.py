@@ -6,6 +6,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from ..exchange import Request
+
 Message = dict[str, Any]
 
 # Each of these is found again in a rendered prompt, so none may be part of another.
@@ -85,3 +87,7 @@ class Dialect:
     def tool_loop(self, result: str = TOOL_RESULT) -> list[Message]:
         answer = {"role": "tool", "tool_call_id": _CALL_ID, "name": TOOL_NAME, "content": result}
         return [user(), self.reasoned("") | {"tool_calls": self.tool_calls}, answer]
+
+
+def chat(messages: list[Message], tools: Any = None, **fields: Any) -> Request:
+    return Request({"messages": messages, "tools": tools, **fields})

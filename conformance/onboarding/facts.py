@@ -12,7 +12,7 @@ from ..suite.family import State, Switch
 from ..tokenizing.render import with_setting
 from . import chats
 from .arguments import try_arguments
-from .chats import Dialect
+from .chats import Dialect, chat
 from .lab import ABOUT_THINKING, Lab, after
 from .markers import Markers, find_markers, find_written_turn
 from .switches import SETTINGS, find_switch, first_turn_prompts, first_turn_states, parse_switch
@@ -79,10 +79,10 @@ class Facts:
     def situations(self) -> dict[str, dict[str, Reading | None]]:
         begun = [chats.user(), chats.assistant(chats.BEGUN_ANSWER)]
         requests = {
-            "first_turn": Request([chats.user()]),
-            "later_turn": Request(self.dialect.later_turn()),
-            "after_tool_result": Request(self.dialect.tool_loop(), chats.TOOLS),
-            "continued": Request(begun, continue_final_message=True),
+            "first_turn": chat([chats.user()]),
+            "later_turn": chat(self.dialect.later_turn()),
+            "after_tool_result": chat(self.dialect.tool_loop(), chats.TOOLS),
+            "continued": chat(begun, continue_final_message=True),
         }
         return {
             name: {setting: self.read(request, setting) for setting in SETTINGS}

@@ -17,7 +17,7 @@ from ..guards.time_limit import TimeLimitExceeded
 from ..tokenizing.model import exact_text, load_tokenizer
 from ..tokenizing.sources import locate
 from ..tokenizing.template import Template
-from .chats import QUESTION, Message, user
+from .chats import QUESTION, Message, chat, user
 
 EXPERIMENT_SECONDS = 20  # of processor time; real templates need less than one
 ABOUT_THINKING = re.compile(r"think|thought|reason|effort", re.IGNORECASE)
@@ -39,7 +39,7 @@ class Lab:
         self._tag = re.compile(f"({'|'.join([*map(re.escape, longest_first), _TAG])})")
         self._seconds_left: float = EXPERIMENT_SECONDS
         # The plainest request must work. A template may refuse any of the others.
-        self.first_prompt = self.template.render(self.tokenizer, Request([user()]))
+        self.first_prompt = self.template.render(self.tokenizer, chat([user()]))
         if QUESTION not in self.first_prompt:
             raise InputError(
                 f"{self.template.origin}: the prompt does not hold the user's message, so the "
@@ -66,7 +66,7 @@ class Lab:
     ) -> str:
         """The messages as the template writes them, with no new turn. Empty if it refuses."""
         arguments = {**(arguments or {}), "add_generation_prompt": False}
-        return self.render(Request(messages, tools, arguments)) or ""
+        return self.render(chat(messages, tools, chat_template_kwargs=arguments)) or ""
 
     def pieces(self, text: str) -> list[str]:
         """The text, cut before and after each tag."""

@@ -12,11 +12,10 @@ from dataclasses import dataclass
 from itertools import product
 
 from ..errors import InputError
-from ..exchange import Request
 from ..guards.text import quoted
 from ..suite.family import State
 from .arguments import Attempt
-from .chats import CARRIERS, OLD_ANSWER, OLD_REASONING, Dialect, user
+from .chats import CARRIERS, OLD_ANSWER, OLD_REASONING, Dialect, chat, user
 from .lab import ABOUT_THINKING, Lab, after
 from .unknown import UnknownError
 
@@ -170,7 +169,7 @@ def _use(lab: Lab, arguments: Arguments, pair: Pair) -> str | None:
         tails = [after(attempt.prompt) for attempt in arguments[name]]
         if any(len({tag in tail for tail in tails}) > 1 for tag in pair):
             return "they come and go with an argument of the template"
-    prompt = lab.render(Request(Dialect(block=pair).later_turn()))
+    prompt = lab.render(chat(Dialect(block=pair).later_turn()))
     if prompt and OLD_ANSWER in prompt and OLD_REASONING not in prompt:
         return "the template cuts what they enclose out of earlier turns"
     prompts = [lab.first_prompt, lab.transcript(Dialect().later_turn())]

@@ -12,6 +12,7 @@ from .chats import (
     TOOLS,
     Dialect,
     assistant,
+    chat,
     system,
     user,
 )
@@ -48,16 +49,16 @@ def situations(dialect: Dialect, markers: Markers | None) -> list[Situation]:
     old_closer = ("vllm-project/vllm#41696", "vllm-project/vllm#39885")
     found = [
         Situation(
-            "system-prompt", "A system prompt is given.", Request([system("Be brief."), user()])
+            "system-prompt", "A system prompt is given.", chat([system("Be brief."), user()])
         ),
         Situation(
-            "later-turn", "Only the current turn counts.", Request(dialect.later_turn()), old_closer
+            "later-turn", "Only the current turn counts.", chat(dialect.later_turn()), old_closer
         ),
-        Situation("tools-offered", "Offering a tool is not calling it.", Request([user()], TOOLS)),
+        Situation("tools-offered", "Offering a tool is not calling it.", chat([user()], TOOLS)),
         Situation(
             "after-tool-result",
             "What the model wrote before its call no longer counts.",
-            Request(dialect.tool_loop(), TOOLS),
+            chat(dialect.tool_loop(), TOOLS),
             old_closer,
         ),
         _continued("continued", "The model goes on with a begun message.", assistant(BEGUN_ANSWER)),
@@ -67,7 +68,7 @@ def situations(dialect: Dialect, markers: Markers | None) -> list[Situation]:
     inline = [user(), dialect.inline(OLD_ANSWER), user(FOLLOW_UP)]
     found += [
         Situation(
-            "old-reasoning-inline", "Clients send old markers back.", Request(inline), old_closer
+            "old-reasoning-inline", "Clients send old markers back.", chat(inline), old_closer
         ),
         _continued(
             "continued-answer", "The begun message has reasoning.", dialect.reasoned(BEGUN_ANSWER)
@@ -81,15 +82,15 @@ def situations(dialect: Dialect, markers: Markers | None) -> list[Situation]:
     for name, marker in (("opener", markers.start), ("closer", markers.end)):
         why, text = f"A quoted {name} is not the model's own.", f"The page ends in {marker}"
         found += [
-            Situation(f"user-quotes-{name}", why, Request([user(text)])),
-            Situation(f"system-quotes-{name}", why, Request([system(text), user()])),
-            Situation(f"tool-quotes-{name}", why, Request(dialect.tool_loop(text), TOOLS)),
+            Situation(f"user-quotes-{name}", why, chat([user(text)])),
+            Situation(f"system-quotes-{name}", why, chat([system(text), user()])),
+            Situation(f"tool-quotes-{name}", why, chat(dialect.tool_loop(text), TOOLS)),
         ]
     return found
 
 
 def _continued(name: str, why: str, message: dict[str, object]) -> Situation:
-    return Situation(name, why, Request([user(), message], continue_final_message=True))
+    return Situation(name, why, chat([user(), message], continue_final_message=True))
 
 
 def replies(markers: Markers | None) -> list[Reply]:

@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import InputError
-from ..exchange import Request
 from ..guards.text import quoted
 from ..suite.family import Setting, State, Switch
 from ..tokenizing.render import with_setting
 from .arguments import OFF_WORDS, ON_WORDS, Attempt
-from .chats import system, user
+from .chats import chat, system, user
 from .lab import ABOUT_THINKING, Lab, after
 from .markers import Arguments, Markers
 from .unknown import UnknownError
@@ -60,7 +59,7 @@ def find_switch(lab: Lab, arguments: Arguments, markers: Markers) -> Switch | No
 
 
 def first_turn_prompts(lab: Lab, switch: Switch | None) -> dict[str, str | None]:
-    requests = {key: with_setting(Request([user()]), switch, s) for key, s in SETTINGS.items()}
+    requests = {key: with_setting(chat([user()]), switch, s) for key, s in SETTINGS.items()}
     prompts = {key: lab.render(request) for key, request in requests.items()}
     if switch and (None in (prompts["on"], prompts["off"]) or prompts["on"] == prompts["off"]):
         raise InputError("--switch: the template ignores this switch, or refuses one of its values")
@@ -105,10 +104,10 @@ def _by_word(lab: Lab, markers: Markers) -> Switch | None:
     words: dict[bool, list[str]] = {True: [], False: []}
     for word in sorted((text.strip() for text in lab.literals if _is_about(text)), key=len):
         could_be = len(word) < 40 and not word.isidentifier() and not markers.shown(word)
-        if could_be and (prompt := lab.render(Request([system(word), user()]))):
+        if could_be and (prompt := lab.render(chat([system(word), user()]))):
             words[markers.shown(after(prompt)) == "closed"].append(word)
     # Any system prompt might change the state. A word must do what other text does not.
-    usual = markers.shown(after(lab.render(Request([system("Be brief."), user()])) or ""))
+    usual = markers.shown(after(lab.render(chat([system("Be brief."), user()])) or ""))
     if not words[usual != "closed"]:
         return None
     on, off = (next(iter(words[closes]), "") for closes in (False, True))

@@ -12,8 +12,7 @@ from ..engines.protocol import NO_DELIMITERS
 from ..errors import InputError
 from ..results.run import Result
 from ..running.plan import Task
-from ..running.runner import Bench, Runner
-from ..suite.family import Family
+from ..running.runner import Runner
 from ..suite.options import Options
 from ..tokenizing.model import Model
 from .lab import Lab
@@ -30,19 +29,8 @@ class Tryout:
     broken: dict[str, str]  # registered parsers that cannot be imported, and why
 
 
-class _LabRunner(Runner):
-    """It uses the tokenizer that is already loaded."""
-
-    def __init__(self, options: Options, lab: Lab, name: str) -> None:
-        super().__init__(options)
-        model = Model(self.families[name], lab.tokenizer, lab.template, lab.kind, lab.origin)
-        self._only_bench = Bench(model)
-
-    def bench(self, family: Family) -> Bench:
-        return self._only_bench
-
-    def first_failure(self, tasks: list[Task]) -> Result | None:
-        return next((result for result in map(self.run, tasks) if result.failed), None)
+def _first_failure(runner: Runner, tasks: list[Task]) -> Result | None:
+    return next((result for result in map(runner.run, tasks) if result.failed), None)
 
 
 def try_parsers(lab: Lab, name: str, folder: Path) -> Tryout:
@@ -57,12 +45,14 @@ def try_parsers(lab: Lab, name: str, folder: Path) -> Tryout:
             family_paths=[folder / "families"],
             checks=CHECKS,
         )
-        with closing(_LabRunner(options, lab, name)) as runner:
+        with closing(Runner(options)) as runner:
+            family = runner.families[name]
+            runner.use(Model(family, lab.tokenizer, lab.template, lab.kind, lab.origin))
             tasks = runner.plan.tasks()
-            if runner.families[name].closer:  # `default` gets only the closed prompts
+            if family.closer:  # `default` gets only the closed prompts
                 names = [parser for parser in names if parser != NO_DELIMITERS]
             failures = {
-                parser: runner.first_failure([task for task in tasks if task.parser == parser])
+                parser: _first_failure(runner, [task for task in tasks if task.parser == parser])
                 for parser in ("Parser", *names)
             }
     return Tryout(len({task.case for task in tasks}), failures.pop("Parser"), failures, broken)

@@ -7,15 +7,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..errors import InputError
-from ..exchange import Request
-from .chats import OLD_ANSWER, TOOL_NAME, TOOL_RESULT, TOOLS, Dialect, assistant, user
+from .chats import OLD_ANSWER, TOOL_NAME, TOOL_RESULT, TOOLS, Dialect, assistant, chat, user
 from .lab import Lab, after
 from .markers import Markers
 
 
 def find_dialect(lab: Lab, carrier: str | None, markers: Markers | None) -> Dialect:
     dialect = Dialect(carrier, markers.block if markers else None)
-    takes_a_mapping = lab.render(Request(dialect.tool_loop(), TOOLS)) is not None
+    takes_a_mapping = lab.render(chat(dialect.tool_loop(), TOOLS)) is not None
     return replace(dialect, arguments_as_text=not takes_a_mapping)
 
 
@@ -28,7 +27,7 @@ def find_turn_starts(
         pieces.pop()
     if not (header := "".join(pieces).strip()):
         raise InputError(f"{lab.template.origin}: nothing in a prompt starts the model's turn")
-    prompt = lab.render(Request(dialect.tool_loop(), TOOLS)) or ""
+    prompt = lab.render(chat(dialect.tool_loop(), TOOLS)) or ""
     ending = _before_markers(after(prompt, TOOL_RESULT), markers)
     return [header] if header in ending else [header, *lab.tags(ending)[-1:]]
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from ..engines.builtin.registry import PARSERS
 from ..engines.builtin.subject import BuiltinSubject
-from ..errors import InputError, UnsupportedError
+from ..errors import InputError
 from ..judging.chunkings import from_cuts
 from ..judging.trial import Trial
 from ..suite.case_file import CaseEntry, Thinking
@@ -52,27 +52,25 @@ class Kit:
 
     def render(self, family: str, **request: Any) -> Prompt:
         trial = self._trial(family, **request)
-        scenario = trial.scenario
-        arguments = dict(scenario.request.chat_template_kwargs)
-        return Prompt(trial.prompt, list(scenario.prompt_ids), arguments)
+        arguments = dict(trial.request.chat_template_kwargs)
+        return Prompt(trial.prompt, list(trial.script.prompt_ids), arguments)
 
     def replay(
         self, parser: str | type, family: str, output: str, *, step: int = 1, **request: Any
     ) -> Replay:
         """Stream an output through a parser, `step` tokens at a time."""
         trial = self._trial(family, output=output, **request)
-        scenario, length = trial.scenario, len(trial.scenario.output_ids)
+        sent, length = trial.request, len(trial.script.output_ids)
         parser_class = PARSERS.load(parser) if isinstance(parser, str) else parser
-        subject = BuiltinSubject(parser_class, trial.model, backend=_no_grammar)
-        chunking = from_cuts(range(0, length, step), length)
-        steps = subject.first_true(scenario, chunking, streaming=True)
-        try:
-            seen = subject.stream(scenario, chunking)
+        subject = BuiltinSubject(parser_class, trial.model)
+        script = trial.script.cut(from_cuts(range(0, length, step), length))
+        steps = subject.observe("boundary", sent, script).ended_at
+        sides: tuple[str | None, str | None] = None, None
+        if not subject.lacks("stream", sent):
+            seen = subject.observe("stream", sent, script)
             sides = seen.reasoning, seen.content
-        except UnsupportedError:
-            sides = None, None
-        boundary = None if steps is None else sum(chunking[:steps])
-        return Replay(steps == 0, boundary, list(scenario.output_texts), *sides)
+        boundary = None if steps is None else sum(script.chunking[:steps])
+        return Replay(steps == 0, boundary, list(script.output_texts), *sides)
 
     def _model(self, name: str) -> Model:
         if name not in self._models:
@@ -89,7 +87,3 @@ class Kit:
         except ValidationError as error:
             raise InputError(explain_value(error, CaseEntry)[1]) from None
         return Trial.of(case, model)
-
-
-def _no_grammar(name: str) -> Any:
-    raise UnsupportedError("a replay uses no grammar")

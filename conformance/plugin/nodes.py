@@ -46,7 +46,7 @@ def _items(parent: pytest.Collector, path: Path | None) -> Iterator[pytest.Item]
     except InputError as error:
         raise parent.CollectError(printable(str(error))) from None
     for task in tasks:
-        check = f"{task.check}-{task.backend}" if task.check == "gate" else task.check
+        check = f"{task.check}-{task.backend}" if task.backend and not task.row else task.check
         name = one_line(f"{task.parser}/{task.case.full_name}/{check}")
         yield CheckItem.from_parent(parent, name=name, task=task)
 

@@ -35,7 +35,7 @@ def start(config: pytest.Config, *, bundled: bool) -> None:
     try:
         known = settings.path("known-failures")
         publication = Publication(settings.outputs, known, settings.update_known_failures)
-        runner = config.stash[RUNNER] = Runner(settings.options, benches=_TOKENIZERS_KEPT)
+        runner = config.stash[RUNNER] = Runner(settings.options, models_kept=_TOKENIZERS_KEPT)
     except InputError as error:
         raise pytest.UsageError(f"thinkcheck: {printable(str(error))}") from None
     config.stash[KNOWN] = publication.known

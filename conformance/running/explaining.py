@@ -14,6 +14,7 @@ from ..results.run import Walkthrough
 from ..suite.cases import Case
 from .plan import Task
 from .runner import Runner
+from .skips import Vetted
 
 _DRAFTS = 3
 
@@ -28,16 +29,18 @@ def walk_through(runner: Runner, tasks: Sequence[Task]) -> list[Walkthrough]:
 def _walk(runner: Runner, tasks: list[Task]) -> Walkthrough:
     results = tuple(map(runner.run, tasks))
     first = tasks[0]
-    if first.rule:
+    if first.row:
         return Walkthrough(results, first.case.entry.why)
-    trial, _ = runner.bench(first.case.family).trial(cast(Case, first.case))
-    scenario, tokens = trial.scenario, trial.tokens
+    trial = runner.trial(cast(Case, first.case))
+    script, tokens = trial.script, trial.tokens
     # A crash is already among the results, and the table then has the phases alone.
     with suppress(SubjectError, UnsupportedError):
         gated = [r for r in results if r.check == "gate" and r.status not in ("error", "skip")]
         if gated and gated[0].backend:
-            subject = runner.engine.subject(first.parser, trial.model)
-            records = subject.decode(scenario, closer_in_slot(trial, _DRAFTS, 1), gated[0].backend)
-            tokens = gate.tokens(trial, scenario, records)
+            subject = Vetted(runner.engine.subject(first.parser, trial.model, gated[0].backend))
+            request = trial.request.with_schema(trial.case.entry.json_schema)
+            drafted = script.drafted(closer_in_slot(trial, _DRAFTS, 1))
+            records = subject.observe("masks", request, drafted).tokens
+            tokens = gate.tokens(trial, script, records)
     why = first.case.entry.why
-    return Walkthrough(results, why, trial.prompt, tokens, scenario.script, trial.boundary)
+    return Walkthrough(results, why, trial.prompt, tokens, script.ids, trial.boundary)

@@ -4,22 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
-from typing import cast
 
-from ..checks import cost, no_delimiter
-from ..checks.catalog import CHECKS
-from ..checks.termination import RULES
+from ..checks import CHECKS
 from ..engines.protocol import NO_DELIMITERS, Engine
 from ..errors import InputError
 from ..guards.text import suggestion
+from ..judging.check import Check
 from ..results.run import Narrowed
 from ..suite.case_file import CaseEntry, TerminationEntry
-from ..suite.cases import BUNDLED, AnyCase, Case, load_cases
+from ..suite.cases import BUNDLED, AnyCase, load_cases
 from ..suite.family import Family, find_family
 from ..suite.options import Options
-
-_MADE_UP_CASES = {"no-delimiter": no_delimiter.cases, "cost": cost.cases}
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ class Task:
     case: AnyCase
     check: str
     backend: str | None = None
-    rule: str | None = None  # for `termination`, the row of the contract
+    row: str | None = None  # for `termination`, the row of the contract
 
 
 class Plan:
@@ -42,9 +39,9 @@ class Plan:
         named = options.parsers or engine.registered_parsers()
         self.parsers = {engine.resolve_parser(spec): spec for spec in named}
         self.backends = {engine.resolve_backend(spec): spec for spec in options.backends}
-        for check in ("gate", "termination"):
-            if check in self._checks and not options.backends:
-                for name in engine.default_backends(check):
+        for check in self._checks:
+            if check.for_each_backend and not options.backends:
+                for name in engine.default_backends(check.name):
                     engine.resolve_backend(name)
 
     def tasks(self) -> list[Task]:
@@ -71,19 +68,20 @@ class Plan:
         }
         return tuple(field for field, cause in left_out.items() if cause)
 
-    def _choose_checks(self) -> list[str]:
+    def _choose_checks(self) -> list[Check]:
         options, engine = self._options, self._engine
+        offered = [name for name, c in CHECKS.items() if not c.needs or c.needs in engine.sights]
         for name in options.checks:
             if name not in CHECKS:
                 hint = suggestion(name, CHECKS) or "."
                 raise InputError(f"unknown check `{name}`{hint} The checks: {', '.join(CHECKS)}")
-            if name not in engine.checks:
-                offered = ", ".join(check for check in CHECKS if check in engine.checks)
-                raise InputError(f"`{name}` does not apply to {engine.label}. These do: {offered}")
-        chosen = set(options.checks or engine.checks)
+            if name not in offered:
+                those = ", ".join(offered)
+                raise InputError(f"`{name}` does not apply to {engine.label}. These do: {those}")
+        chosen = [check for name, check in CHECKS.items() if name in (options.checks or offered)]
         if options.parsers and not options.checks and not options.backends:
-            chosen.discard("termination")  # it says nothing of a parser
-        return [name for name in CHECKS if name in chosen]
+            return [check for check in chosen if check.about != "backend"]
+        return chosen
 
     def _tasks(self, paths: Sequence[Path], *, own: bool) -> list[Task]:
         cases = load_cases(paths, self._all_families)
@@ -92,10 +90,10 @@ class Plan:
         for family, parsers in self._pairs(written_for if own else None):
             written = [case for case in cases if case.family is family]
             for check in self._checks:
-                if check not in _MADE_UP_CASES:
+                if check.own_cases is None:
                     tasks += self._tasks_of(check, written, parsers)
-                elif not own or check in self._options.checks:
-                    tasks += self._tasks_of(check, _MADE_UP_CASES[check](family), parsers)
+                elif not own or check.name in self._options.checks:
+                    tasks += self._tasks_of(check, check.own_cases(family), parsers)
         keyword = self._options.keyword.lower()
         tasks = [task for task in tasks if keyword in task.case.full_name.lower()]
         if self._options.chat_template and len({task.case.family.name for task in tasks}) > 1:
@@ -129,34 +127,24 @@ class Plan:
     def _fits_any(self, parser: str) -> bool:
         return any(self._engine.fits(parser, family) for family in self._all_families.values())
 
-    def _tasks_of(self, check: str, cases: Sequence[AnyCase], parsers: list[str]) -> Iterator[Task]:
+    def _tasks_of(
+        self, check: Check, cases: Sequence[AnyCase], parsers: list[str]
+    ) -> Iterator[Task]:
         backends: Sequence[str | None] = [None]
-        if check in ("gate", "termination"):
-            backends = list(self.backends) or self._engine.default_backends(check)
-        for backend in backends:
-            for case in cases:
-                if isinstance(case.entry, CaseEntry) and _states_enough(cast(Case, case), check):
-                    closed = case.entry.expect.is_reasoning_end
-                    applicable = (p for p in parsers if closed or p != NO_DELIMITERS)
-                    yield from (Task(parser, case, check, backend) for parser in applicable)
-                elif (
-                    isinstance(case.entry, TerminationEntry) and check == "termination" and backend
-                ):
-                    for rule in RULES:
-                        row = replace(case, name=f"{case.name}[{rule}]")
-                        yield Task(backend, row, check, backend, rule)
+        if check.for_each_backend:
+            backends = list(self.backends) or self._engine.default_backends(check.name)
+        for backend, case in product(backends, cases):
+            if isinstance(case.entry, TerminationEntry) and backend:
+                for row in check.rows:
+                    named = replace(case, name=f"{case.name}[{row}]")
+                    yield Task(backend, named, check.name, backend, row)
+            elif isinstance(case.entry, CaseEntry) and check.about != "backend":
+                expect = case.entry.expect
+                for parser in parsers if check.applies(expect) else ():
+                    if expect.is_reasoning_end or parser != NO_DELIMITERS:
+                        yield Task(parser, case, check.name, backend)
 
     def _why_nothing(self) -> str:
         if self._options.keyword:
             return f"no case that applies has `{self._options.keyword}` in its name"
         return "no case is for these parsers, families and checks (see `thinkcheck list`)"
-
-
-def _states_enough(case: Case, check: str) -> bool:
-    """Whether the case states what the check would compare."""
-    expect = case.entry.expect
-    if check in ("boundary", "gate"):
-        return expect.is_reasoning_end or expect.boundary is not None
-    if check in ("split", "stream"):
-        return bool(expect.split)
-    return check != "termination"

@@ -3,21 +3,12 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
 from typing import Any, cast
 
-from ..checks import template
-from ..checks.boundary import check_boundary
-from ..checks.catalog import CHECKS
-from ..checks.cost import check_cost
-from ..checks.gate import check_gate
-from ..checks.isolation import check_isolation
-from ..checks.no_delimiter import check_no_delimiter
-from ..checks.prompt import check_prompt
-from ..checks.split import check_split
-from ..checks.stream import check_stream
-from ..checks.termination import check_termination
+from ..checks import CHECKS
+from ..checks.template import check_template
 from ..engines.builtin.engine import BuiltinEngine
 from ..engines.protocol import Engine
 from ..errors import HangError, InputError, SchemaError, SubjectError, UnsupportedError
@@ -26,7 +17,7 @@ from ..guards.containment import contained
 from ..guards.files import shown
 from ..guards.time_limit import TimeLimit
 from ..judging.scripts import can_obey
-from ..judging.trial import Trial
+from ..judging.trial import Ending, Trial
 from ..judging.violation import Violation
 from ..results.faults import Fault
 from ..results.run import Result, Run, Status, TokenizerSource
@@ -36,60 +27,45 @@ from ..suite.options import Options
 from ..tokenizing.model import Model
 from ..tokenizing.sources import Sources
 from .plan import Plan, Task
+from .skips import Vetted, skip_for
 
-_PARSER_CHECKS: dict[str, Callable[[Trial, Any], Violation | None]] = {
-    "prompt": check_prompt,
-    "no-delimiter": check_no_delimiter,
-    "boundary": check_boundary,
-    "split": check_split,
-    "stream": check_stream,
-    "isolation": check_isolation,
-    "cost": check_cost,
-}
-_TERMINATION_SECONDS = 120
-
-
-class Bench:
-    """One family's model, and what has been worked out from it."""
-
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self._departure = template.check_family(model)
-        self._trials: dict[Case, tuple[Trial, Violation | None]] = {}
-
-    def trial(self, case: Case) -> tuple[Trial, Violation | None]:
-        """The case on this model, and what the template check finds."""
-        if case not in self._trials:
-            trial, violation = Trial.of(case, self.model), self._departure
-            if violation is None or violation.advisory:
-                violation = template.check_case(trial) or violation
-            self._trials[case] = trial, violation
-        return self._trials[case]
+_GRAMMAR_SECONDS = 120
 
 
 class Runner:
-    def __init__(self, options: Options, *, benches: int = 1) -> None:
-        """`benches` is how many families stay loaded: a real one takes hundreds of megabytes."""
+    def __init__(self, options: Options, *, models_kept: int = 1) -> None:
+        """A real tokenizer takes hundreds of megabytes, so only `models_kept` stay loaded."""
         self.options = options
         self.families = load_families(options.family_paths)
         self._sources = Sources(options, self.families)
         self.engine = start_engine(options, self.families)
         self.plan = Plan(options, self.engine, self.families)
         self.sources: dict[str, TokenizerSource] = {}
-        self._benches: dict[str, Bench] = {}
-        self._most_benches = benches
+        self._loaded: dict[str, tuple[Model, dict[Case, Trial]]] = {}
+        self._models_kept = models_kept
         self._given_up: dict[tuple[str, str | None], str] = {}
 
-    def bench(self, family: Family) -> Bench:
-        if family.name not in self._benches:
-            if len(self._benches) == self._most_benches:
-                oldest = next(iter(self._benches))
-                del self._benches[oldest]
+    def model(self, family: Family) -> Model:
+        if family.name not in self._loaded:
+            if len(self._loaded) == self._models_kept:
+                oldest = next(iter(self._loaded))
+                del self._loaded[oldest]
                 if self.sources[oldest].tokenizer != "embedded":
                     gc.collect()  # a tokenizer refers to itself, and would stay until much later
-            self._benches[family.name] = Bench(self._sources.load(family))
-            self.sources[family.name] = self._benches[family.name].model.source
-        return self._benches[family.name]
+            self.use(self._sources.load(family))
+        return self._loaded[family.name][0]
+
+    def use(self, model: Model) -> None:
+        """Check its family on this model, which is loaded already."""
+        self._loaded[model.family.name] = model, {}
+        self.sources[model.family.name] = model.source
+
+    def trial(self, case: Case) -> Trial:
+        model = self.model(case.family)
+        trials = self._loaded[case.family.name][1]
+        if case not in trials:
+            trials[case] = Trial.of(case, model)
+        return trials[case]
 
     def run(self, task: Task) -> Result:
         try:
@@ -133,32 +109,30 @@ class Runner:
 
     def _check(self, task: Task) -> Violation | None:
         for key in ((task.parser, None), (task.parser, task.backend)):
-            if key in self._given_up:
-                raise UnsupportedError(self._given_up[key])
-        bench = self.bench(task.case.family)
-        if task.rule and task.backend:
-            backend = self.engine.backend(task.backend, bench.model)
-            with contained(_TERMINATION_SECONDS):
-                ending = cast(Termination, task.case)
-                return check_termination(ending, task.rule, bench.model, backend)
-        trial, departure = bench.trial(cast(Case, task.case))
-        if task.check == "template":
-            return departure
-        if departure and not departure.advisory:
-            raise UnsupportedError("the `template` check fails for this case")
-        subject = self.engine.subject(task.parser, bench.model)
-        if task.backend is None:
-            return _PARSER_CHECKS[task.check](trial, subject)
-        if "json_schema" in trial.case.entry.model_fields_set:
+            skip_for(self._given_up.get(key))
+        check, model = CHECKS[task.check], self.model(task.case.family)
+        if task.row and task.backend:
+            ending = Ending(cast(Termination, task.case).entry, model, task.row)
+            skip_for(check.obstacle(ending))
+            backend = self.engine.backend(task.backend, model)
+            with contained(_GRAMMAR_SECONDS):
+                return check.judge(ending, backend)
+        trial = self.trial(cast(Case, task.case))
+        if check.about == "model":
+            return check.judge(trial, None)
+        if (departure := check_template(trial)) and not departure.advisory:
+            skip_for("the `template` check fails for this case")
+        if task.backend and "json_schema" in trial.case.entry.model_fields_set:
             self._require_fitting_schema(trial, task.backend)
-        return check_gate(trial, subject, task.backend)
+        skip_for(check.obstacle(trial))
+        return check.judge(trial, Vetted(self.engine.subject(task.parser, model, task.backend)))
 
     def _require_fitting_schema(self, trial: Trial, name: str) -> None:
         """An answer that breaks the case's own schema is no fault of the parser."""
-        answer = list(trial.scenario.output_ids[trial.latest_boundary :])
+        answer = list(trial.script.output_ids[trial.latest_boundary :])
         backend = self.engine.backend(name, trial.model)
-        with contained(_TERMINATION_SECONDS):
-            matcher = backend.compile(Grammar(trial.scenario.schema))
+        with contained(_GRAMMAR_SECONDS):
+            matcher = backend.compile(Grammar(trial.case.entry.json_schema))
             if trial.boundary is not None and can_obey(trial) and not matcher.accept(answer):
                 raise SchemaError(f"{name} finds that the answer in `output` breaks `schema`")
 
@@ -178,7 +152,7 @@ class Runner:
     def _command(self, task: Task) -> str:
         return self.options.explain_command(
             task.case.full_name,
-            ("--parser", not task.rule and self.plan.parsers[task.parser]),
+            ("--parser", not task.row and self.plan.parsers[task.parser]),
             ("--backend", self.plan.backends.get(task.backend or "")),
             ("--cases", _own_file(task.case)),
         )
@@ -192,7 +166,7 @@ def start_engine(options: Options, families: Mapping[str, Family]) -> Engine:
     if options.engine == "builtin":
         if options.python:
             raise InputError("--python names an engine's interpreter: give --engine too")
-        return BuiltinEngine(frozenset(CHECKS), families)
+        return BuiltinEngine(families)
     from ..engines.remote import RemoteEngine
 
     return RemoteEngine(options.engine, options.python)

@@ -61,7 +61,7 @@ def _serve(runner: Runner, tasks: Sequence[Task], reader: Connection, writer: Co
     try:
         for task in tasks:
             if task.case.family.name not in sent:
-                runner.bench(task.case.family)
+                runner.model(task.case.family)
                 writer.send(sent := dict(runner.sources))
             writer.send(_run_quietly(runner, task))
     except InputError as error:

@@ -147,6 +147,12 @@ class CaseEntry(Entry):
         return self
 
     @property
+    def fields(self) -> dict[str, Any]:
+        """The request, as the chat API spells it. The thinking switch is still to be added."""
+        keys = {"messages", "tools", "chat_template_kwargs", "continue_final_message", "prompt"}
+        return self.model_dump(include=keys, exclude_unset=True)
+
+    @property
     def pieces(self) -> list[str | Plain]:
         return self.output if isinstance(self.output, list) else [self.output]
 

@@ -1,1 +1,1 @@
-"""Violation a family's tokenizer, and rendering a case to a scenario."""
+"""Violation a family's tokenizer, and rendering a case to a request and a script."""

@@ -1,37 +1,31 @@
-"""Turning a case into a scenario: token ids, and no expectations."""
+"""Turning a case into a request and a script: token ids, and no expectations."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError
-from ..exchange import Ids, Request, Scenario
+from ..exchange import Ids, Request, Script
 from ..suite.case_file import Plain
 from ..suite.cases import Case
 from ..suite.family import Setting, Switch
 from .model import Model
 
 
-def render(case: Case, model: Model) -> Scenario:
-    entry = case.entry
-    request = Request(
-        [message.model_dump(exclude_unset=True) for message in entry.messages],
-        entry.tools,
-        entry.chat_template_kwargs,
-        entry.continue_final_message,
-        entry.prompt,
-    )
-    request = with_setting(request, model.family.switch, case.setting)
+def render(case: Case, model: Model) -> tuple[Request, Script]:
+    entry, request = case.entry, request_of(case)
     try:
         prompt = model.template.render(model.tokenizer, request)
     except InputError as error:
         raise case.error(str(error)) from None
     ids = encode_pieces(entry.pieces, model)
     stop_id = model.stop_ids[0] if entry.finish == "stop" else None
-    prompt_ids = tuple(model.encode(prompt))
-    return Scenario(request, prompt_ids, ids, token_texts(ids, model), stop_id, entry.json_schema)
+    return request, Script(tuple(model.encode(prompt)), ids, token_texts(ids, model), stop_id)
+
+
+def request_of(case: Case) -> Request:
+    return with_setting(Request(case.entry.fields), case.family.switch, case.setting)
 
 
 def with_setting(request: Request, switch: Switch | None, setting: Setting) -> Request:
@@ -42,10 +36,10 @@ def with_setting(request: Request, switch: Switch | None, setting: Setting) -> R
     value = {"true": switch.on, "false": switch.off, "null": None}[setting]
     if switch.argument:
         arguments = {**request.chat_template_kwargs, switch.argument: value}
-        return replace(request, chat_template_kwargs=arguments)
+        return request | {"chat_template_kwargs": arguments}
     if not value or not request.messages:
         return request
-    return replace(request, messages=_with_system_word(request.messages, str(value)))
+    return request | {"messages": _with_system_word(request.messages, str(value))}
 
 
 def _with_system_word(messages: list[dict[str, Any]], word: str) -> list[dict[str, Any]]:

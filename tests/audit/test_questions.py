@@ -28,7 +28,7 @@ def test_the_servers_default_decides_and_stays_out_of_the_request():
     model, defaults = embedded_model("gemma4"), {"enable_thinking": True}
     trial = question(model, "absent", defaults)
     assert not trial.expect.is_reasoning_end
-    assert trial.scenario.request.chat_template_kwargs == {}
+    assert trial.request.chat_template_kwargs == {}
     assert question(model, "false", defaults).expect.is_reasoning_end
 
 

@@ -2,7 +2,7 @@ import pytest
 from broken_parsers import CAUGHT
 from running import PROPOSED, RIGHT, SHIPPED, failures, run
 
-from thinkcheck.checks.catalog import CHECKS
+from thinkcheck.checks import CHECKS
 from thinkcheck.results.faults import Fault
 
 

@@ -13,15 +13,16 @@ def prepare(parser, keyword):
     options = Options(parsers=[parser], keyword=keyword, checks=["gate"], tokenizers="embedded")
     runner = Runner(options)
     task = runner.plan.tasks()[0]
-    trial, _ = runner.bench(task.case.family).trial(task.case)
-    subject = runner.engine.subject(task.parser, trial.model)
-    return trial, lambda drafting: subject.decode(trial.scenario, drafting, "llguidance")
+    trial = runner.trial(task.case)
+    subject = runner.engine.subject(task.parser, trial.model, "llguidance")
+    request = trial.request.with_schema({"type": "object"})
+    return trial, lambda d: subject.observe("masks", request, trial.script.drafted(d)).tokens
 
 
 @pytest.mark.parametrize("family", ["gemma4", "gpt-oss"])
 def test_under_every_drafting_exactly_the_answer_is_masked_and_advanced(family):
     trial, decode = prepare(family, "thinking-on")
-    wanted = [index >= trial.boundary for index in range(len(trial.scenario.script))]
+    wanted = [index >= trial.boundary for index in range(len(trial.script.ids))]
     slots = set()
     for drafting in draftings(trial, exhaustive=True):
         records = decode(drafting)

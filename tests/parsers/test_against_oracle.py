@@ -64,12 +64,13 @@ def test_a_reference_parser_agrees_with_the_oracle_streamed_and_whole(name, data
         head += (between + family.closer) * finished
     case = first_turn(family, "generated", setting, messages=messages, output=head + answer)
     trial = Trial.of(case, model_of(name))
-    scenario, length = trial.scenario, len(trial.scenario.output_ids)
+    length = len(trial.script.output_ids)
     chunking = from_cuts(draw(st.sets(st.integers(0, length))), length)
-    subject = BuiltinSubject(PARSERS.load(name if family.closer else "default"), trial.model, None)
+    subject = BuiltinSubject(PARSERS.load(name if family.closer else "default"), trial.model)
+    request, script = trial.request, trial.script.cut(chunking)
 
-    for seen in (subject.split(scenario), subject.stream(scenario, chunking)):
-        assert (seen.reasoning or "", seen.content or "") == (reasoning, answer)
+    for seen in (subject.observe(sight, request, script) for sight in ("reply", "stream")):
+        assert (seen.reasoning, seen.content) == (reasoning, answer)
     written = [len(trial.text(0, sum(chunking[:n]))) for n in range(len(chunking) + 1)]
     step = next(n for n, size in enumerate(written) if size >= len(head)) if finished else None
-    assert subject.first_true(scenario, chunking, streaming=True) == step
+    assert subject.observe("boundary", request, script).ended_at == step

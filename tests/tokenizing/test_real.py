@@ -7,7 +7,6 @@ from requirements import missing
 from running import verdicts
 
 from thinkcheck.errors import InputError
-from thinkcheck.judging.trial import Trial
 from thinkcheck.running.runner import Runner
 from thinkcheck.suite.family import load_families
 from thinkcheck.suite.options import Options
@@ -25,15 +24,15 @@ def runners(request, models):
         for mode in ("real", "embedded")
     )
     try:
-        real.bench(real.families[family.name])
+        real.model(real.families[family.name])
     except InputError as error:
         missing(str(error))
     return real, embedded
 
 
 def trials(runner):
-    cases = {task.case.name: task.case for task in runner.plan.tasks() if not task.rule}
-    return {name: Trial.of(case, runner.bench(case.family).model) for name, case in cases.items()}
+    cases = {task.case.name: task.case for task in runner.plan.tasks() if not task.row}
+    return {name: runner.trial(case) for name, case in cases.items()}
 
 
 def test_all_holds_with_the_same_verdicts_on_both(runners):

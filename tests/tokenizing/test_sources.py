@@ -40,7 +40,9 @@ def test_tokens_add_up_to_their_text_and_a_plain_piece_holds_no_marker(stand_in,
 
 def test_the_date_in_a_prompt_is_fixed():
     model = embedded_model("gpt-oss")
-    prompt = model.template.render(model.tokenizer, Request([{"role": "user", "content": "Hi"}]))
+    prompt = model.template.render(
+        model.tokenizer, Request({"messages": [{"role": "user", "content": "Hi"}]})
+    )
     assert "Current date: 2026-01-01\n" in prompt
 
 

@@ -9,7 +9,6 @@ from typing import Annotated
 
 import typer
 
-from ...checks.catalog import CHECKS
 from ...guards.text import one_line
 from .. import selecting as select
 
@@ -31,7 +30,9 @@ def command(
 ) -> None:
     """List the parsers, families, cases or checks."""
     if kind is Kind.checks:
-        return _print(CHECKS.items())
+        from ...checks import CHECKS
+
+        return _print((check.name, check.rule) for check in CHECKS.values())
     if kind is Kind.parsers and engine == "builtin":
         from ...engines.builtin.registry import PARSERS
 

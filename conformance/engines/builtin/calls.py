@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from ...errors import SubjectError, UnsupportedError
-from ...exchange import Request, Split
+from ...errors import SubjectError
+from ...exchange import Request
 
 
 class EngineIds(list[int]):
@@ -60,11 +60,6 @@ class Calls:
     def has(self, method: str) -> bool:
         return hasattr(self._parser, method)
 
-    def require(self, method: str) -> Callable[..., Any]:
-        if not self.has(method):
-            raise UnsupportedError(f"the parser has no {method}")
-        return getattr(self._parser, method)  # type: ignore[no-any-return]
-
     def ended(self, ids: list[int]) -> bool:
         return _boolean("is_reasoning_end", self._parser.is_reasoning_end(ids))
 
@@ -79,20 +74,20 @@ class Calls:
             self._parser.start(EngineIds(prompt_ids))
 
     def content_ids(self, output_ids: Sequence[int]) -> list[int]:
-        ids = self.require("extract_content_ids")(EngineIds(output_ids))
+        ids = self._parser.extract_content_ids(EngineIds(output_ids))
         if not isinstance(ids, list | tuple) or not all(isinstance(one, int) for one in ids):
             raise _wrong_type("extract_content_ids", ids, "a list of token ids")
         return list(ids)
 
-    def split(self, text: str) -> Split:
+    def split(self, text: str) -> tuple[str, str]:
         request = RequestView.of(self._request)
-        pair = self.require("extract_reasoning")(text, request)
+        pair = self._parser.extract_reasoning(text, request)
         if not (isinstance(pair, tuple | list) and len(pair) == 2 and _are_texts(*pair)):
             raise _wrong_type("extract_reasoning", pair, "(reasoning, content), each text or None")
         sent = (self._request.messages, self._request.chat_template_kwargs)
         if (request.messages, request.chat_template_kwargs) != sent:
             raise SubjectError("extract_reasoning changes the request that it was given")
-        return Split(*pair)
+        return pair[0] or "", pair[1] or ""
 
     def delta(self, *texts_and_ids: object) -> tuple[str, str]:
         delta = self._parser.extract_reasoning_streaming(*texts_and_ids)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Optional
 
-from ...exchange import Drafting, Ids, Sampled, Scenario
+from ...exchange import Drafting, Ids, Sampled, Script
 from ...grammars.protocol import Matcher
 from .calls import Calls, EngineIds
 
@@ -66,15 +66,14 @@ class DecodeLoop:
     def __init__(
         self,
         parser: Calls,
-        scenario: Scenario,
-        drafting: Drafting,
+        script: Script,
         matcher: Matcher,
         memory: Memory,
     ) -> None:
-        self._parser, self._drafting, self._endings = parser, drafting, memory.endings
+        self._parser, self._drafting, self._endings = parser, script.drafting, memory.endings
         self._grammar = Constraint(matcher, memory.masks)
-        self._script, self._texts = scenario.script, scenario.output_texts
-        self._ids = EngineIds(scenario.prompt_ids)
+        self._script, self._texts = script.ids, script.output_texts
+        self._ids = EngineIds(script.prompt_ids)
         self._open = parser.ended(self._ids)
         self._records: list[Sampled] = []
         self._steps = 0

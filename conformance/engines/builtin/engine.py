@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 from weakref import WeakKeyDictionary
 
 from ...errors import InputError
+from ...exchange import Sight
 from ...suite.family import Family, find_family
 from ...tokenizing.model import Model
 from ..protocol import NO_DELIMITERS
@@ -17,9 +18,9 @@ from .subject import BuiltinSubject
 
 class BuiltinEngine:
     label = "builtin"
+    sights: frozenset[Sight] = frozenset(get_args(Sight))
 
-    def __init__(self, checks: frozenset[str], families: Mapping[str, Family]) -> None:
-        self.checks = checks
+    def __init__(self, families: Mapping[str, Family]) -> None:
         self._families = families
         self._parsers: dict[str, Any] = {}
         self._backends: dict[str, Any] = {}
@@ -55,8 +56,9 @@ class BuiltinEngine:
     def default_backends(self, check: str) -> list[str]:
         return ["llguidance"]
 
-    def subject(self, parser: str, model: Model) -> BuiltinSubject:
-        return BuiltinSubject(self._parsers[parser], model, lambda name: self.backend(name, model))
+    def subject(self, parser: str, model: Model, backend: str | None = None) -> BuiltinSubject:
+        grammars = self.backend(backend, model) if backend else None
+        return BuiltinSubject(self._parsers[parser], model, grammars)
 
     def backend(self, name: str, model: Model) -> GuardedBackend:
         built = self._built.setdefault(model, {})

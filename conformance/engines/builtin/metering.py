@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ...exchange import Scenario
+from ...exchange import Script
 from .calls import Calls
 
 # Methods that may read the whole of a list or a string. A regular expression reads unseen.
@@ -50,15 +50,15 @@ def _searched(value: Any, _needle: str, start: int | None = None, end: int | Non
     return _selected(value, slice(start, end))
 
 
-def touched_per_token(parser: Calls, scenario: Scenario, measured: int) -> int:
-    """Feed all but the last `measured` tokens in one step, then count over single tokens."""
-    meter, output, texts = Meter(), scenario.output_ids, scenario.output_texts
-    parser.ended(list(scenario.prompt_ids))
-    parser.start(scenario.prompt_ids)
-    start, previous = 0, ""
+def touched_per_token(parser: Calls, script: Script) -> int:
+    """Feed the script's first step, then count over the single tokens that follow it."""
+    meter, output, texts = Meter(), script.output_ids, script.output_texts
+    parser.ended(list(script.prompt_ids))
+    parser.start(script.prompt_ids)
+    start, previous, measured = 0, "", len(output) - script.chunking[0]
     for end in range(len(output) - measured, len(output) + 1):
         delta, delta_text = output[start:end], "".join(texts[start:end])
-        parser.ended_in(meter.ids(scenario.prompt_ids + output[:end]), delta)
+        parser.ended_in(meter.ids(script.prompt_ids + output[:end]), delta)
         if parser.has("extract_reasoning_streaming"):
             both_texts = meter.text(previous), meter.text(previous + delta_text)
             both_ids = meter.ids(output[:start]), meter.ids(output[:end])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from ...exchange import Chunking, Scenario
+from ...exchange import Chunking, Script
 from .calls import Calls, EngineIds
 
 
@@ -14,32 +14,29 @@ def steps(chunking: Chunking) -> Iterator[tuple[int, int]]:
     return pairwise(accumulate(chunking, initial=0))
 
 
-def answers(
-    parser: Calls, scenario: Scenario, chunking: Chunking, *, streaming: bool = True
-) -> Iterator[bool]:
+def answers(parser: Calls, script: Script, *, streaming: bool = True) -> Iterator[bool]:
     """Whether reasoning has ended: at the prompt, then after each step, until the first true."""
-    ids = EngineIds(scenario.prompt_ids)
+    ids = EngineIds(script.prompt_ids)
     yield (ended := parser.ended(ids))
-    for start, end in steps(chunking):
+    for start, end in steps(script.steps):
         if ended:
             return
-        delta = scenario.output_ids[start:end]
+        delta = script.output_ids[start:end]
         list.extend(ids, delta)
         yield (ended := parser.ended_in(ids, delta) if streaming else parser.ended(ids))
 
 
-def deltas(parser: Calls, scenario: Scenario, chunking: Chunking) -> Iterator[tuple[str, str]]:
+def deltas(parser: Calls, script: Script) -> Iterator[tuple[str, str]]:
     """The reasoning and the content that the client receives in each step, and at the end."""
-    parser.require("extract_reasoning_streaming")
-    if parser.ended(EngineIds(scenario.prompt_ids)):
-        yield "", "".join(scenario.output_texts)
+    if parser.ended(EngineIds(script.prompt_ids)):
+        yield "", "".join(script.output_texts)
         return
-    parser.start(scenario.prompt_ids)
+    parser.start(script.prompt_ids)
     text, previous_ids, ids = "", EngineIds(), EngineIds()
-    for start, end in steps(chunking):
-        delta_text = "".join(scenario.output_texts[start:end])
-        delta_ids = EngineIds(scenario.output_ids[start:end])
+    for start, end in steps(script.steps):
+        delta_text = "".join(script.output_texts[start:end])
+        delta_ids = EngineIds(script.output_ids[start:end])
         previous_text, text = text, text + delta_text
-        previous_ids, ids = ids, EngineIds(scenario.output_ids[:end])
+        previous_ids, ids = ids, EngineIds(script.output_ids[:end])
         yield parser.delta(previous_text, text, delta_text, previous_ids, ids, delta_ids)
     yield parser.finish()

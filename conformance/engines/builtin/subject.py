@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
 from typing import Any
 
-from ...exchange import Chunking, Drafting, Grammar, Sampled, Scenario, Split
+from ...exchange import Grammar, Observation, Request, Script, Sight
 from ...guards.containment import contained
 from ...tokenizing.model import Model
 from .backends import GuardedBackend
@@ -16,87 +15,81 @@ from .metering import touched_per_token
 from .replay import answers, deltas
 
 REPLAY_SECONDS = 10
+# The methods that a parser may leave out, and what each lets us see.
+_OPTIONAL: dict[Sight, str] = {
+    "reply": "extract_reasoning",
+    "stream": "extract_reasoning_streaming",
+    "content_ids": "extract_content_ids",
+}
 
 
 class BuiltinSubject:
     exhaustive = True
 
     def __init__(
-        self, parser_class: Any, model: Model, backend: Callable[[str], GuardedBackend]
+        self, parser_class: Any, model: Model, grammars: GuardedBackend | None = None
     ) -> None:
-        self._parser_class, self._model, self._backend = parser_class, model, backend
+        self._parser_class, self._model, self._grammars = parser_class, model, grammars
+        self._has: dict[str, bool] = {}
 
-    def ended_at_prompt(self, scenario: Scenario) -> bool:
-        with _replaying(scenario):
-            return self._fresh(scenario).ended(EngineIds(scenario.prompt_ids))
+    def lacks(self, sight: Sight, request: Request) -> str | None:
+        if (method := _OPTIONAL.get(sight)) is None:
+            return None
+        if method not in self._has:
+            with contained(REPLAY_SECONDS):
+                self._has[method] = self._fresh(request).has(method)
+        return None if self._has[method] else f"the parser has no {method}"
 
-    def first_true(self, scenario: Scenario, chunking: Chunking, *, streaming: bool) -> int | None:
-        """How many steps it takes until the predicate is true: 0 at the prompt, None for never."""
-        with _replaying(scenario):
-            said = list(answers(self._fresh(scenario), scenario, chunking, streaming=streaming))
-        return len(said) - 1 if said[-1] else None
+    def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
+        # A parser that rescans a long output is slow, and must not be called hung.
+        with contained(REPLAY_SECONDS + len(script.output_ids) // 100):
+            return self._observe(sight, request, script)
 
-    def split(self, scenario: Scenario) -> Split:
-        with _replaying(scenario):
-            return self._started(scenario).split("".join(scenario.output_texts))
+    def _observe(self, sight: Sight, request: Request, script: Script) -> Observation:
+        parser = self._fresh(request)
+        match sight:
+            case "prompt":
+                ended = parser.ended(EngineIds(script.prompt_ids))
+                return Observation(ended_at=0 if ended else None)
+            case "boundary" | "predicate":
+                said = list(answers(parser, script, streaming=sight == "boundary"))
+                return Observation(ended_at=len(said) - 1 if said[-1] else None)
+            case "reply":
+                parser.start(script.prompt_ids)
+                return Observation(*parser.split("".join(script.output_texts)))
+            case "content_ids":
+                parser.start(script.prompt_ids)
+                return Observation(content_ids=tuple(parser.content_ids(script.output_ids)))
+            case "stream":
+                reasoning, content = zip(*deltas(parser, script), strict=True)
+                return Observation("".join(reasoning), "".join(content))
+            case "masks":
+                assert self._grammars and request.schema is not None
+                grammar = Grammar(request.schema)
+                matcher, memory = self._grammars.compile(grammar), self._grammars.memory(grammar)
+                return Observation(tokens=tuple(DecodeLoop(parser, script, matcher, memory).run()))
+            case "answers":
+                ask = _revisit if script.revisits else self._interleave
+                return Observation(answers=tuple(ask(parser, script)))
+            case "work":
+                return Observation(touched=touched_per_token(parser, script))
 
-    def content_ids(self, scenario: Scenario) -> list[int] | None:
-        """None for a parser that has no `extract_content_ids`."""
-        with _replaying(scenario):
-            parser = self._started(scenario)
-            offered = parser.has("extract_content_ids")
-            return parser.content_ids(scenario.output_ids) if offered else None
+    def _interleave(self, parser: Calls, script: Script) -> Iterator[object]:
+        """All that the parser says, while its rivals take turns with it."""
+        rivals = [(self._fresh(request), theirs) for request, theirs in script.rivals]
+        for replay in (answers, deltas) if parser.has(_OPTIONAL["stream"]) else (answers,):
+            others = [replay(*rival) for rival in rivals]
+            for answer in replay(parser, script):
+                yield answer
+                for other in others:
+                    next(other, None)
 
-    def stream(self, scenario: Scenario, chunking: Chunking) -> Split:
-        with _replaying(scenario):
-            sides = zip(*deltas(self._fresh(scenario), scenario, chunking), strict=True)
-        return Split(*map("".join, sides))
-
-    def decode(self, scenario: Scenario, drafting: Drafting, backend: str) -> list[Sampled]:
-        grammars, grammar = self._backend(backend), Grammar(scenario.schema)
-        with _replaying(scenario):
-            matcher, memory = grammars.compile(grammar), grammars.memory(grammar)
-            return DecodeLoop(self._fresh(scenario), scenario, drafting, matcher, memory).run()
-
-    def interleave(self, scenarios: Sequence[Scenario]) -> list[object]:
-        """All that the parser says for the first request, while the others take turns with it."""
-        said: list[object] = []
-        with _replaying(scenarios[0]):
-            parsers = [self._fresh(scenario) for scenario in scenarios]
-            streams = parsers[0].has("extract_reasoning_streaming")
-            for replay in (answers, deltas) if streams else (answers,):
-                ours, *others = (
-                    replay(parser, scenario, (1,) * len(scenario.output_ids))
-                    for parser, scenario in zip(parsers, scenarios, strict=True)
-                )
-                for answer in ours:
-                    said.append(answer)
-                    for other in others:
-                        next(other, None)
-        return said
-
-    def ask(self, scenario: Scenario, lengths: Sequence[int]) -> list[tuple[bool, bool]]:
-        """Both predicates of one instance, after each of these numbers of output tokens."""
-        with _replaying(scenario):
-            parser, said = self._fresh(scenario), []
-            for length in lengths:
-                ids = EngineIds(scenario.prompt_ids + scenario.output_ids[:length])
-                said.append((parser.ended(ids), length > 0 and parser.ended_in(ids, ids[-1:])))
-            return said
-
-    def touched_per_token(self, scenario: Scenario, measured: int) -> int:
-        with _replaying(scenario):
-            return touched_per_token(self._fresh(scenario), scenario, measured)
-
-    def _fresh(self, scenario: Scenario) -> Calls:
-        return Calls(self._parser_class, self._model.tokenizer, scenario.request)
-
-    def _started(self, scenario: Scenario) -> Calls:
-        parser = self._fresh(scenario)
-        parser.start(scenario.prompt_ids)
-        return parser
+    def _fresh(self, request: Request) -> Calls:
+        return Calls(self._parser_class, self._model.tokenizer, request)
 
 
-def _replaying(scenario: Scenario) -> AbstractContextManager[None]:
-    # A parser that rescans a long output is slow, and must not be called hung.
-    return contained(REPLAY_SECONDS + len(scenario.output_ids) // 100)
+def _revisit(parser: Calls, script: Script) -> Iterator[object]:
+    """Both predicates of one instance, after each of those numbers of output tokens."""
+    for length in script.revisits:
+        ids = EngineIds(script.prompt_ids + script.output_ids[:length])
+        yield parser.ended(ids), length > 0 and parser.ended_in(ids, ids[-1:])

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from ...errors import InputError, SubjectError, UnsupportedError
 from ..workers.adapter import Description, ModelFolder
 from .process import WorkerProcess
-from .proxies import RemoteBackend, RemoteSubject
+from .proxies import SIGHTS, RemoteBackend, RemoteSubject
 
 if TYPE_CHECKING:
     from ...suite.family import Family
@@ -22,11 +22,13 @@ if TYPE_CHECKING:
 class RemoteEngine:
     """`python` is an interpreter that has the engine, or its environment's folder."""
 
+    sights = SIGHTS
+
     def __init__(self, name: str, python: str | Path | None = None) -> None:
         self._name = name
         self._scratch = Path(tempfile.mkdtemp(prefix="thinkcheck-"))
         self._latest: tuple[Model, ModelFolder] | None = None
-        self._subjects: dict[tuple[str, ModelFolder], RemoteSubject] = {}
+        self._subjects: dict[tuple[str, ModelFolder, str | None], RemoteSubject] = {}
         self._plugins: dict[Path, list[str]] = {}
         interpreter = _interpreter(python)
         self.worker = WorkerProcess(name, interpreter, self._scratch)
@@ -39,10 +41,6 @@ class RemoteEngine:
     @property
     def label(self) -> str:
         return f"{self._name} {self._description.version}"
-
-    @property
-    def checks(self) -> frozenset[str]:
-        return frozenset(self._description.checks)
 
     def registered_parsers(self) -> list[str]:
         return sorted(self._description.parsers)
@@ -65,8 +63,8 @@ class RemoteEngine:
     def default_backends(self, check: str) -> list[str]:
         return list(self._description.default_backends.get(check, ()))
 
-    def subject(self, parser: str, model: Model) -> RemoteSubject:
-        key = (parser, self.folder(model))
+    def subject(self, parser: str, model: Model, backend: str | None = None) -> RemoteSubject:
+        key = (parser, self.folder(model), backend)
         return self._subjects.setdefault(key, RemoteSubject(self.worker, *key))
 
     def backend(self, name: str, model: Model) -> RemoteBackend:

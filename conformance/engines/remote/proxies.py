@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from ...errors import SubjectError, UnsupportedError
-from ...exchange import Chunking, Drafting, Grammar, Sampled, Scenario, Split
+from ...exchange import Grammar, Observation, Request, Script, Sight
 from ..workers.adapter import ModelFolder
 from .process import WorkerLostError, WorkerProcess
 
 # Each loss costs a start-up, so a parser that takes the worker down every time is given up.
 LOSSES_IN_A_ROW = 3
+
+SIGHTS: frozenset[Sight] = frozenset(("prompt", "reply", "stream", "masks"))
 
 _handles = itertools.count()
 
@@ -20,23 +22,23 @@ _handles = itertools.count()
 class RemoteSubject:
     exhaustive = False
 
-    def __init__(self, worker: WorkerProcess, parser: str, folder: ModelFolder) -> None:
+    def __init__(
+        self, worker: WorkerProcess, parser: str, folder: ModelFolder, backend: str | None
+    ) -> None:
         self._worker = worker
+        self._backend = backend
         self._key = (parser, folder)
         self._losses = 0
         self._broken: Exception | None = None
 
-    def ended_at_prompt(self, scenario: Scenario) -> bool:
-        return cast(bool, self._ask("ended_at_prompt", scenario))
+    def lacks(self, sight: Sight, request: Request) -> str | None:
+        return None if sight in SIGHTS else f"an engine does not show its parser's {sight}"
 
-    def split(self, scenario: Scenario) -> Split:
-        return cast(Split, self._ask("split", scenario))
-
-    def stream(self, scenario: Scenario, chunking: Chunking) -> Split:
-        return cast(Split, self._ask("stream", scenario, chunking))
-
-    def decode(self, scenario: Scenario, drafting: Drafting, backend: str) -> list[Sampled]:
-        return cast(list[Sampled], self._ask("decode", scenario, drafting, backend))
+    def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
+        try:
+            return cast(Observation, self._ask("observe", sight, request, script, self._backend))
+        except UnsupportedError as error:
+            return Observation(unseen=str(error))
 
     def _ask(self, *call: Any) -> Any:
         self._open()

@@ -15,11 +15,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from ...exchange import Ids
+from ...exchange import Ids, Observation, Request, Script, Sight
 
 if TYPE_CHECKING:
     from ...grammars.protocol import Backend
-    from ..protocol import Subject
 
 
 @dataclass(frozen=True)
@@ -52,11 +51,16 @@ class ModelFolder:
 @dataclass(frozen=True)
 class Description:
     version: str
-    checks: tuple[str, ...]
     parsers: tuple[str, ...]
     backends: tuple[str, ...]
     # For `gate` and `termination`, the backends to use when the user names none.
     default_backends: dict[str, tuple[str, ...]]
+
+
+class Served(Protocol):
+    def observe(
+        self, sight: Sight, request: Request, script: Script, backend: str | None
+    ) -> Observation: ...
 
 
 class Adapter(Protocol):
@@ -65,7 +69,7 @@ class Adapter(Protocol):
     def load_plugin(self, path: str) -> list[str]:
         """Load a parser plugin file as the engine does, and return the names that it registers."""
 
-    def subject(self, parser: str, model: ModelFolder) -> Subject:
+    def subject(self, parser: str, model: ModelFolder) -> Served:
         """The worker keeps the subjects of the latest model, so slow set-up belongs here."""
 
     def backend(self, name: str, model: ModelFolder) -> Backend: ...

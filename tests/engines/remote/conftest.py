@@ -31,14 +31,14 @@ def serve(order):
 ADAPTER = """
 import toy
 from ...errors import UnsupportedError
-from ...exchange import Split
+from ...exchange import Observation
 from .adapter import Description
 
 class Adapter:
     parsers = ["plain"]
 
     def describe(self):
-        return Description("1.0", ("split",), tuple(self.parsers), ("any",), {"gate": ("any",)})
+        return Description("1.0", tuple(self.parsers), ("any",), {"gate": ("any",)})
 
     def load_plugin(self, path):
         names = open(path).read().split()
@@ -49,13 +49,13 @@ class Adapter:
         assert parser in self.parsers
         return self
 
-    def split(self, scenario):
-        order = scenario.request.prompt
+    def observe(self, sight, request, script, backend):
+        order = request.prompt
         if order == "moved":
             toy.renamed()
         if order == "unsupported":
             raise UnsupportedError("not here")
-        return Split(None, toy.serve(order))
+        return Observation(content=toy.serve(order))
 
     def backend(self, name, model):
         return self

@@ -6,7 +6,7 @@ from running import embedded_model
 
 from thinkcheck.engines.remote import RemoteEngine, process, proxies
 from thinkcheck.errors import InputError, SchemaError, SubjectError, UnsupportedError
-from thinkcheck.exchange import Grammar, Request, Scenario, Split
+from thinkcheck.exchange import Grammar, Observation, Request, Script
 
 
 @pytest.fixture(scope="module")
@@ -15,12 +15,12 @@ def model():
 
 
 def order(text):
-    return Scenario(Request(prompt=text), (1,), (2,), ("a",), None, {})
+    return "reply", Request({"prompt": text}), Script((1,), (2,), ("a",), None)
 
 
 def test_an_engine_that_prints_is_still_understood(engine, model):
     assert engine.label == "toy 1.0"
-    assert engine.subject("plain", model).split(order("é\n")) == Split(None, "é\n")
+    assert engine.subject("plain", model).observe(*order("é\n")) == Observation(content="é\n")
 
 
 @pytest.mark.parametrize(
@@ -36,34 +36,33 @@ def test_a_broken_call_costs_one_error(engine, model, monkeypatch, what, message
     monkeypatch.setattr(process, "CALL_LIMIT", 2)
     subject = engine.subject("plain", model)
     with pytest.raises(SubjectError, match=message):
-        subject.split(order(what))
-    assert subject.split(order("fine")).content == "fine"
+        subject.observe(*order(what))
+    assert subject.observe(*order("fine")).content == "fine"
 
 
 def test_a_parser_that_always_crashes_is_given_up(engine, model):
     for _ in range(proxies.LOSSES_IN_A_ROW):
         with pytest.raises(SubjectError, match="status 9"):
-            engine.subject("plain", model).split(order("crash"))
+            engine.subject("plain", model).observe(*order("crash"))
     with pytest.raises(SubjectError, match="not tried"):
-        engine.subject("plain", model).split(order("fine"))
+        engine.subject("plain", model).observe(*order("fine"))
 
 
 def test_a_moved_interface_is_no_fault_of_the_parser(engine, model):
     with pytest.raises(InputError, match=r"cannot drive toy .* interface has moved.*renamed"):
-        engine.subject("plain", model).split(order("moved"))
+        engine.subject("plain", model).observe(*order("moved"))
 
 
-def test_what_the_engine_cannot_do_is_a_skip(engine, model):
-    with pytest.raises(UnsupportedError, match="not here"):
-        engine.subject("plain", model).split(order("unsupported"))
+def test_what_the_engine_cannot_do_is_said_and_not_raised(engine, model):
+    assert engine.subject("plain", model).observe(*order("unsupported")).unseen == "not here"
 
 
 def test_a_plugin_is_loaded_again_after_a_crash(engine, model, tmp_path):
     (tmp_path / "mine.py").write_text("mine")
     subject = engine.subject(engine.resolve_parser(str(tmp_path / "mine.py")), model)
     with pytest.raises(SubjectError):
-        subject.split(order("crash"))
-    assert subject.split(order("fine")).content == "fine"
+        subject.observe(*order("crash"))
+    assert subject.observe(*order("fine")).content == "fine"
 
 
 def test_a_plugin_with_two_parsers_needs_a_name(engine, tmp_path):

@@ -2,12 +2,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thinkcheck.engines.workers import wire
-from thinkcheck.exchange import Grammar, Split
+from thinkcheck.exchange import Grammar, ToolCall
 
 # A user's schema may have keys that look like the names of our types.
-keys = st.text() | st.sampled_from(["dict", "tuple", "bytes", "Split"])
+keys = st.text() | st.sampled_from(["dict", "tuple", "bytes", "ToolCall"])
 values = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text() | st.binary() | st.builds(Split),
+    st.none() | st.booleans() | st.integers() | st.text() | st.binary() | st.builds(ToolCall),
     lambda inner: (
         st.lists(inner)
         | st.lists(inner).map(tuple)

@@ -18,7 +18,6 @@ class Adapter:
     def describe(self) -> Description:
         return Description(
             version=__version__,
-            checks=("template", "prompt", "split", "stream", "gate", "termination"),
             parsers=tuple(ReasoningParser.DetectorMap),
             backends=BACKENDS,
             default_backends={"gate": BACKENDS[:1], "termination": BACKENDS},

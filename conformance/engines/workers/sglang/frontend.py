@@ -17,7 +17,7 @@ from sglang.srt.managers.io_struct import TokenizedGenerateReqInput
 from sglang.srt.managers.tokenizer_manager import TokenizerManager
 
 from ....errors import SubjectError, UnsupportedError
-from ....exchange import Scenario, Split
+from ....exchange import Observation, Request, Script
 from ..openai_wire import sent_message
 
 # SGLang leaves tasks behind that wait on their loop, so there is one loop and it stays open.
@@ -29,7 +29,7 @@ class Call:
     """A request that has reached the scheduler, and the client that waits for it."""
 
     tokenized: Any
-    client: asyncio.Task[Split]
+    client: asyncio.Task[Observation]
 
 
 class Frontend:
@@ -43,10 +43,10 @@ class Frontend:
         self._completion = OpenAIServingCompletion(self._manager, templates)
 
     @contextmanager
-    def call(self, scenario: Scenario, **fields: Any) -> Iterator[Call]:
-        """Send the scenario's request. The client hangs up at the end of the block."""
+    def call(self, request: Request, script: Script, **fields: Any) -> Iterator[Call]:
+        """Send the request. The client hangs up at the end of the block."""
         dispatched = self._manager.dispatched = _LOOP.create_future()
-        client = _LOOP.create_task(self._ask(scenario, fields))
+        client = _LOOP.create_task(self._ask(request, script, fields))
         try:
             _LOOP.run_until_complete(
                 asyncio.wait([client, dispatched], return_when="FIRST_COMPLETED")
@@ -59,11 +59,11 @@ class Frontend:
             _LOOP.run_until_complete(asyncio.wait([client]))
             self._manager.rid_to_state.clear()
 
-    def answer(self, call: Call, outputs: Iterable[Any]) -> Split:
+    def answer(self, call: Call, outputs: Iterable[Any]) -> Observation:
         """What the client receives when the detokenizer sends these outputs."""
         return _LOOP.run_until_complete(self._deliver(call, outputs))
 
-    async def _deliver(self, call: Call, outputs: Iterable[Any]) -> Split:
+    async def _deliver(self, call: Call, outputs: Iterable[Any]) -> Observation:
         state = self._manager.rid_to_state[call.tokenized.rid]
         for output in outputs:
             await self._manager._handle_batch_output(output)
@@ -71,9 +71,9 @@ class Frontend:
                 await asyncio.sleep(0)
         return await call.client
 
-    async def _ask(self, scenario: Scenario, fields: dict[str, Any]) -> Split:
-        endpoint = self._chat if scenario.request.prompt is None else self._completion
-        response = await endpoint.handle_request(_request(scenario, fields), None)
+    async def _ask(self, request: Request, script: Script, fields: dict[str, Any]) -> Observation:
+        endpoint = self._chat if request.prompt is None else self._completion
+        response = await endpoint.handle_request(_request(request, script, fields), None)
         if hasattr(response, "body_iterator"):
             events = [event.removeprefix("data:").strip() async for event in response.body_iterator]
             messages = [each for data in events if data != "[DONE]" for each in _messages(data)]
@@ -81,18 +81,17 @@ class Frontend:
             messages = _messages(response.body)
         else:
             messages = _messages(response.model_dump_json())
-        return Split(
+        return Observation(
             reasoning="".join(message.get("reasoning_content") or "" for message in messages),
             content="".join(message.get("content") or "" for message in messages),
         )
 
 
-def _request(scenario: Scenario, fields: dict[str, Any]) -> Any:
-    asked = scenario.request
-    fields = {"model": "default", "max_tokens": len(scenario.script), **fields}
+def _request(asked: Request, script: Script, fields: dict[str, Any]) -> Any:
+    fields = {"model": "default", "max_tokens": len(script.ids), **fields}
     try:
         if asked.prompt is not None:
-            return CompletionRequest(prompt=list(scenario.prompt_ids), **fields)
+            return CompletionRequest(prompt=list(script.prompt_ids), **fields)
         return ChatCompletionRequest(
             messages=[sent_message(message, "reasoning_content") for message in asked.messages],
             tools=asked.tools,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ....exchange import Drafting, Sampled, Scenario
+from ....exchange import Sampled, Script
 from .grammars import SglangMatcher
 
 
@@ -15,20 +15,20 @@ def constrains(mask: bytes) -> bool:
     return len(mask) * 8 - int.from_bytes(mask, "little").bit_count() > 1
 
 
-def decode(matcher: SglangMatcher, scenario: Scenario, drafting: Drafting) -> list[Sampled]:
-    script = scenario.script
-    blanks = {position for position, text in enumerate(scenario.output_texts) if text.isspace()}
+def decode(matcher: SglangMatcher, script: Script) -> list[Sampled]:
+    ids = script.ids
+    blanks = {position for position, text in enumerate(script.output_texts) if text.isspace()}
     records: list[Sampled] = []
     step = 0
-    while len(records) < len(script):
+    while len(records) < len(ids):
         # The first token comes from the prefill, which has no drafts.
-        drafts = drafting.propose(script, len(records)) if step else ()
+        drafts = script.drafting.propose(ids, len(records)) if step else ()
         for slot, mask in enumerate(matcher.masks(drafts)):
-            while len(records) in blanks and not allows(mask, script[len(records)]):
+            while len(records) in blanks and not allows(mask, ids[len(records)]):
                 records.append(Sampled(step, None, masked=True, advanced=False, refused=True))
-            if len(records) == len(script):
+            if len(records) == len(ids):
                 return records
-            token_id = script[len(records)]
+            token_id = ids[len(records)]
             drafted = drafts[slot : slot + 1] == (token_id,)
             with matcher.consumed() as consumed:
                 refused = not (allows(mask, token_id) and matcher.accept([token_id]))

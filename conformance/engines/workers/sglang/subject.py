@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from ....errors import SubjectError, UnsupportedError
-from ....exchange import Chunking, Drafting, Request, Sampled, Scenario, Split
+from ....exchange import Observation, Request, Script, Sight
 from ..adapter import ModelFolder
 from ..openai_wire import response_format
 from . import gate
@@ -19,8 +19,6 @@ from .scheduler import ModellessScheduler
 
 
 class SglangSubject:
-    exhaustive = False
-
     def __init__(self, parser: str, model: ModelFolder) -> None:
         self._launch = Launch(model, reasoning_parser=parser)
         # SGLang keeps special tokens in the text for some model types, which it spells as it does
@@ -33,8 +31,20 @@ class SglangSubject:
         self._added_ids = set(self._tokenizer.added_tokens_decoder)
         self._try_wiring()
 
-    def ended_at_prompt(self, scenario: Scenario) -> bool:
-        grammar = self._grammar(scenario, "xgrammar")
+    def observe(
+        self, sight: Sight, request: Request, script: Script, backend: str | None
+    ) -> Observation:
+        if sight == "prompt":
+            return Observation(ended_at=0 if self._starts_constrained(request, script) else None)
+        if sight == "masks":
+            matcher = self._matcher(self._grammar(request, script, backend or "xgrammar"))
+            return Observation(tokens=tuple(gate.decode(matcher, script)))
+        if request.prompt is not None:
+            raise UnsupportedError("SGLang does not split a plain completion")
+        return self._generate(request, script, stream=sight == "stream")
+
+    def _starts_constrained(self, request: Request, script: Script) -> bool:
+        grammar = self._grammar(request.with_schema({"type": "object"}), script, "xgrammar")
         mask = self._matcher(grammar).mask()
         if not gate.constrains(mask):
             return False
@@ -42,40 +52,26 @@ class SglangSubject:
             return True
         raise UnsupportedError("SGLang lets the first token decide; the gate check judges that")
 
-    def split(self, scenario: Scenario) -> Split:
-        return self._chat(scenario, (1,) * len(scenario.output_ids), stream=False)
-
-    def stream(self, scenario: Scenario, chunking: Chunking) -> Split:
-        return self._chat(scenario, chunking, stream=True)
-
-    def decode(self, scenario: Scenario, drafting: Drafting, backend: str) -> list[Sampled]:
-        return gate.decode(self._matcher(self._grammar(scenario, backend)), scenario, drafting)
-
     def _try_wiring(self) -> None:
         """SGLang turns any exception into HTTP 500. Where no parser is involved, that is ours."""
         try:
-            completion = Scenario(Request(prompt=""), (1,), (1,), ("",), None, {})
+            completion = Script((1,), (1,), ("",), None)
             for stream in (True, False):
-                self._generate(completion, (1,), stream=stream)
+                self._generate(Request({"prompt": ""}), completion, stream=stream)
         except (SubjectError, UnsupportedError) as error:
             raise RuntimeError(error) from error
 
-    def _chat(self, scenario: Scenario, chunking: Chunking, *, stream: bool) -> Split:
-        if scenario.request.prompt is not None:
-            raise UnsupportedError("SGLang does not split a plain completion")
-        return self._generate(scenario, chunking, stream=stream)
-
-    def _generate(self, scenario: Scenario, chunking: Chunking, *, stream: bool) -> Split:
-        with self._call(scenario, stream=stream) as call:
+    def _generate(self, request: Request, script: Script, *, stream: bool) -> Observation:
+        with self._call(request, script, stream=stream) as call:
             req = self._scheduler.receive(call.tokenized)
-            script, outputs = iter(scenario.script), []
-            for width in (*chunking, 1):  # the stop token has a step of its own
+            tokens, outputs = iter(script.ids), []
+            for width in (*script.steps, 1):  # the stop token has a step of its own
                 if not req.finished():
-                    outputs += self._scheduler.emit(req, list(islice(script, width)))
+                    outputs += self._scheduler.emit(req, list(islice(tokens, width)))
             return self._frontend.answer(call, outputs)
 
-    def _grammar(self, scenario: Scenario, backend: str) -> Any:
-        with self._call(scenario, **response_format(scenario.schema)) as call:
+    def _grammar(self, request: Request, script: Script, backend: str) -> Any:
+        with self._call(request, script, **response_format(request.schema or {})) as call:
             req = self._scheduler.receive(call.tokenized)
             self._scheduler.attach_grammar(req, backend)
             return req.grammar
@@ -84,12 +80,12 @@ class SglangSubject:
         return SglangMatcher(grammar, self._scheduler.model_config.vocab_size)
 
     @contextmanager
-    def _call(self, scenario: Scenario, **fields: Any) -> Iterator[Call]:
-        if not scenario.script:
+    def _call(self, request: Request, script: Script, **fields: Any) -> Iterator[Call]:
+        if not script.ids:
             raise UnsupportedError("SGLang always generates at least one token")
-        with self._launch.active(), self._frontend.call(scenario, **fields) as call:
+        with self._launch.active(), self._frontend.call(request, script, **fields) as call:
             prompt_ids = list(call.tokenized.input_ids)
-            if self._outline(prompt_ids) != self._outline(scenario.prompt_ids):
+            if self._outline(prompt_ids) != self._outline(script.prompt_ids):
                 raise UnsupportedError(
                     "SGLang builds another prompt than the template alone does; it ends "
                     f"{self._tokenizer.decode(prompt_ids[-12:])!r}"

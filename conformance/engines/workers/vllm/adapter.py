@@ -11,7 +11,7 @@ import vllm
 from vllm.reasoning import ReasoningParserManager
 from vllm.utils.import_utils import import_from_path
 
-from ....exchange import Drafting, Sampled, Scenario
+from ....exchange import Observation, Request, Script
 from ..adapter import Description, ModelFolder
 from ..serve_command import ServeCommand, Serving
 from . import flags, rehearsal, versions
@@ -30,7 +30,6 @@ class Adapter:
         backends = versions.backend_names()
         return Description(
             version=vllm.__version__,
-            checks=("template", "prompt", "split", "stream", "gate", "termination"),
             parsers=tuple(_registered()),
             backends=backends,
             default_backends={"gate": (DEFAULT_BACKEND,), "termination": backends},
@@ -54,9 +53,9 @@ class Adapter:
         return flags.read(words)
 
     def sample(
-        self, model: ModelFolder, serving: Serving, scenario: Scenario, drafting: Drafting
-    ) -> list[Sampled]:
-        return self._deployments(model).sample(serving, scenario, drafting)
+        self, model: ModelFolder, serving: Serving, request: Request, script: Script
+    ) -> Observation:
+        return self._deployments(model).sample(serving, request, script)
 
     def _deployments(self, model: ModelFolder) -> Deployments:
         if self._latest and self._latest.model != model:

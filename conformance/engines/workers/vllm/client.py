@@ -1,10 +1,10 @@
-"""A scenario's request as a client of vLLM sends it, and the response as the client reads it."""
+"""A script's request as a client of vLLM sends it, and the response as the client reads it."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from ....exchange import Request, Split
+from ....exchange import Observation, Request
 from ..openai_wire import sent_message
 
 
@@ -21,8 +21,8 @@ def body(request: Request) -> dict[str, Any]:
     return fields | ({"tools": request.tools, "tool_choice": "none"} if request.tools else {})
 
 
-def received(choices: list[dict[str, Any]]) -> Split:
+def received(choices: list[dict[str, Any]]) -> Observation:
     parts = [choice.get("message") or choice.get("delta") or choice for choice in choices]
     reasoning = "".join(part.get("reasoning") or "" for part in parts)
     content = "".join(part.get("content") or part.get("text") or "" for part in parts)
-    return Split(reasoning or None, content or None)
+    return Observation(reasoning, content)

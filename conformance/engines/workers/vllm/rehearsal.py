@@ -11,7 +11,7 @@ from pathlib import Path
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
-from ....exchange import Drafting, Request, Scenario, Split
+from ....exchange import Drafting, Observation, Request, Script
 from ..adapter import ModelFolder
 from ..serve_command import Serving
 from .subject import DEFAULT_BACKEND, Deployments, VllmSubject
@@ -23,15 +23,21 @@ def rehearse() -> None:
     deployments = Deployments(_toy_model())
     subject = VllmSubject(deployments, Serving(backend=DEFAULT_BACKEND))
     ids, [stop] = tuple(deployments.tokenizer.encode(_TEXT)), deployments.model.stop_ids
-    request = Request([{"role": "user", "content": _TEXT}])
-    scenario = Scenario(request, ids, ids, tuple(_TEXT), stop, {"type": "object"})
-    records = subject.decode(scenario, Drafting(3), DEFAULT_BACKEND)
-    whole, streamed = subject.split(scenario), subject.stream(scenario, (len(ids),))
+    request = Request({"messages": [{"role": "user", "content": _TEXT}]})
+    script, constrained_request = (
+        Script(ids, ids, tuple(_TEXT), stop),
+        request.with_schema({"type": "object"}),
+    )
+    records = subject.observe(
+        "masks", constrained_request, script.drafted(Drafting(3)), None
+    ).tokens
+    whole = subject.observe("reply", request, script, None)
+    streamed = subject.observe("stream", request, script.cut((len(ids),)), None)
     deployments.close()
     constrained = [record.masked and record.advanced for record in records]
-    if constrained != [True] * len(scenario.script) or records[1].slot != 0:
+    if constrained != [True] * len(script.ids) or records[1].slot != 0:
         raise RuntimeError("a request with a schema and no parser was not seen to be constrained")
-    if not whole == streamed == Split(None, _TEXT):
+    if not whole == streamed == Observation(content=_TEXT):
         raise RuntimeError("a request with no parser did not return its text")
 
 

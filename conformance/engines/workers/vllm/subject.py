@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ....errors import UnsupportedError
-from ....exchange import Chunking, Drafting, Sampled, Scenario, Split
+from ....exchange import Drafting, Observation, Request, Script, Sight
 from ..adapter import ModelFolder
 from ..openai_wire import response_format
 from ..serve_command import Serving
@@ -50,35 +50,36 @@ class Deployments:
     def post(
         self,
         serving: Serving,
-        scenario: Scenario,
+        request: Request,
+        script: Script,
         fields: dict[str, Any],
-        drafting: Drafting | None = None,
-        chunking: Chunking = (),
     ) -> tuple[Writer, list[Any]]:
         """What the model met, and the choices in the response."""
-        if not scenario.script:
+        if not script.ids:
             raise UnsupportedError("vLLM has no request that ends before its first token")
         detour = harmony.detour if self._harmony else None
-        writer = Writer(scenario, drafting or Drafting(), self.model.stop_ids[0], detour)
-        body = client.body(scenario.request) | {"max_tokens": len(scenario.script)} | fields
+        writer = Writer(script, self.model.stop_ids[0], detour)
+        body = client.body(request) | {"max_tokens": len(script.ids)} | fields
         server = self.server(serving)
         try:
-            choices = server.post(body, writer, chunking)
+            choices = server.post(body, writer, script.chunking)
         except Exception as error:
             if isinstance(error, RefusedError) and error.status == 400 and writer.prompt is None:
                 if "response_format" not in fields:
                     raise UnsupportedError(f"vLLM refuses this request: {error}") from None
-                self.post(serving, scenario, {})  # if it passes, the schema alone was refused
+                self.post(
+                    serving, request, script.drafted(Drafting()), {}
+                )  # if it passes, the schema alone was refused
             if server.crashed or not (writer.constrained and writer.finished):
                 raise
             choices = []  # what a model writes once it has left its script proves nothing
-        self._require_same_prompt(writer.prompt or (), scenario.prompt_ids)
+        self._require_same_prompt(writer.prompt or (), script.prompt_ids)
         return writer, choices
 
-    def sample(self, serving: Serving, scenario: Scenario, drafting: Drafting) -> list[Sampled]:
-        room = {"max_tokens": len(scenario.script) + _SPARE_TOKENS}
-        fields = response_format(scenario.schema) | room
-        return self.post(serving, scenario, fields, drafting)[0].records
+    def sample(self, serving: Serving, request: Request, script: Script) -> Observation:
+        room = {"max_tokens": len(script.ids) + _SPARE_TOKENS}
+        fields = response_format(request.schema or {}) | room
+        return Observation(tokens=tuple(self.post(serving, request, script, fields)[0].records))
 
     def close(self) -> None:
         while self._servers:
@@ -101,26 +102,26 @@ class Deployments:
 class VllmSubject:
     deployments: Deployments
     serving: Serving
-    exhaustive = False
 
-    def ended_at_prompt(self, scenario: Scenario) -> bool:
+    def observe(
+        self, sight: Sight, request: Request, script: Script, backend: str | None
+    ) -> Observation:
+        if sight == "prompt":
+            return Observation(ended_at=0 if self._starts_constrained(request, script) else None)
+        if sight == "masks":
+            drafts, backend = script.drafting.size, backend or DEFAULT_BACKEND
+            serving = replace(self.serving, backend=backend, drafts=drafts)
+            return self.deployments.sample(serving, request, script)
+        fields = {"stream": True} if sight == "stream" else {}
+        return client.received(self.deployments.post(self.serving, request, script, fields)[1])
+
+    def _starts_constrained(self, request: Request, script: Script) -> bool:
         """Whether the first mask admits JSON, and neither prose nor the script's opening marker."""
         tokenizer = self.deployments.tokenizer
         brace, word = map(tokenizer.convert_tokens_to_ids, "{A")
-        probe = replace(scenario, output_ids=(brace,), output_texts=("{",), stop_id=None)
+        probe = replace(script, output_ids=(brace,), output_texts=("{",), stop_id=None)
         fields = response_format({"type": "object"})
-        mask = self.deployments.post(self.serving, probe, fields)[0].first_mask
-        opening = self.deployments.markers.intersection(scenario.output_ids[:1])
+        mask = self.deployments.post(self.serving, request, probe, fields)[0].first_mask
+        opening = self.deployments.markers.intersection(script.output_ids[:1])
         others = [token for token in (word, *opening) if tokenizer.decode([token]).strip()]
         return bool(mask and allows(mask, brace) and not any(allows(mask, t) for t in others))
-
-    def split(self, scenario: Scenario) -> Split:
-        return client.received(self.deployments.post(self.serving, scenario, {})[1])
-
-    def stream(self, scenario: Scenario, chunking: Chunking) -> Split:
-        _, choices = self.deployments.post(self.serving, scenario, {"stream": True}, None, chunking)
-        return client.received(choices)
-
-    def decode(self, scenario: Scenario, drafting: Drafting, backend: str) -> list[Sampled]:
-        serving = replace(self.serving, backend=backend, drafts=drafting.size)
-        return self.deployments.sample(serving, scenario, drafting)

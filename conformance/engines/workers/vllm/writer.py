@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ....exchange import Drafting, Sampled, Scenario
+from ....exchange import Sampled, Script
 
 # Given the tokens written, how many of them the grammar has yet to see, the refused token and the
 # mask: the token to write first, if that clears the way.
@@ -27,13 +27,11 @@ def allowed(mask: bytes, limit: int) -> list[int]:
 
 
 class Writer:
-    def __init__(
-        self, scenario: Scenario, drafting: Drafting, filler: int, detour: Detour | None = None
-    ) -> None:
+    def __init__(self, script: Script, filler: int, detour: Detour | None = None) -> None:
         """`filler` is a stop token, which the model writes once its script has run out."""
-        self._scenario = scenario
-        self._script = scenario.script
-        self._drafting = drafting
+        self._script = script
+        self._ids = script.ids
+        self._drafting = script.drafting
         self._filler = filler
         self._detour = detour
         self._steps = 0
@@ -56,7 +54,7 @@ class Writer:
     def propose(self) -> list[int]:
         if self.gave_up:
             return []
-        return list(self._drafting.propose(self._script, len(self.records)))
+        return list(self._drafting.propose(self._ids, len(self.records)))
 
     def step(self, drafts: Sequence[int], masks: Sequence[bytes]) -> list[int]:
         """Keep the drafts that the model would have written, and add one token."""
@@ -74,8 +72,8 @@ class Writer:
         return self._written[start:]
 
     def _choose(self, row: int, draft: int | None, mask: bytes | None) -> tuple[int, int | None]:
-        while not self.gave_up and (place := len(self.records)) < len(self._script):
-            token = self._script[place]
+        while not self.gave_up and (place := len(self.records)) < len(self._ids):
+            token = self._ids[place]
             record = Sampled(
                 self._steps, row if token == draft else None, row in self._filled, False
             )
@@ -87,7 +85,7 @@ class Writer:
                 if first is not None:
                     return first, None
             self.records.append(replace(record, masked=True, refused=True))
-            self.gave_up = not "".join(self._scenario.output_texts[place : place + 1]).isspace()
+            self.gave_up = not "".join(self._script.output_texts[place : place + 1]).isspace()
         if mask is None or allows(mask, self._filler):
             return self._filler, None
         return next(iter(allowed(mask, 1)), self._filler), None
@@ -124,4 +122,4 @@ class Writer:
 
     @property
     def finished(self) -> bool:
-        return self.gave_up or len(self.records) == len(self._script)
+        return self.gave_up or len(self.records) == len(self._ids)

@@ -4,14 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thinkcheck.engines.workers.vllm.writer import Writer, allowed, allows
-from thinkcheck.exchange import Drafting, Request, Sampled, Scenario
+from thinkcheck.exchange import Drafting, Sampled, Script
 
 STOP = 15
 
 
 def writer_of(*texts, drafting=None, detour=None):
-    scenario = Scenario(Request(), (), tuple(range(len(texts))), texts, STOP, {})
-    return Writer(scenario, drafting or Drafting(), STOP, detour)
+    script = Script((), tuple(range(len(texts))), texts, STOP, drafting=drafting or Drafting())
+    return Writer(script, STOP, detour)
 
 
 def mask(*tokens):
