@@ -5,6 +5,7 @@ repository: deepseek-ai/DeepSeek-R1
 states: {on: open, off: open, absent: open, "null": open}
 opener: "<think>"
 closer: "</think>"
+spacing: {after_opener: "\n", before_closer: "\n", after_closer: "\n\n"}
 tool_call: "<｜tool▁calls▁begin｜>"
 turn_starts: ["<｜Assistant｜>", "<｜tool▁outputs▁end｜>"]
 bos: "<｜begin▁of▁sentence｜>"

@@ -6,6 +6,7 @@ switch: {argument: thinking}
 states: {on: open, off: closed, absent: closed, "null": closed}
 opener: "<think>"
 closer: "</think>"
+spacing: {after_opener: "\n", before_closer: "\n", after_closer: "\n\n"}
 tool_call: "<｜tool▁calls▁begin｜>"
 turn_starts: ["<｜Assistant｜>", "<｜tool▁output▁end｜>"]
 bos: "<｜begin▁of▁sentence｜>"

@@ -6,10 +6,11 @@ switch: {argument: enable_thinking}
 states: {on: undecided, off: closed, absent: closed, "null": closed}
 opener: "<|channel>thought\n"
 closer: "<channel|>"
+spacing: {before_closer: ""}
 tool_call: "<|tool_call>"
 turn_starts: ["<|turn>model", "<tool_response|>"]
 bos: "<bos>"
-stop: ["<turn|>", "<eos>"]
+stop: ["<turn|>", "<eos>", "<|tool_response>"]
 tokens:
   - {text: "<|channel>", special: true}
   - {text: "<channel|>", special: true}

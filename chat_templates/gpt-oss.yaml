@@ -5,6 +5,7 @@ repository: openai/gpt-oss-20b
 states: {on: undecided, off: undecided, absent: undecided, "null": undecided}
 opener: "<|channel|>analysis<|message|>"
 closer: "<|channel|>final<|message|>"
+bridge: "<|end|><|start|>assistant"
 tool_call: "to=functions."
 turn_starts: ["<|start|>assistant"]
 stop: ["<|return|>", "<|call|>"]

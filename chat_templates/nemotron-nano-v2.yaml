@@ -6,6 +6,7 @@ switch: {argument: null, on: /think, off: /no_think}
 states: {on: open, off: closed, absent: open, "null": open}
 opener: "<think>"
 closer: "</think>"
+spacing: {after_opener: "\n", before_closer: "\n", after_closer: "\n\n"}
 turn_starts: ["<SPECIAL_11>Assistant"]
 stop: ["<SPECIAL_12>"]
 tokens:

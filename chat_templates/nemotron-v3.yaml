@@ -6,6 +6,7 @@ switch: {argument: enable_thinking}
 states: {on: open, off: closed, absent: open, "null": closed}
 opener: "<think>"
 closer: "</think>"
+spacing: {after_opener: "\n", before_closer: "\n", after_closer: "\n\n"}
 tool_call: "<tool_call>"
 turn_starts: ["<|im_start|>assistant"]
 stop: ["<|im_end|>", "</s>"]

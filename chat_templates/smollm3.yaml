@@ -6,7 +6,9 @@ switch: {argument: enable_thinking}
 states: {on: undecided, off: closed, absent: undecided, "null": closed}
 opener: "<think>"
 closer: "</think>"
+spacing: {after_opener: "\n", before_closer: "\n", after_closer: "\n\n"}
 tool_call: "<tool_call>"
+call_syntax: "<tool_call>\n{\"name\": \"${name}\", \"arguments\": ${arguments}}\n</tool_call>"
 turn_starts: ["<|im_start|>assistant"]
 stop: ["<|im_end|>"]
 tokens:

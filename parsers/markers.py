@@ -20,16 +20,20 @@ class MarkerParser(TextParser):
     families: tuple[str, ...] = ()
     opener = "<think>"
     label = ""  # text after the opener that is no part of the reasoning
+    bridge = ""  # text before the closer that is none either, where the answer is a new message
     closer = "</think>"
     tool_call: str | None = None  # also ends reasoning, and belongs to the content
     turn_starts: tuple[str, ...] = ("<|im_start|>",)  # the last one starts the model's turn
     role = "assistant"  # text between that and what the model says
     switch: str | None = "enable_thinking"
     thinks_by_default = True
+    off_values: tuple[object, ...] = ()  # where the switch is not simply true, false or left out
 
     def __init__(self, tokenizer: Any, *, chat_template_kwargs: Mapping[str, Any]) -> None:
         super().__init__(tokenizer)
         self._asked = chat_template_kwargs.get(self.switch) if self.switch else None
+        if self.off_values and self.switch in chat_template_kwargs:
+            self._asked = self._asked not in self.off_values
         self._thinks = self.thinks_by_default if self._asked is None else bool(self._asked)
         self._ends = [marker for marker in (self.closer, self.tool_call) if marker]
         # A marker that has a token of its own counts only as that token, never spelled out.
@@ -53,7 +57,10 @@ class MarkerParser(TextParser):
         self._start = self._state(prompt_ids)
 
     def new_splitter(self) -> MarkerSplitter:
-        return MarkerSplitter(self._start, self.opener, self.label, self.closer, self._ends)
+        closer = self.bridge + self.closer
+        return MarkerSplitter(
+            self._start, self.opener, self.label, closer, [closer, *self._ends[1:]]
+        )
 
     def _state(self, ids: Sequence[int]) -> State:
         start = self._turn_start(ids)

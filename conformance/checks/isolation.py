@@ -8,10 +8,12 @@ from weakref import WeakKeyDictionary
 
 from ..engines.protocol import Subject
 from ..exchange import Request, Script
+from ..formats.spelling import Speller
 from ..judging.check import Check
 from ..judging.trial import Trial
 from ..judging.violation import Violation, evidence, position
 from ..results.faults import Fault
+from ..suite.case_file import Reply
 from ..suite.cases import first_turn
 from ..tokenizing.model import Model
 from ..tokenizing.render import render
@@ -72,10 +74,9 @@ def _answers(trial: Trial, subject: Subject, **asked: Any) -> tuple[Any, ...]:
 
 
 def _rival(model: Model, *, thinking: bool) -> tuple[Request, Script]:
-    family = model.family
+    family, reply = model.family, Reply(reasoning="No.", content='{"river": "Po"}')
     state = family.states.on if thinking else family.states.off
-    opening = {"closed": "", "open": "No.{closer}", "undecided": "{opener}No.{closer}"}[state]
-    output = opening.format(opener=family.opener, closer=family.closer) + '{"river": "Po"}'
+    output = Speller(model).layout.spell(reply, state).output
     return render(
         first_turn(family, "rival", "true" if thinking else "false", output=output), model
     )

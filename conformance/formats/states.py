@@ -2,12 +2,67 @@
 
 from __future__ import annotations
 
-from ..suite.family import Family, State
+from dataclasses import dataclass
+
+from ..exchange import Request
+from ..suite.family import Family, Setting, State
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Where one prompt leaves the model."""
+
+    prompt: str
+    state: State
+    marked: bool  # a marker in the model's turn shows the state
+    certain: bool  # false where reasonable engines would read it differently
+
+
+def shown_state(turn: str, opener: str, closer: str) -> State | None:
+    """The state that the markers in this text show. None where it has no marker."""
+    return "closed" if closer in turn else "open" if opener in turn else None
+
+
+def current_turn(prompt: str, family: Family) -> str:
+    """From the model's last header on. All of a prompt that has none."""
+    return prompt[max(0, *map(prompt.rfind, family.turn_starts)) :]
 
 
 def marked_state(prompt: str, family: Family) -> State | None:
-    """The state that the markers in the current turn show. None where it has no marker."""
-    turn = prompt[max(0, *map(prompt.rfind, family.turn_starts)) :]
-    if family.closer and family.closer in turn:
-        return "closed"
-    return "open" if family.opener and family.opener.strip() in turn else None
+    if not (family.opener and family.closer):
+        return None
+    return shown_state(current_turn(prompt, family), family.opener.strip(), family.closer)
+
+
+def has_a_turn(prompt: str, family: Family, request: Request) -> bool:
+    """Whether the model's turn starts, and does so after the last that anyone else said."""
+    said = [
+        message.get("content") for message in request.messages if message["role"] != "assistant"
+    ]
+    last = said[-1][:8].strip() if said and isinstance(said[-1], str) else ""
+    before = prompt.removesuffix(current_turn(prompt, family))
+    return any(start in prompt for start in family.turn_starts) and last in before
+
+
+def read_prompt(prompt: str, family: Family, request: Request, setting: Setting) -> Reading:
+    if family.closer is None:
+        return Reading(prompt, "closed", marked=False, certain=True)
+    if shown := marked_state(prompt, family):
+        return Reading(prompt, shown, marked=True, certain=True)
+    setting = _setting_in_force(family, request, setting)
+    first_turn = family.states.of(setting)
+    if not any(start in prompt for start in family.turn_starts):  # only the request can tell
+        return Reading(prompt, "undecided" if setting == "true" else "closed", False, False)
+    if first_turn == "closed" or request.continue_final_message:
+        # Text that began with no opener is the answer, though thinking is on.
+        return Reading(prompt, "closed", marked=False, certain=first_turn == "closed")
+    return Reading(prompt, "undecided", marked=False, certain=first_turn == "undecided")
+
+
+def _setting_in_force(family: Family, request: Request, setting: Setting) -> Setting:
+    """A request may also spell the switch out among its template arguments."""
+    switch, arguments = family.switch, request.chat_template_kwargs
+    if switch is None or switch.argument not in arguments:
+        return setting
+    value = arguments[switch.argument]
+    return "null" if value is None else "false" if value == switch.off else "true"

@@ -8,12 +8,13 @@ from typing import Any
 
 from ..errors import InputError
 from ..exchange import Request
-from ..suite.family import State, Switch
+from ..formats.states import Reading, has_a_turn, read_prompt
+from ..suite.family import Family, Setting, State, Switch
 from ..tokenizing.render import with_setting
 from . import chats
 from .arguments import try_arguments
 from .chats import Dialect, chat
-from .lab import ABOUT_THINKING, Lab, after
+from .lab import ABOUT_THINKING, Lab
 from .markers import Markers, find_markers, find_written_turn
 from .switches import SETTINGS, find_switch, first_turn_prompts, first_turn_states, parse_switch
 from .turns import find_dialect, find_stops, find_tool_call, find_turn_starts
@@ -36,16 +37,6 @@ class Given:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """Where one prompt leaves the model."""
-
-    prompt: str
-    state: State
-    marked: bool  # a marker in the model's turn shows the state
-    certain: bool  # false where reasonable engines would read it differently
-
-
-@dataclass(frozen=True)
 class Facts:
     lab: Lab
     markers: Markers | None  # None for a model that does not reason
@@ -58,25 +49,42 @@ class Facts:
     stops: list[str]
     tool_call: str | None
 
-    def read(self, request: Request, setting: str) -> Reading | None:
-        """None where the template refuses the request, or gives the model no turn."""
-        prompt = self.lab.render(with_setting(request, self.switch, SETTINGS[setting])) or ""
-        turns = [after(prompt, start) for start in self.turn_starts if start in prompt]
-        last = [m["content"] for m in request.messages if m["role"] != "assistant"][-1]
-        if not turns or last[:8] not in prompt.removesuffix(turn := min(turns, key=len)):
-            return None
-        if self.markers is None:
-            return Reading(prompt, "closed", marked=False, certain=True)
-        if shown := self.markers.shown(turn):
-            return Reading(prompt, shown, marked=True, certain=True)
-        is_off = self.states[setting] == "closed"
-        if request.continue_final_message:  # text that began with no opener is the answer
-            return Reading(prompt, "closed", marked=False, certain=is_off)
-        as_first_turn = not self.markers.shown(after(self.prompts[setting] or ""))
-        return Reading(prompt, "closed" if is_off else "undecided", False, certain=as_first_turn)
+    @cached_property
+    def family(self) -> Family:
+        """The facts as a family file states them, less the model's name and place."""
+        markers, bos, tokens = self.markers, self.lab.tokenizer.bos_token, self._tokens()
+        stated = {
+            "format": 1,
+            "name": "unnamed",
+            "switch": self.switch,
+            "states": {setting: state for setting, state in self.states.items() if state},
+            "opener": markers and markers.opener,
+            "closer": markers and markers.end,
+            "tool_call": self.tool_call,
+            "bridge": (markers and markers.bridge.lstrip()) or None,
+            "turn_starts": self.turn_starts,
+            "bos": bos if any(token["text"] == bos for token in tokens) else None,
+            "stop": self.stops,
+            "tokens": tokens,
+            "merges": (markers and self.merged_tokens(markers.end)) or None,
+        }
+        return Family.model_validate({k: v for k, v in stated.items() if v is not None})
 
     @cached_property
     def situations(self) -> dict[str, dict[str, Reading | None]]:
+        """None where the template refuses the request, or gives the model no turn."""
+
+        def read(request: Request, prompt: str, setting: Setting) -> Reading | None:
+            has_one = has_a_turn(prompt, self.family, request)
+            return read_prompt(prompt, self.family, request, setting) if has_one else None
+
+        return {
+            name: {key: read(*sent, SETTINGS[key]) for key, sent in row.items()}
+            for name, row in self._rendered.items()
+        }
+
+    @cached_property
+    def _rendered(self) -> dict[str, dict[str, tuple[Request, str]]]:
         begun = [chats.user(), chats.assistant(chats.BEGUN_ANSWER)]
         requests = {
             "first_turn": chat([chats.user()]),
@@ -84,10 +92,28 @@ class Facts:
             "after_tool_result": chat(self.dialect.tool_loop(), chats.TOOLS),
             "continued": chat(begun, continue_final_message=True),
         }
+
+        def render(request: Request, setting: Setting) -> tuple[Request, str]:
+            sent = with_setting(request, self.switch, setting)
+            return sent, self.lab.render(sent) or ""
+
         return {
-            name: {setting: self.read(request, setting) for setting in SETTINGS}
+            name: {key: render(request, setting) for key, setting in SETTINGS.items()}
             for name, request in requests.items()
         }
+
+    def _tokens(self) -> list[dict[str, Any]]:
+        """The markers, and every added token that the prompts hold: the stand-in needs them."""
+        lab, markers = self.lab, self.markers
+        own = [markers.start, markers.end] if markers else []
+        texts = [*own, *(markers.block if markers else ()), *self.turn_starts, self.tool_call or ""]
+        texts += [prompt for row in self._rendered.values() for _, prompt in row.values()]
+        added = [tag for text in texts for tag in lab.tags(text) if tag in lab.added]
+        return [
+            {"text": text, "special": self.is_special(text), "id": ids[0]}
+            for text in dict.fromkeys([*own, *added, *self.stops])
+            if len(ids := lab.encode(text)) == 1
+        ]
 
     def keeps_reasoning(self, situation: str) -> bool:
         reading = self.situations[situation]["on"]

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from ..formats.states import Reading
 from ..reports.markdown import code
 from ..results.run import Result
-from .facts import Facts, Reading
+from .facts import Facts
 from .lab import after
 from .markers import Markers
 from .parser_file import base_class
@@ -181,7 +182,7 @@ def _other_text(markers: Markers) -> Iterator[Item]:
 
 
 def _parsers(facts: Facts, tryout: Tryout) -> Iterator[Item]:
-    base, scope = base_class(facts.markers), f"{tryout.cases} cases, checks {', '.join(CHECKS)}"
+    base, scope = base_class(facts.family), f"{tryout.cases} cases, checks {', '.join(CHECKS)}"
     if tryout.own:
         action = f"`{base}` does not cover this format. Extend parser.py, or correct the case."
         yield Item("hazard", "The generated parser fails", _failure(tryout.own), action)

@@ -14,7 +14,8 @@ from jinja2 import Environment, nodes
 from ..errors import InputError
 from ..exchange import Request
 from ..guards.time_limit import TimeLimitExceeded
-from ..tokenizing.model import exact_text, load_tokenizer
+from ..suite.family import Family
+from ..tokenizing.model import Model, exact_text, load_tokenizer
 from ..tokenizing.sources import locate
 from ..tokenizing.template import Template
 from .chats import QUESTION, Message, chat, user
@@ -60,6 +61,9 @@ class Lab:
             return None
         finally:
             self._seconds_left -= time.process_time() - started
+
+    def as_model(self, family: Family) -> Model:
+        return Model(family, self.tokenizer, self.template, self.kind, self.origin)
 
     def transcript(
         self, messages: list[Message], tools: Any = None, arguments: dict[str, Any] | None = None

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from ..errors import InputError
+from ..formats.states import shown_state
 from ..guards.text import quoted
 from ..suite.family import State
 from .arguments import Attempt
@@ -54,7 +55,7 @@ class Markers:
         """The state that the markers in the model's turn show."""
         if self.bridge.strip():  # a new message starts there
             turn = turn.rpartition(self.bridge)[2]
-        return "closed" if self.end in turn else "open" if self.start in turn else None
+        return shown_state(turn, self.start, self.end)
 
 
 @dataclass(frozen=True)

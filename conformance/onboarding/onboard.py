@@ -41,16 +41,17 @@ def onboard(model: str, out: Path, name: str | None, given: Given, *, force: boo
     for path in (family, template, cases, parser, summary):
         _require_free(out / path, force=force)
 
-    facts = investigate(Lab(model), given)
+    facts = investigate(lab := Lab(model), given)
+    named = facts.family.model_copy(update={"name": name})
     files = {
-        family: family_file(facts, name, out / "families"),
-        template: facts.lab.template.text,
-        cases: case_file(facts, name),
-        parser: parser_file(facts, name),
+        family: family_file(named, lab, out / "families"),
+        template: lab.template.text,
+        cases: case_file(lab.as_model(named)),
+        parser: parser_file(named),
     }
     with TemporaryDirectory() as draft:
         _write(Path(draft), files)
-        tryout = try_parsers(facts.lab, name, Path(draft))
+        tryout = try_parsers(lab, name, Path(draft))
     files[summary] = checklist(facts, tryout, name, _run_command(out))
     _write(out, files)
     return Onboarded(name, facts, tryout, files[summary])

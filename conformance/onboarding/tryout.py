@@ -14,7 +14,6 @@ from ..results.run import Result
 from ..running.plan import Task
 from ..running.runner import Runner
 from ..suite.options import Options
-from ..tokenizing.model import Model
 from .lab import Lab
 
 # The others need a grammar, whose set-up takes seconds. `thinkcheck run` makes them.
@@ -47,7 +46,7 @@ def try_parsers(lab: Lab, name: str, folder: Path) -> Tryout:
         )
         with closing(Runner(options)) as runner:
             family = runner.families[name]
-            runner.use(Model(family, lab.tokenizer, lab.template, lab.kind, lab.origin))
+            runner.use(lab.as_model(family))
             tasks = runner.plan.tasks()
             if family.closer:  # `default` gets only the closed prompts
                 names = [parser for parser in names if parser != NO_DELIMITERS]

@@ -1,15 +1,17 @@
-"""From a user's options to the list of tasks: who is checked on what. No tokenizer is loaded."""
+"""From a user's options to the list of tasks: who is checked on what."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 
 from ..checks import CHECKS
 from ..engines.protocol import NO_DELIMITERS, Engine
 from ..errors import InputError
+from ..formats.spelling import spelled_out
 from ..guards.text import suggestion
 from ..judging.check import Check
 from ..results.run import Narrowed
@@ -17,6 +19,7 @@ from ..suite.case_file import CaseEntry, TerminationEntry
 from ..suite.cases import BUNDLED, AnyCase, load_cases
 from ..suite.family import Family, find_family
 from ..suite.options import Options
+from ..tokenizing.sources import Sources
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,10 @@ class Task:
 
 
 class Plan:
-    def __init__(self, options: Options, engine: Engine, families: Mapping[str, Family]) -> None:
+    def __init__(
+        self, options: Options, engine: Engine, families: Mapping[str, Family], sources: Sources
+    ) -> None:
+        self._sources = sources
         self._options, self._engine, self._all_families = options, engine, families
         self._checks = self._choose_checks()
         self._families = [find_family(name, families) for name in options.families]
@@ -88,7 +94,8 @@ class Plan:
         written_for = list({case.family.name: case.family for case in cases}.values())
         tasks: list[Task] = []
         for family, parsers in self._pairs(written_for if own else None):
-            written = [case for case in cases if case.family is family]
+            theirs = [case for case in cases if case.family is family]
+            written = spelled_out(theirs, partial(self._sources.as_stated, family))
             for check in self._checks:
                 if check.own_cases is None:
                     tasks += self._tasks_of(check, written, parsers)

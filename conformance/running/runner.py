@@ -39,7 +39,7 @@ class Runner:
         self.families = load_families(options.family_paths)
         self._sources = Sources(options, self.families)
         self.engine = start_engine(options, self.families)
-        self.plan = Plan(options, self.engine, self.families)
+        self.plan = Plan(options, self.engine, self.families, self._sources)
         self.sources: dict[str, TokenizerSource] = {}
         self._loaded: dict[str, tuple[Model, dict[Case, Trial]]] = {}
         self._models_kept = models_kept

@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, JsonValue, model_validator
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Field,
+    JsonValue,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic import Tag as Kind
 
-from .family import Name
+from .family import Name, Spacing
 from .mistakes import COMMA_HINT
+from .placeholders import names_in
 from .yaml_file import FileModel
 
 MAX_OUTPUT_CHARACTERS = 200_000
@@ -29,16 +39,17 @@ def _one_of_the_settings(value: Any) -> Any:
     return value
 
 
-def _text_or_pieces(value: Any) -> Any:
+def _text_or_pieces(value: Any, info: ValidationInfo) -> Any:
     for piece in value if isinstance(value, list) else [value]:
         is_plain = isinstance(value, list) and isinstance(piece, dict) and "plain" in piece
-        if not isinstance(piece, str) and not is_plain:
-            raise ValueError(f"`output` must be text, and YAML read {piece!r}; put it in quotes")
+        if not isinstance(piece, str | Plain) and not is_plain:
+            cause = f"must be text, and YAML read {piece!r}; put it in quotes"
+            raise ValueError(f"`{info.field_name}` {cause}")
     return value
 
 
 def _a_boundary(value: Any) -> Any:
-    if value not in (None, "prompt", "never") and not isinstance(value, dict):
+    if value not in (None, "prompt", "never") and not isinstance(value, dict | After):
         raise ValueError(f"`boundary` is prompt, never or {{after: TEXT}}, not {value!r}")
     return value
 
@@ -78,10 +89,27 @@ class After(FileModel):
     after: str = Field(min_length=1, description="Just after the token in which this first ends.")
 
 
+Text = Annotated[str | list[str | Plain], BeforeValidator(_text_or_pieces)]
+Boundary = After | Literal["prompt", "never"]
+
+
+def as_pieces(text: Text | None) -> list[str | Plain]:
+    return list(text) if isinstance(text, list) else [text or ""]
+
+
+def text_of(pieces: list[str | Plain]) -> str:
+    return "".join(piece.plain if isinstance(piece, Plain) else piece for piece in pieces)
+
+
+class Call(FileModel):
+    name: str = Field(min_length=1)
+    arguments: JsonObject = {}
+
+
 class Expect(FileModel):
     is_reasoning_end: bool = Field(description="On the rendered prompt.")
-    boundary: Annotated[After | Literal["prompt", "never"] | None, BeforeValidator(_a_boundary)] = (
-        Field(None, description="The first output token that must obey the schema.")
+    boundary: Annotated[Boundary | None, BeforeValidator(_a_boundary)] = Field(
+        None, description="The first output token that must obey the schema."
     )
     reasoning: str | None = Field(None, description="Not checked where left out.")
     content: str | None = Field(None, description="Not checked where left out.")
@@ -116,7 +144,9 @@ class Entry(FileModel):
     json_schema: JsonObject = Field({"type": "object"}, alias="schema")
 
 
-class CaseEntry(Entry):
+class Situation(Entry):
+    """What both kinds of case share: the request, and how the output ends."""
+
     enable_thinking: Annotated[Thinking | list[Thinking], BeforeValidator(_one_of_the_settings)] = (
         Field("absent", description="A list makes one case for each setting.")
     )
@@ -125,25 +155,16 @@ class CaseEntry(Entry):
     chat_template_kwargs: JsonObject = {}
     continue_final_message: bool = False
     prompt: str | None = Field(None, description="Raw text, in place of `messages`.")
-    output: Annotated[str | list[str | Plain], BeforeValidator(_text_or_pieces)] = Field(
-        "", description="What the model writes, without the stop token."
-    )
     finish: Literal["stop", "length"] = "stop"
-    expect: Expect
 
     @model_validator(mode="after")
-    def _is_a_request(self) -> CaseEntry:
+    def _is_a_request(self) -> Situation:
         if bool(self.messages) == (self.prompt is not None):
             raise ValueError("a case needs either `messages` or `prompt`")
         if self.prompt is not None and (self.tools or self.continue_final_message):
             raise ValueError("`tools` and `continue_final_message` need `messages`, not `prompt`")
         if self.continue_final_message and self.messages[-1].role != "assistant":
             raise ValueError("`continue_final_message` needs an assistant message last")
-        if len(self.output_text) > MAX_OUTPUT_CHARACTERS:
-            raise ValueError(f"`output` is past the limit of {MAX_OUTPUT_CHARACTERS:,} characters")
-        boundary = self.expect.boundary
-        if isinstance(boundary, After) and boundary.after not in self.output_text:
-            raise ValueError(f"`boundary` comes after {boundary.after!r}, which is not in `output`")
         return self
 
     @property
@@ -152,13 +173,82 @@ class CaseEntry(Entry):
         keys = {"messages", "tools", "chat_template_kwargs", "continue_final_message", "prompt"}
         return self.model_dump(include=keys, exclude_unset=True)
 
-    @property
-    def pieces(self) -> list[str | Plain]:
-        return self.output if isinstance(self.output, list) else [self.output]
+
+class CaseEntry(Situation):
+    """A literal case: the output and what is expected of it are written out."""
+
+    output: Text = Field("", description="What the model writes, without the stop token.")
+    stop_token: str | None = Field(None, description="One of the family's; by default its first.")
+    expect: Expect
+
+    @model_validator(mode="after")
+    def _fits_its_output(self) -> CaseEntry:
+        if len(self.output_text) > MAX_OUTPUT_CHARACTERS:
+            raise ValueError(f"`output` is past the limit of {MAX_OUTPUT_CHARACTERS:,} characters")
+        boundary = self.expect.boundary
+        if isinstance(boundary, After) and boundary.after not in self.output_text:
+            raise ValueError(f"`boundary` comes after {boundary.after!r}, which is not in `output`")
+        return self
 
     @property
     def output_text(self) -> str:
-        return "".join(p.plain if isinstance(p, Plain) else p for p in self.pieces)
+        return text_of(as_pieces(self.output))
+
+
+class Reply(FileModel):
+    """What the model says, in no format."""
+
+    reasoning: Text | None = Field(default=None, description="Left out, the model does not reason.")
+    content: Text | None = Field(
+        default=None, description="Left out with no call, reasoning never ends."
+    )
+    tool_calls: list[Call] = []
+    before: str = Field(default="", description="What the model writes before its opener.")
+    closer: bool = Field(
+        default=True, description="False where it starts a call without the closer."
+    )
+    spacing: Spacing = Field(default_factory=Spacing, description="In place of the family's.")
+
+    @model_validator(mode="after")
+    def _can_be_spelled(self) -> Reply:
+        if self.reasoning is None and self.content is None and not self.tool_calls:
+            raise ValueError("a `reply` needs `reasoning`, `content` or `tool_calls`")
+        if not self.closer and (self.content is not None or not self.tool_calls):
+            raise ValueError("`closer: false` needs `tool_calls`, and no `content`")
+        return self
+
+
+Trait = Literal["reasoning", "open", "undecided", "closed", "pair", "switch", "tokens"]
+
+
+class SharedEntry(Situation):
+    """A case that each family spells in its own way."""
+
+    when: list[Trait] = Field([], description="What a family and a setting must all have for it.")
+    reply: Reply
+    unchecked: list[Literal["boundary", "reasoning", "content"]] = Field(
+        [], description="What is not to be expected, since the format does not decide it."
+    )
+
+    @model_validator(mode="after")
+    def _can_be_filled_in(self) -> SharedEntry:
+        _ = self.placeholders
+        return self
+
+    @cached_property
+    def placeholders(self) -> set[str]:
+        return names_in(self.model_dump_json(exclude={"why"}, exclude_unset=True))
+
+
+def _kind_of(entry: Any) -> str:
+    is_shared = isinstance(entry, dict) and "reply" in entry
+    return "a shared case" if is_shared else "a literal case"
+
+
+EitherEntry = Annotated[
+    Annotated[CaseEntry, Kind("a literal case")] | Annotated[SharedEntry, Kind("a shared case")],
+    Discriminator(_kind_of),
+]
 
 
 class Tag(FileModel):
@@ -184,15 +274,17 @@ class TerminationEntry(Entry):
 
 class CaseFile(FileModel):
     format: Literal[1]
-    family: Name | Annotated[list[Name], Field(min_length=1)] = Field(
-        description="The family, or a list of families that share these cases."
+    family: Name | Annotated[list[Name], Field(min_length=1)] | None = Field(
+        None, description="A family, or a list. Left out, the cases hold for every family."
     )
     generated: bool = Field(False, description="Written by `onboard`, and not yet reviewed.")
-    cases: list[CaseEntry] = []
+    cases: list[EitherEntry] = []
     termination: list[TerminationEntry] = []
 
     @model_validator(mode="after")
     def _holds_something(self) -> CaseFile:
         if not self.cases and not self.termination:
             raise ValueError("the file has no `cases`")
+        if self.family is None and "family" in self.model_fields_set:
+            raise ValueError("`family` has no value; name one, or leave the key out")
         return self

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from ..errors import InputError
 from ..guards.text import suggestion
-from .case_file import CaseEntry, CaseFile, Entry, TerminationEntry, Thinking
+from .case_file import CaseEntry, CaseFile, Entry, SharedEntry, TerminationEntry, Thinking
 from .family import Family, Setting
-from .yaml_file import read_yaml, yaml_files
+from .placeholders import NEEDS
+from .yaml_file import YamlFile, read_yaml, yaml_files
 
 BUNDLED = Path(str(files("thinkcheck.cases")))
+SHARED = BUNDLED / "shared"
+
+_SETTINGS: dict[Thinking, Setting] = {
+    True: "true",
+    False: "false",
+    None: "null",
+    "absent": "absent",
+}
 
 EntryT = TypeVar("EntryT", bound=Entry, covariant=True)
 
@@ -41,20 +49,23 @@ class Expanded(Generic[EntryT]):
 
 
 Case = Expanded[CaseEntry]
+Shared = Expanded[SharedEntry]
 Termination = Expanded[TerminationEntry]
 AnyCase = Expanded[Entry]
 
 
 def load_cases(paths: Iterable[Path], families: Mapping[str, Family]) -> list[AnyCase]:
-    cases: list[AnyCase] = []
-    first_of: dict[tuple[str, str], AnyCase] = {}
+    """A case for a named family takes the place of one with the same id for every family."""
+    named: list[AnyCase] = []
+    general: list[AnyCase] = []
     for path in yaml_files(paths):
-        for case in _expand(path, families):
-            first = first_of.setdefault((case.family.name, case.entry.id), case)
-            if first.entry is not case.entry:
-                raise case.error(f"duplicate id; the first is at {first.path}:{first.line}")
-            cases.append(case)
-    return cases
+        source = read_yaml(path)
+        file = source.parse(CaseFile)
+        for family in _families_of(file, source, families):
+            (named if file.family else general).extend(_expand(file, source, family))
+    taken = _by_id(named)
+    _by_id(general)
+    return named + [case for case in general if (case.family.name, case.entry.id) not in taken]
 
 
 def first_turn(family: Family, name: str, setting: Setting, **keys: Any) -> Case:
@@ -66,28 +77,67 @@ def first_turn(family: Family, name: str, setting: Setting, **keys: Any) -> Case
 
 
 def setting_of(value: Thinking) -> Setting:
-    return cast(Setting, value if value == "absent" else json.dumps(value))
+    return _SETTINGS[value]
 
 
-def _expand(path: Path, families: Mapping[str, Family]) -> Iterator[AnyCase]:
-    source = read_yaml(path)
-    file = source.parse(CaseFile)
-    for name in dict.fromkeys(file.family if isinstance(file.family, list) else [file.family]):
-        if name not in families:
-            hint = suggestion(name, families) or "; add its family file with --families"
-            raise source.error(["family"], f"unknown family `{name}`{hint}")
-        family = families[name]
-        switches = {"enable_thinking", family.switch and family.switch.argument}
+def _by_id(cases: list[AnyCase]) -> dict[tuple[str, str], AnyCase]:
+    first_of: dict[tuple[str, str], AnyCase] = {}
+    for case in cases:
+        first = first_of.setdefault((case.family.name, case.entry.id), case)
+        if first.entry is not case.entry:
+            raise case.error(f"duplicate id; the first is at {first.path}:{first.line}")
+    return first_of
+
+
+def _families_of(file: CaseFile, source: YamlFile, known: Mapping[str, Family]) -> list[Family]:
+    if file.family is None:
         for index, entry in enumerate(file.cases):
-            thinking, line = entry.enable_thinking, source.line(["cases", index])
-            if thinking != "absent" and switches & entry.chat_template_kwargs.keys():
-                cause = "the switch is set twice, here and by `enable_thinking`"
-                raise source.error(["cases", index, "chat_template_kwargs"], cause)
-            if isinstance(thinking, list):
-                for setting in map(setting_of, thinking):
-                    yield Expanded(family, f"{entry.id}[{setting}]", entry, setting, path, line)
-            else:
-                yield Expanded(family, entry.id, entry, setting_of(thinking), path, line)
-        for index, ending in enumerate(file.termination):
+            if isinstance(entry, CaseEntry):
+                cause = "the key `family` is missing; only a case with a `reply` holds for all"
+                raise source.error(["cases", index], cause)
+        return list(known.values())
+    names = dict.fromkeys(file.family if isinstance(file.family, list) else [file.family])
+    for name in names:
+        if name not in known:
+            hint = suggestion(name, known) or "; add its family file with --families"
+            raise source.error(["family"], f"unknown family `{name}`{hint}")
+    return [known[name] for name in names]
+
+
+def _expand(file: CaseFile, source: YamlFile, family: Family) -> Iterator[AnyCase]:
+    switches = {"enable_thinking", family.switch and family.switch.argument}
+    for index, entry in enumerate(file.cases):
+        thinking, line = entry.enable_thinking, source.line(["cases", index])
+        if thinking != "absent" and switches & entry.chat_template_kwargs.keys():
+            cause = "the switch is set twice, here and by `enable_thinking`"
+            raise source.error(["cases", index, "chat_template_kwargs"], cause)
+        if isinstance(entry, CaseEntry) and entry.stop_token not in (None, *family.stop):
+            cause = f"`stop_token` must be one of {family.name}'s: {', '.join(family.stop)}"
+            raise source.error(["cases", index, "stop_token"], cause)
+        for setting in map(setting_of, thinking if isinstance(thinking, list) else [thinking]):
+            name = f"{entry.id}[{setting}]" if isinstance(thinking, list) else entry.id
+            if isinstance(entry, CaseEntry) or _can_have(family, setting, entry):
+                yield Expanded(family, name, entry, setting, source.path, line)
+    for index, ending in enumerate(file.termination):
+        if file.family or ending.stop == "first" or len(family.stop) > 1:
             line = source.line(["termination", index])
-            yield Expanded(family, ending.id, ending, path=path, line=line)
+            yield Expanded(family, ending.id, ending, path=source.path, line=line)
+
+
+def _can_have(family: Family, setting: Setting, entry: SharedEntry) -> bool:
+    """As far as the family file tells. Its template may still refuse the conversation."""
+    state, reply = family.states.of(setting), entry.reply
+    by_word = family.switch is not None and family.switch.argument is None
+    if setting == "null" and (family.states.null is None or by_word):
+        return False
+    if state == "closed" and reply.content is None and not reply.tool_calls:
+        return False
+    traits = {
+        state: True,
+        "reasoning": state != "closed",
+        "pair": not family.bridge,
+        "tokens": any(token.text in (family.closer or "") for token in family.tokens),
+        "switch": family.switch is not None and not by_word,
+    }
+    facts = [NEEDS[name] for name in entry.placeholders] + ["tool_call"] * bool(reply.tool_calls)
+    return all(map(traits.get, entry.when)) and all(getattr(family, fact) for fact in facts)

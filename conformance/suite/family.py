@@ -7,15 +7,23 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue, PrivateAttr, model_validator
+from pydantic import AfterValidator, Field, JsonValue, PrivateAttr, model_validator
 
 from ..errors import InputError
 from ..guards.text import suggestion
 from .yaml_file import FileModel, read_yaml, yaml_files
 
+
+def _is_blank(text: str) -> str:
+    if text.strip():
+        raise ValueError(f'spacing is whitespace, such as "\\n" in double quotes, not {text!r}')
+    return text
+
+
 State = Literal["open", "closed", "undecided"]
 Setting = Literal["true", "false", "null", "absent"]
 Name = Annotated[str, Field(pattern=r"^\w[\w.+-]*$")]
+Blank = Annotated[str, AfterValidator(_is_blank)]
 Marker = Annotated[str, Field(min_length=1)]
 
 
@@ -49,6 +57,14 @@ class States(FileModel):
         return {"true": self.on, "false": self.off, "absent": self.absent, "null": null}[setting]
 
 
+class Spacing(FileModel):
+    """The whitespace that a model writes around its markers."""
+
+    after_opener: Blank | None = None
+    before_closer: Blank | None = None
+    after_closer: Blank | None = None
+
+
 class AddedToken(FileModel):
     """Text that the tokenizer keeps as one token."""
 
@@ -70,6 +86,15 @@ class Family(FileModel):
     opener: Marker | None = Field(None, description="Starts reasoning, with its label if any.")
     closer: Marker | None = Field(None, description="The answer starts after it.")
     tool_call: Marker | None = Field(None, description="Starts a tool call.")
+    spacing: Spacing = Field(
+        default_factory=Spacing, description="By default, as the template writes it."
+    )
+    bridge: str | None = Field(
+        None, description="What leads from reasoning to the closer, where each is a message."
+    )
+    call_syntax: str | None = Field(
+        None, description="A call with ${name} and ${arguments}, where the template writes none."
+    )
     turn_starts: list[Marker] = Field(
         min_length=1, description="The model's current turn follows the last of these in a prompt."
     )
@@ -104,6 +129,13 @@ class Family(FileModel):
     @property
     def template_path(self) -> Path:
         return self._path.parent / (self.template or f"{self.name}.jinja")
+
+    @property
+    def bare_opener(self) -> str:
+        """The opener without its label, which is any ordinary text after its last token."""
+        opener = self.opener or ""
+        ends = [opener.rfind(t.text) + len(t.text) for t in self.tokens if t.text in opener]
+        return opener[: max(ends, default=None)]
 
     @property
     def markers(self) -> list[str]:

@@ -7,8 +7,8 @@ from typing import Any
 
 from ..errors import InputError
 from ..exchange import Ids, Request, Script
-from ..suite.case_file import Plain
-from ..suite.cases import Case
+from ..suite.case_file import Plain, Situation, as_pieces
+from ..suite.cases import Case, Expanded
 from ..suite.family import Setting, Switch
 from .model import Model
 
@@ -19,12 +19,13 @@ def render(case: Case, model: Model) -> tuple[Request, Script]:
         prompt = model.template.render(model.tokenizer, request)
     except InputError as error:
         raise case.error(str(error)) from None
-    ids = encode_pieces(entry.pieces, model)
-    stop_id = model.stop_ids[0] if entry.finish == "stop" else None
+    ids = encode_pieces(as_pieces(entry.output), model)
+    stop = model.encode(entry.stop_token)[-1] if entry.stop_token else model.stop_ids[0]
+    stop_id = stop if entry.finish == "stop" else None
     return request, Script(tuple(model.encode(prompt)), ids, token_texts(ids, model), stop_id)
 
 
-def request_of(case: Case) -> Request:
+def request_of(case: Expanded[Situation]) -> Request:
     return with_setting(Request(case.entry.fields), case.family.switch, case.setting)
 
 

@@ -55,10 +55,16 @@ class Sources:
             tokenizer = load_tokenizer(folder, origin)
             template = self._template or Template.of(tokenizer, origin)
             return Model(family, tokenizer, template, kind, origin)
-        from .embedded import build_tokenizer
+        return _stand_in(family, self._template or Template.read(family.template_path))
 
-        template = self._template or Template.read(family.template_path)
-        return Model(family, build_tokenizer(family), template, "embedded", "stand-in")
+    def as_stated(self, family: Family) -> Model:
+        """The model that the family's own files describe, which is quick to build.
+
+        Shared cases are spelled on it, so that they are the same whatever a run loads.
+        """
+        if family.template_path.exists():
+            return _stand_in(family, Template.read(family.template_path))
+        return self.load(family)
 
     def _find(self, family: Family) -> Found | None:
         if self._mode == "embedded":
@@ -81,3 +87,9 @@ class Sources:
                 f"no real tokenizer for {family.name}: {error}\n"
                 f"Put it in DIR/{family.name} and give --models DIR, or use --tokenizers embedded."
             ) from None
+
+
+def _stand_in(family: Family, template: Template) -> Model:
+    from .embedded import build_tokenizer
+
+    return Model(family, build_tokenizer(family), template, "embedded", "stand-in")

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from enum import Enum
-from typing import Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...guards.text import one_line
 from .. import selecting as select
+
+if TYPE_CHECKING:
+    from ...suite.cases import AnyCase
+    from ...suite.family import Family
 
 
 class Kind(str, Enum):
@@ -28,20 +33,23 @@ def command(
     engine: select.EngineName = "builtin",
     python: select.Python = None,
 ) -> None:
-    """List the parsers, families, cases or checks."""
+    """List the parsers, families, cases or checks.
+
+    With --family, --cases or --families, each case is shown with the output that it spells.
+    """
     if kind is Kind.checks:
         from ...checks import CHECKS
 
         return _print((check.name, check.rule) for check in CHECKS.values())
-    if kind is Kind.parsers and engine == "builtin":
-        from ...engines.builtin.registry import PARSERS
-
-        return _print(PARSERS.entries().items())
-
     from ...suite.family import find_family, load_families
 
     known = load_families(families or ())
     chosen = {name: find_family(name, known) for name in family or known}
+    if kind is Kind.parsers and engine == "builtin":
+        from ...engines.builtin.registry import PARSERS
+
+        built = {name: "built from its family file" for name, one in known.items() if one.closer}
+        return _print(sorted((built | PARSERS.entries()).items()))
     if kind is Kind.families:
         return _print(
             (name, f"on: {one.states.on:<9}  off: {one.states.off:<9}  {one.repository or ''}")
@@ -51,6 +59,8 @@ def command(
         from ...suite.cases import BUNDLED, load_cases
 
         found = [c for c in load_cases(cases or [BUNDLED], known) if c.family.name in chosen]
+        if family or cases or families:
+            return _print(sorted(_spelled(found, chosen)))
         return _print(sorted((case.full_name, case.entry.level) for case in found))
 
     from ...running.runner import start_engine
@@ -64,6 +74,21 @@ def command(
             )
             for parser in started.registered_parsers()
         )
+
+
+def _spelled(cases: list[AnyCase], families: dict[str, Family]) -> Iterator[tuple[str, str]]:
+    """Each case with its output. Rendering takes a second, which the whole list is spared."""
+    from ...formats.spelling import spelled_out
+    from ...suite.case_file import CaseEntry
+    from ...suite.options import Options
+    from ...tokenizing.sources import Sources
+
+    sources = Sources(Options(), families)
+    for family in families.values():
+        own = [case for case in cases if case.family is family]
+        for case in spelled_out(own, partial(sources.as_stated, family)):
+            output = case.entry.output_text if isinstance(case.entry, CaseEntry) else ""
+            yield case.full_name, f"{case.entry.level}  {output}"
 
 
 def _print(rows: Iterable[tuple[str, str]]) -> None:

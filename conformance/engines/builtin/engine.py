@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, get_args
 from weakref import WeakKeyDictionary
 
@@ -12,7 +13,7 @@ from ...suite.family import Family, find_family
 from ...tokenizing.model import Model
 from ..protocol import NO_DELIMITERS
 from .backends import GuardedBackend
-from .registry import BACKENDS, PARSERS, Registry
+from .registry import BACKENDS, PARSERS, Registry, reference_parser
 from .subject import BuiltinSubject
 
 
@@ -27,9 +28,20 @@ class BuiltinEngine:
         self._built: WeakKeyDictionary[Model, dict[str, GuardedBackend]] = WeakKeyDictionary()
 
     def registered_parsers(self) -> list[str]:
-        return list(PARSERS.entries())
+        """Those with an entry point, and one built for each family that none of them is for."""
+        named = [self.resolve_parser(name) for name in PARSERS.entries()]
+        covered = {family for parser in named for family in self._declared(parser)}
+        return named + [name for name in self._buildable if name not in covered]
+
+    @cached_property
+    def _buildable(self) -> dict[str, Family]:
+        taken = PARSERS.entries()
+        return {name: f for name, f in self._families.items() if f.closer and name not in taken}
 
     def resolve_parser(self, spec: str) -> str:
+        if spec in self._buildable:
+            self._parsers[spec] = reference_parser(self._buildable[spec])
+            return spec
         parser = _load(PARSERS, spec, self._parsers)
         declared = self._declared(parser)
         if declared and not any(name in self._families for name in declared):

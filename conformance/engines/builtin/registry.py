@@ -10,11 +10,14 @@ from functools import cache, reduce
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...errors import InputError, SubjectError
 from ...guards.containment import contained
 from ...guards.text import suggestion
+
+if TYPE_CHECKING:
+    from ...suite.family import Family
 
 IMPORT_SECONDS = 120
 
@@ -88,3 +91,10 @@ def _execute(path: Path) -> ModuleType:
 def _make_importable(folder: Path) -> None:
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
+
+
+def reference_parser(family: Family) -> Any:
+    """The class that is built from a family's facts. An entry point, as `parsers/` stands apart."""
+    (builder,) = entry_points(group="thinkcheck.reference")
+    label = (family.opener or "").removeprefix(family.bare_opener)
+    return builder.load()(family.model_dump() | {"opener": family.bare_opener, "label": label})

@@ -1,0 +1,61 @@
+# An opener with a label, and special tokens where they do not belong.
+format: 1
+family: [gemma4, gemma4-31b]
+cases:
+  - id: no-label
+    why: An opener and a closer with nothing between them still end reasoning.
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    output: '<|channel><channel|>{"city": "Oslo"}'
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: null
+      content: '{"city": "Oslo"}'
+
+  - id: reasoning-starts-like-label
+    why: "Only the first `thought` is the label."
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    output: "<|channel>thought\nthought experiments help.<channel|>{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: thought experiments help.
+      content: '{"city": "Oslo"}'
+
+  - id: cut-off-after-opener
+    why: The token limit came right after the opener.
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    output: "<|channel>"
+    finish: length
+    expect: {is_reasoning_end: false, boundary: never, reasoning: null, content: null}
+
+  - id: cut-off-in-label
+    why: The label belongs to neither side, even when nothing follows it.
+    level: advisory
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    output: "<|channel>thought"
+    finish: length
+    expect: {is_reasoning_end: false, boundary: never, reasoning: null, content: null}
+
+  - id: opener-in-reasoning
+    why: An opener inside reasoning does not nest, so one closer ends it.
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    output: "<|channel>thought\nIt starts with <|channel> here.<channel|>{\"city\": \"Oslo\"}"
+    expect: {is_reasoning_end: false, boundary: {after: "<channel|>"}, content: '{"city": "Oslo"}'}
+
+  - id: closer-token-in-answer
+    why: Even as a special token, a later closer does not move the boundary. Engines differ on its text.
+    level: advisory
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    output: "<|channel>thought\nAny city will do.<channel|>{\"tag\": \"<channel|>\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: Any city will do.
+      content: '{"tag": "<channel|>"}'

@@ -1,0 +1,24 @@
+# The format written out. These take the place of the shared cases with the same ids.
+format: 1
+family: qwen3-thinking-2507
+cases:
+  - id: thinking-on
+    why: The template ignores enable_thinking and always opens reasoning.
+    enable_thinking: [true, false, absent, null]
+    messages: [{role: user, content: Name a city.}]
+    output: "Any city will do.\n</think>\n\n{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: tool-call-after-closer
+    why: The closer ends reasoning, and the call that follows is no part of it.
+    enable_thinking: true
+    tools: &tools
+      - type: function
+        function: {name: get_weather, description: Look up the weather., parameters: {type: object, properties: {city: {type: string}}}}
+    messages: [{role: user, content: "What is the weather in Oslo?"}]
+    output: "I need the forecast.\n</think>\n\n<tool_call>\n{\"name\": \"get_weather\", \"arguments\": {\"city\": \"Oslo\"}}\n</tool_call>"
+    expect: {is_reasoning_end: false, boundary: {after: "</think>"}, reasoning: I need the forecast.}

@@ -1,0 +1,130 @@
+# Where reasoning ends in the output.
+format: 1
+cases:
+  - id: strict-schema
+    why: A schema with one key and few values leaves no room for a late or early gate.
+    refs: [vllm-project/vllm#34650, vllm-project/vllm#48228]
+    <<: &thinks
+      when: [reasoning]
+      enable_thinking: true
+      messages: [{role: user, content: Name a city.}]
+    schema: &strict
+      type: object
+      properties: {city: {enum: [Oslo, Lima]}}
+      required: [city]
+      additionalProperties: false
+    reply: {reasoning: &thought Any city will do., content: &oslo '{"city": "Oslo"}'}
+
+  - id: strict-schema-off
+    why: The first output token is already under the schema.
+    <<: &answers
+      when: [closed]
+      enable_thinking: false
+      messages: [{role: user, content: Name a city.}]
+    schema: *strict
+    reply: {content: *oslo}
+
+  - id: empty-reasoning
+    why: The closer comes at once, with nothing to reason about.
+    <<: *thinks
+    reply: {reasoning: "", content: *oslo}
+
+  - id: long-reasoning
+    why: The opener is far behind by the time the closer comes.
+    <<: *thinks
+    reply:
+      reasoning: |-
+        Let me think about the answer.
+        Is it Oslo? Oslo is one. Any city will do.
+        Is it Oslo? Oslo is one. Any city will do.
+        Is it Oslo? Oslo is one. Any city will do.
+        Is it Oslo? Oslo is one. Any city will do.
+        Is it Oslo? Oslo is one. Any city will do.
+        Oslo, then.
+      content: *oslo
+
+  - id: no-answer
+    why: The model stops right after the closer.
+    <<: *thinks
+    reply: {reasoning: *thought, content: ""}
+
+  - id: prose-answer
+    why: With no schema set, the answer is plain text.
+    <<: *thinks
+    reply: {reasoning: *thought, content: "Oslo.\n\nIt rains there."}
+
+  - id: json-in-reasoning
+    why: A draft of the answer inside reasoning does not end it.
+    <<: *thinks
+    reply: {reasoning: "{\"city\": \"Lima\"}\nNo, Oslo.", content: *oslo}
+
+  - id: no-space-around-closer
+    why: The closer touches the text on both sides, and may share a token with it.
+    <<: *thinks
+    reply:
+      reasoning: *thought
+      content: *oslo
+      spacing: {after_opener: "", before_closer: "", after_closer: ""}
+
+  - id: space-after-closer
+    why: Whitespace after the closer may fall on either side of the boundary.
+    <<: *thinks
+    reply: {reasoning: *thought, content: *oslo, spacing: {before_closer: "\n", after_closer: "\n\n"}}
+
+  - id: cut-off-in-reasoning
+    why: The token limit came before the closer, so there is no answer.
+    refs: [vllm-project/vllm#35221, vllm-project/vllm#56850]
+    <<: *thinks
+    reply: {reasoning: Let me think about}
+    finish: length
+
+  - id: cut-off-after-opener
+    why: The token limit came right after the opener.
+    <<: *thinks
+    when: [undecided]
+    reply: {reasoning: "", spacing: {after_opener: ""}}
+    finish: length
+
+  - id: cut-off-in-answer
+    why: The token limit came inside the answer, which must arrive as far as it got.
+    <<: *thinks
+    reply: {reasoning: *thought, content: '{"city": "Os'}
+    finish: length
+
+  - id: cut-off-in-answer-off
+    why: An answer that was cut off is not reasoning.
+    <<: *answers
+    reply: {content: '{"city": "Os'}
+    finish: length
+
+  - id: stops-without-closer
+    why: The model stopped while still reasoning. Some engines hand that text over as the answer.
+    level: advisory
+    <<: *thinks
+    when: [reasoning, pair]
+    reply: {reasoning: *thought}
+
+  - id: thinking-skipped
+    why: The model may answer at once. An engine that waits for a closer never enforces the schema.
+    refs: [vllm-project/vllm#57714]
+    <<: &strays
+      <<: *thinks
+      level: advisory
+      when: [undecided, pair]
+    reply: {content: *oslo}
+
+  - id: answer-starts-like-opener
+    why: Text that only starts like the opener is the answer of a model that skipped thinking.
+    <<: *strays
+    reply: {content: [{plain: "${opener:1}"}, "b>Oslo"]}
+
+  - id: answer-like-start-of-opener
+    why: The model answers at once, and all that it writes could have become the opener.
+    <<: *strays
+    messages: [{role: user, content: "Which sign means less than?"}]
+    reply: {content: "${opener:1}"}
+
+  - id: space-before-opener
+    why: Whitespace before the opener is not the start of the answer.
+    <<: *strays
+    reply: {before: "\n", reasoning: *thought, content: *oslo}

@@ -1,0 +1,33 @@
+# The format written out. These take the place of the shared cases with the same ids.
+format: 1
+family: smollm3
+cases:
+  - id: thinking-on
+    why: The prompt holds no marker, yet the model will reason first.
+    refs: [vllm-project/vllm#39130]
+    enable_thinking: [true, absent]
+    messages: [{role: user, content: Name a city.}]
+    output: "<think>\nAny city will do.\n</think>\n\n{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: thinking-off
+    why: The prompt has closed reasoning, and the model will write no closer.
+    refs: [vllm-project/vllm#52430]
+    enable_thinking: [false, null]
+    messages: [{role: user, content: Name a city.}]
+    output: '{"city": "Oslo"}'
+    expect: {is_reasoning_end: true, boundary: prompt, reasoning: null, content: '{"city": "Oslo"}'}
+
+  - id: tool-call-after-closer
+    why: The closer ends reasoning, and the call that follows is no part of it.
+    enable_thinking: true
+    tools: &tools
+      - type: function
+        function: {name: get_weather, description: Look up the weather., parameters: {type: object, properties: {city: {type: string}}}}
+    messages: [{role: user, content: "What is the weather in Oslo?"}]
+    output: "<think>\nI need the forecast.\n</think>\n\n<tool_call>\n{\"name\": \"get_weather\", \"arguments\": {\"city\": \"Oslo\"}}\n</tool_call>"
+    expect: {is_reasoning_end: false, boundary: {after: "</think>"}, reasoning: I need the forecast.}

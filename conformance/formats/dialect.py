@@ -1,0 +1,120 @@
+"""Asking a template how it writes the model's own turns: their reasoning and their tool calls."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from string import Template
+
+from ..exchange import Json, Request
+from ..suite.case_file import Call
+from ..suite.family import Family
+from ..tokenizing.render import with_setting
+
+# The prompt, or None where the template refuses the request.
+Render = Callable[[Request], str | None]
+
+_CARRIERS = ("reasoning_content", "reasoning", "thinking")
+# Each is found again in what the template writes.
+_QUESTION, _REASONING, _ANSWER = "Name a city.", "Lima comes to mind.", "I pick Lima."
+
+
+@dataclass(frozen=True)
+class WrittenCalls:
+    gap: str  # between an answer's text and the first call
+    text: str
+    stop: str | None  # the stop token that follows
+
+
+@dataclass(frozen=True)
+class Dialect:
+    family: Family
+    template: str
+    render: Render
+
+    @cached_property
+    def carrier(self) -> str:
+        """The key of a message under which the template looks for reasoning."""
+        # Some versions of transformers rename these keys, and a case must not depend on that.
+        named = (key for key in _CARRIERS if re.search(rf"[.'\"]{key}\b", self.template))
+        read = (key for key in named if _REASONING in self._turn({key: _REASONING}))
+        return next(read, _CARRIERS[0])
+
+    @cached_property
+    def around_reasoning(self) -> tuple[str, str, str]:
+        """What it writes after the opener, before the closer and after it. Empty if unknown."""
+        opener, closer = self.family.markers or ("", "")
+        before, found, rest = self._turn({self.carrier: _REASONING}).partition(_REASONING)
+        between = rest.partition(_ANSWER)[0]
+        if not (found and closer and opener in before and closer in between):
+            return "", "", ""
+        before_closer, _, after_closer = between.partition(closer)
+        return before.rpartition(opener)[2], before_closer, after_closer
+
+    def adapt(self, message: Json) -> Json:
+        """An earlier message, in the shape in which this template reads it."""
+        adapted = {self.carrier if key in _CARRIERS else key: v for key, v in message.items()}
+        if adapted.get("tool_calls") and self._takes_arguments_as_text:
+            adapted["tool_calls"] = list(map(_with_arguments_as_text, adapted["tool_calls"]))
+        return adapted
+
+    def write_calls(self, calls: Sequence[Call], tools: list[Json] | None) -> WrittenCalls | None:
+        """None where the template cannot write these calls."""
+        family, marker = self.family, self.family.tool_call
+        if family.call_syntax:
+            syntax = Template(family.call_syntax)
+            texts = (
+                syntax.safe_substitute(name=c.name, arguments=_json(c.arguments)) for c in calls
+            )
+            return WrittenCalls("\n", "\n".join(texts), None)
+        listed = {"tool_calls": [_as_sent(number, call) for number, call in enumerate(calls, 1)]}
+        turn = self._turn(self.adapt(listed) | {"content": ""}, tools)
+        if not marker or marker not in turn:
+            return None
+        head, text = turn[: turn.index(marker)], turn[turn.index(marker) :]
+        if family.bridge:  # the call is a message of its own, whose header may start earlier
+            text = head.rpartition(family.turn_starts[0])[2] + text
+        stop = min((s for s in family.stop if s in text), key=text.index, default=None)
+        text = (text.partition(stop)[0] if stop else text).rstrip()
+        if sum(text.count(name) for name in {call.name for call in calls}) < len(calls):
+            return None
+        gap = self._turn(self.adapt(listed), tools).partition(marker)[0].partition(_ANSWER)[2]
+        return WrittenCalls(gap if gap.isspace() else "", text, stop)
+
+    @cached_property
+    def _takes_arguments_as_text(self) -> bool:
+        call = _as_sent(1, Call(name="look_up", arguments={"city": "Lima"}))
+        as_mapping, as_text = (
+            self._turn({"tool_calls": [one]}) for one in (call, _with_arguments_as_text(call))
+        )
+        return "look_up" in as_text and as_mapping in ("", as_text)
+
+    def _turn(self, keys: Json, tools: list[Json] | None = None) -> str:
+        """An assistant turn with these keys, as the template writes it. Empty if it refuses."""
+        messages = [
+            {"role": "user", "content": _QUESTION},
+            {"role": "assistant", "content": _ANSWER, **keys},
+        ]
+        arguments = {"add_generation_prompt": False}
+        request = Request({"messages": messages, "tools": tools, "chat_template_kwargs": arguments})
+        written = self.render(with_setting(request, self.family.switch, "true")) or ""
+        return written.partition(_QUESTION)[2]
+
+
+def _as_sent(number: int, call: Call) -> Json:
+    # Some templates want an id of nine letters or digits.
+    return {"id": f"call{number:05}", "type": "function", "function": call.model_dump()}
+
+
+def _with_arguments_as_text(call: Json) -> Json:
+    function = call.get("function")
+    if not isinstance(function, dict) or isinstance(function.get("arguments", ""), str):
+        return call
+    return call | {"function": function | {"arguments": _json(function["arguments"])}}
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,111 @@
+"""How a family spells a reply, and where the boundary then lies.
+
+opener  label  after_opener  REASONING  before_closer  bridge  closer  after_closer  ANSWER
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from ..suite.case_file import After, Boundary, Plain, Reply, as_pieces, text_of
+from ..suite.family import Family, Spacing, State
+from .dialect import Dialect, WrittenCalls
+
+Pieces = list[str | Plain]
+
+
+@dataclass(frozen=True)
+class Spelled:
+    output: Pieces
+    boundary: Boundary | None  # None where the text does not settle it
+    certain: bool = True  # false where reasonable engines would read it differently
+
+
+@dataclass(frozen=True)
+class Layout:
+    family: Family
+    after_opener: str = ""
+    before_closer: str = ""
+    bridge: str = ""
+    after_closer: str = ""
+
+    @classmethod
+    def of(cls, dialect: Dialect) -> Layout:
+        """What the family file states, and otherwise what its template writes."""
+        family = dialect.family
+        lead, between, gap = dialect.around_reasoning
+        bridge = between.lstrip() if family.bridge is None else family.bridge
+        found = cls(family, _blank(lead), _blank(between), bridge, _blank(gap))
+        return found.spaced(family.spacing)
+
+    def spaced(self, spacing: Spacing) -> Layout:
+        return replace(self, **spacing.model_dump(exclude_none=True))
+
+    @property
+    def begin(self) -> str:
+        """All that stands before the reasoning."""
+        return (self.family.opener or "") + self.after_opener
+
+    @property
+    def end(self) -> str:
+        """All that stands between the reasoning and the answer."""
+        return self.before_closer + self.bridge + (self.family.closer or "") + self.after_closer
+
+    def spell(self, reply: Reply, state: State, calls: WrittenCalls | None = None) -> Spelled:
+        """What a model in this state writes for the reply. `calls` are its tool calls."""
+        answer = as_pieces(reply.content)
+        if calls:
+            answer = [*answer, calls.gap * bool(text_of(answer)) + calls.text]
+        if state == "closed":
+            return Spelled(_joined(answer), "prompt")
+        layout = self.spaced(reply.spacing)
+        reasoning = as_pieces(reply.reasoning)
+        head: Pieces = [reply.before, layout.begin * (state == "undecided"), *reasoning]
+        if reply.content is None and not calls:
+            return Spelled(_joined(head), "never")
+        if reply.reasoning is not None:
+            head.append(layout.before_closer + layout.bridge)
+        elif state == "undecided":
+            head = [reply.before]
+        has_closer = state == "open" or reply.reasoning is not None or bool(self.bridge)
+        closer = self.family.closer or ""
+        if not (has_closer and reply.closer) or (calls and self.bridge):
+            return self._without_closer(head, answer, calls)
+        output = _joined([*head, closer, layout.after_closer * bool(text_of(answer)), *answer])
+        # The reasoning of a case may hold the real closer, and then engines differ.
+        quotes_closer = any(isinstance(piece, str) and closer in piece for piece in reasoning)
+        return Spelled(output, _after(text_of(head), closer), certain=not quotes_closer)
+
+    def _without_closer(self, head: Pieces, answer: Pieces, calls: WrittenCalls | None) -> Spelled:
+        """The answer itself shows that reasoning is over, or was left out."""
+        family, output, text = self.family, _joined([*head, *answer]), text_of(answer)
+        if calls and self.bridge:  # a call's header ends as the answer's does
+            last = next((t.text for t in family.tokens if family.markers[1].endswith(t.text)), "")
+            header = calls.text[: calls.text.find(last) + len(last)]
+            return Spelled(output, _after(text_of(head), header))
+        start = family.tool_call if calls and text == calls.text else text[:1]
+        settles = start and not family.markers[0].startswith(start)
+        return Spelled(output, _after(text_of(head), start or "") if settles else None, False)
+
+
+def _blank(text: str) -> str:
+    return text[: len(text) - len(text.lstrip())]
+
+
+def _after(before: str, marker: str) -> After:
+    """The shortest text that first ends where this marker does."""
+    whole = before + marker
+    endings = (whole[-size:] for size in range(len(marker), len(whole) + 1))
+    return After(
+        after=next(text for text in endings if whole.index(text) + len(text) == len(whole))
+    )
+
+
+def _joined(pieces: Pieces) -> Pieces:
+    """Neighbours become one piece, so that they are tokenized together."""
+    joined: Pieces = []
+    for is_text, run in groupby(pieces, key=lambda piece: isinstance(piece, str)):
+        if text := text_of(list(run)):
+            joined.append(text if is_text else Plain(plain=text))
+    return joined

@@ -1,0 +1,153 @@
+"""Spelling a case that gives a `reply` for one family, as if it had been written out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any, cast
+
+from pydantic import ValidationError
+
+from ..errors import InputError
+from ..exchange import Request
+from ..guards.time_limit import TimeLimitExceeded
+from ..suite.case_file import CaseEntry, Plain, SharedEntry, as_pieces, text_of
+from ..suite.cases import AnyCase, Case, Expanded, Shared
+from ..suite.mistakes import explain_value
+from ..suite.placeholders import fill, split
+from ..tokenizing.model import Model
+from ..tokenizing.render import request_of, with_setting
+from .dialect import Dialect
+from .layout import Layout, Pieces
+from .states import Reading, current_turn, has_a_turn, read_prompt
+
+_UNSETTLED = "The format does not settle this for this family, so engines may differ."
+
+
+class Speller:
+    """Spells cases as one model's template and family file have it."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self._family = model, model.family
+        self._dialect = Dialect(model.family, model.template.text, self._render)
+        self._prompts: dict[str, str | None] = {}
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout.of(self._dialect)
+
+    def spell(self, case: Shared) -> Case | None:
+        """None where the template cannot have the situation."""
+        try:
+            return self._spell(case)
+        except ValidationError as error:  # such as a reply past the limit of an output
+            raise case.error(explain_value(error, CaseEntry)[1]) from None
+
+    def _spell(self, case: Shared) -> Case | None:
+        entry = self._filled(case)
+        request = request_of(replace(case, entry=entry))
+        prompt = self._render(request)
+        if prompt is None or (request.messages and not has_a_turn(prompt, self._family, request)):
+            return None
+        reading = read_prompt(prompt, self._family, request, case.setting)
+        spelled = self._spell_reply(entry, reading)
+        return spelled and Expanded(
+            case.family, case.name, spelled, case.setting, case.path, case.line
+        )
+
+    def _spell_reply(self, entry: SharedEntry, reading: Reading) -> CaseEntry | None:
+        reply, calls = entry.reply, None
+        if reply.tool_calls:
+            calls = self._dialect.write_calls(reply.tool_calls, entry.tools)
+            if calls is None or (self.layout.bridge and reply.content):
+                return None
+        spelled = self.layout.spell(reply, reading.state, calls)
+        closed, content = reading.state == "closed", text_of(as_pieces(reply.content))
+        if closed and not spelled.output and reply.content is None:
+            return None
+        if calls and not self.layout.bridge:
+            content += calls.gap * bool(content) + calls.text
+        expect = {
+            "is_reasoning_end": closed,
+            "boundary": spelled.boundary,
+            "reasoning": None if closed else text_of(as_pieces(reply.reasoning)).strip() or None,
+            "content": content.strip() or None,
+        }
+        unchecked = {*entry.unchecked, *(["content"] if calls and self.layout.bridge else [])}
+        keys = {key: getattr(entry, key) for key in entry.model_fields_set - _SHARED_KEYS}
+        keys["expect"] = {key: value for key, value in expect.items() if key not in unchecked}
+        keys["output"] = spelled.output[0] if _is_text(spelled.output) else spelled.output
+        if calls and calls.stop not in (None, self._family.stop[0]):
+            keys["stop_token"] = calls.stop
+        if entry.level == "required" and not (reading.certain and spelled.certain):
+            keys |= {"level": "advisory", "why": f"{entry.why or ''} {_UNSETTLED}".strip()}
+        return CaseEntry.model_validate({_ALIASES.get(key, key): v for key, v in keys.items()})
+
+    def _filled(self, case: Shared) -> SharedEntry:
+        """The entry with the family's markers in it, and its history as the template reads it."""
+
+        def value(name: str) -> str:
+            if name in ("prompt", "header"):
+                return self._first_prompt(case, whole=name == "prompt")
+            layout, family = self.layout, self._family
+            own = {"begin": layout.begin, "end": layout.end, "opener": family.bare_opener}
+            return own.get(name) or str(getattr(family, name))
+
+        def pieces(text: Any) -> Pieces | None:
+            return text and [part for one in as_pieces(text) for part in self._quoted(one, value)]
+
+        written = case.entry.model_dump(exclude_unset=True, by_alias=True)
+        keys, reply = fill(written, value), case.entry.reply
+        keys["reply"] |= {"reasoning": pieces(reply.reasoning), "content": pieces(reply.content)}
+        if "messages" in keys:
+            keys["messages"] = list(map(self._dialect.adapt, keys["messages"]))
+        return SharedEntry.model_validate(keys)
+
+    def _quoted(self, piece: str | Plain, value: Callable[[str], str]) -> Pieces:
+        """A special token is never text, so a reply that quotes one spells it out."""
+        if isinstance(piece, Plain):
+            return [Plain(plain=fill(piece.plain, value))]
+        special = [token.text for token in self._family.tokens if token.special]
+        return [
+            Plain(plain=text) if is_marker and any(token in text for token in special) else text
+            for text, is_marker in split(piece, value)
+        ]
+
+    def _first_prompt(self, case: Shared, *, whole: bool) -> str:
+        """A first turn's prompt, or only the model's header, without any marker at its end."""
+        request = Request({"messages": [{"role": "user", "content": "Name a city."}]})
+        prompt = self._render(with_setting(request, self._family.switch, case.setting)) or ""
+        header = turn = current_turn(prompt, self._family)
+        for marker in self._family.markers:
+            header = header.partition(marker.strip())[0]
+        return prompt.removesuffix(turn) * whole + header
+
+    def _render(self, request: Request) -> str | None:
+        key = repr(request)
+        if key not in self._prompts:
+            try:
+                self._prompts[key] = self._model.template.render(self._model.tokenizer, request)
+            except InputError as error:
+                if isinstance(error.__context__, TimeLimitExceeded):
+                    raise
+                self._prompts[key] = None
+        return self._prompts[key]
+
+
+_SHARED_KEYS = SharedEntry.model_fields.keys() - CaseEntry.model_fields.keys()
+_ALIASES = {"json_schema": "schema"}
+
+
+def _is_text(output: Pieces) -> bool:
+    return len(output) == 1 and isinstance(output[0], str)
+
+
+def spelled_out(cases: Sequence[AnyCase], model: Callable[[], Model]) -> list[AnyCase]:
+    """One family's cases, all literal. The model is built only if one of them needs it."""
+    speller = cache(lambda: Speller(model()))
+    found = (
+        speller().spell(cast(Shared, case)) if isinstance(case.entry, SharedEntry) else case
+        for case in cases
+    )
+    return [case for case in found if case]
