@@ -2,20 +2,23 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 CACHE ?= .cache
-# Real tokenizers, one folder for each family.
-MODELS ?= $(or $(THINKCHECK_MODELS),$(if $(wildcard ../shared/models/unpack),$(CACHE)/models))
+# Real tokenizers, one folder for each family. `make models` fetches them.
+MODELS ?= $(or $(THINKCHECK_MODELS),$(wildcard $(CACHE)/models))
 ENGINES := vllm-0.19.0 vllm-0.24.0 vllm-0.29.0 vllm-0.35.0 sglang-1.0.1
-READY := $(VENV)/.installed $(filter $(CACHE)/models,$(MODELS))
+READY := $(VENV)/.installed
 PYTEST := THINKCHECK_MODELS="$(MODELS)" $(BIN)/pytest
 
-.PHONY: help run test test-engines lint format report schemas bench bench-peers mutation matrix
+.PHONY: help run models test test-engines lint format report schemas bench bench-peers mutation matrix
 .DELETE_ON_ERROR:
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "%-14s%s\n", $$1, $$2}'
 
-run: $(VENV)/.installed ## Check every registered parser, on the embedded tokenizers
+run: $(READY) ## Check every registered parser, on the embedded tokenizers
 	$(BIN)/thinkcheck run --tokenizers embedded
+
+models: $(READY) ## Fetch the real tokenizers from the Hugging Face hub, for the tests
+	$(BIN)/python tests/fetch_models.py $(CACHE)/models
 
 test: $(READY) ## Run the tests; it lists those that it leaves out for want of real tokenizers
 	$(PYTEST) -n 2 --dist loadfile $(ARGS)
@@ -23,21 +26,21 @@ test: $(READY) ## Run the tests; it lists those that it leaves out for want of r
 test-engines: $(READY) ## Test with xgrammar, vLLM, SGLang, Ollama, llama.cpp and a browser
 	$(PYTEST) -n 2 --dist loadfile -m engines $(ARGS)
 
-lint: $(VENV)/.installed ## Run ruff, mypy and import-linter
+lint: $(READY) ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-format: $(VENV)/.installed ## Format the code
+format: $(READY) ## Format the code
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-report: $(VENV)/.installed ## Write the conformance report to out/
+report: $(READY) ## Write the conformance report to out/
 	$(BIN)/thinkcheck run --tokenizers embedded --json out/results.json --junit out/junit.xml \
 		--markdown out/report.md --html out/report.html
 
-schemas: $(VENV)/.installed ## Write the JSON Schemas in docs/schemas from the models
+schemas: $(READY) ## Write the JSON Schemas in docs/schemas from the models
 	$(BIN)/python -m thinkcheck.suite.schemas docs/schemas
 
 bench: $(READY) ## Measure speed and memory against the targets
@@ -51,7 +54,7 @@ bench-peers: $(READY) ## Measure beside canitoolcall and vLLM's own parsers
 	$(BIN)/python benchmarks/peers.py $(MODELS) $(CACHE)/vllm-0.35.0/bin/python \
 		$(CACHE)/peer/bin/canitoolcall
 
-mutation: $(VENV)/.installed ## Mutate the reference parsers, with the bundled cases as the tests
+mutation: $(READY) ## Mutate the reference parsers, with the bundled cases as the tests
 	$(BIN)/pip install --quiet cosmic-ray
 	$(BIN)/python benchmarks/mutation.py
 
@@ -72,7 +75,3 @@ $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
-
-$(CACHE)/models:
-	$(PYTHON) ../shared/models/unpack $@.partial
-	mv $@.partial $@

@@ -9,7 +9,7 @@ class Parser:
 
     def __init__(self, tokenizer, *, chat_template_kwargs):
         ids = tokenizer.convert_tokens_to_ids
-        self.opener = ids("<|channel>")
+        self.opener, self.decode = ids("<|channel>"), tokenizer.decode
         self.ends = set(ids(["<channel|>", "<|tool_call>"]))
         self.turn, self.tool_result = ids(["<|turn>", "<tool_response|>"])
         self.header_length = len(tokenizer.encode("model\n", add_special_tokens=False))
@@ -23,7 +23,8 @@ class Parser:
         if self.opener in turn:
             return False
         # No marker. Only a model that may think, and has said nothing yet, can still open.
-        return not self.thinking or len(turn) > 0
+        has_header = len(turn) < len(input_ids)
+        return not self.thinking or (has_header and bool(self.decode(turn).strip()))
 
     def is_reasoning_end_streaming(self, input_ids, delta_ids):
         if not self.ends.isdisjoint(delta_ids):  # the closer need not be last in its step

@@ -57,8 +57,9 @@ def cli():
 def models():
     """Real tokenizers, one folder for each family."""
     folder = os.environ.get("THINKCHECK_TEST_MODELS")
-    if not folder or not Path(folder).is_dir():
-        missing("no real tokenizers: set THINKCHECK_MODELS to a folder of them")
+    main_families = ("gemma4", "gpt-oss", "nemotron-v3", "qwen3")
+    if not folder or not all(Path(folder, name).is_dir() for name in main_families):
+        missing("no real tokenizers of the four main families: run `make models`")
     return Path(folder).resolve()
 
 

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+import textwrap
 
 import pytest
 from guides import blocks, commands, shell
@@ -10,6 +11,7 @@ from probe.servers import llama_server
 from requirements import missing
 from running import ROOT, run
 
+from thinkcheck.checks import CHECKS
 from thinkcheck.errors import InputError
 from thinkcheck.tokenizing.hub import download
 
@@ -88,8 +90,29 @@ def test_the_contributors_command_passes():
     assert "<channel|>" in passes(*commands("CONTRIBUTING.md"), ROOT)
 
 
+def test_the_contributors_check_needs_only_its_own_file(tmp_path):
+    shutil.copytree(ROOT / "conformance/checks", tmp_path / "checks")
+    source = re.search(r"```python\n(.*?)```", (ROOT / "CONTRIBUTING.md").read_text(), re.S)[1]
+    (tmp_path / "checks/no_nul.py").write_text(textwrap.dedent(source))
+    (tmp_path / "main.py").write_text(
+        "import thinkcheck, thinkcheck.parsers as p\n"
+        "thinkcheck.__path__.insert(0, '.')\n"
+        "class Nul(p.Qwen3Parser):\n"
+        "    def extract_reasoning(self, text, request): return None, chr(0)\n"
+        "from thinkcheck.cli.app import main; main()\n"
+    )
+    command = "python main.py run --tokenizers embedded --check no-nul --parser"
+    assert "No failures" in passes(f"{command} qwen3", tmp_path)
+    assert "expected     no NUL" in shell(f"{command} __main__:Nul", tmp_path).stdout
+
+
+def test_each_check_has_its_rule_in_the_docs():
+    page = (ROOT / "docs/checks.md").read_text()
+    assert [name for name in CHECKS if f"| `{name}` |" not in page] == []
+
+
 def test_the_case_file_in_the_reference_passes(tmp_path):
-    (tmp_path / "cases.yaml").write_text(*blocks("docs/formats.md", "yaml"))
+    (tmp_path / "cases.yaml").write_text(blocks("docs/formats.md", "yaml")[0])
     finished = run("gemma4", case_paths=[tmp_path / "cases.yaml"])
     assert {result.status for result in finished.results} == {"pass"}
 

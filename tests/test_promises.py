@@ -16,6 +16,8 @@ from thinkcheck import pytest_plugin
 from thinkcheck.cli.app import app
 from thinkcheck.plugin.kit import Kit, Prompt, Replay
 from thinkcheck.reports.results_file import read_run, to_json
+from thinkcheck.suite.cases import BUNDLED, load_cases
+from thinkcheck.suite.family import load_families
 from thinkcheck.suite.known_failures import KnownFailures
 from thinkcheck.suite.schemas import MODELS
 from thinkcheck.suite.yaml_file import read_yaml
@@ -47,6 +49,14 @@ def test_the_public_names():
         "Qwen3Parser",
     ]
     assert entry_points(group="thinkcheck.grammars").names >= {"llguidance", "xgrammar"}
+
+
+def test_every_released_case_name_still_exists():
+    released = json.loads((STORED / "case-names.json").read_text())
+    names = {
+        f"{family}/{case}" for case, families in released.items() for family in families.split()
+    }
+    assert names <= {case.full_name for case in load_cases([BUNDLED], load_families())}
 
 
 def test_the_commands_and_their_flags():
@@ -93,7 +103,7 @@ def test_stored_results_open_whole_and_stored_known_failures_still_match_them():
 def test_a_published_schema_is_current_and_accepts_our_own_files(page):
     schema = json.loads(page.read_text())
     assert schema == MODELS[page.stem].model_json_schema(), "run `make schemas`"
-    bundled = {"cases": "cases/*/*.yaml", "family": "chat_templates/*.yaml"}.get(page.stem)
+    bundled = {"cases": "cases/**/*.yaml", "family": "chat_templates/*.yaml"}.get(page.stem)
     validator = jsonschema.Draft202012Validator(schema)
     for path in [STORED / f"{page.stem}.yaml", *(ROOT.glob(bundled) if bundled else ())]:
         validator.validate(read_yaml(path).data)

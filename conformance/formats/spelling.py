@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..exchange import Request
 from ..guards.time_limit import TimeLimitExceeded
 from ..suite.case_file import CaseEntry, Plain, SharedEntry, as_pieces, text_of
-from ..suite.cases import AnyCase, Case, Expanded, Shared
+from ..suite.cases import AnyCase, Case, Shared
 from ..suite.mistakes import explain_value
 from ..suite.placeholders import fill, split
 from ..tokenizing.model import Model
@@ -52,9 +52,7 @@ class Speller:
             return None
         reading = read_prompt(prompt, self._family, request, case.setting)
         spelled = self._spell_reply(entry, reading)
-        return spelled and Expanded(
-            case.family, case.name, spelled, case.setting, case.path, case.line
-        )
+        return cast(Case, replace(cast(AnyCase, case), entry=spelled)) if spelled else None
 
     def _spell_reply(self, entry: SharedEntry, reading: Reading) -> CaseEntry | None:
         reply, calls = entry.reply, None

@@ -230,6 +230,13 @@ class SharedEntry(Situation):
         [], description="What is not to be expected, since the format does not decide it."
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _is_of_one_kind(cls, keys: Any) -> Any:
+        if isinstance(keys, dict) and keys.keys() & {"output", "expect"}:
+            raise ValueError("a case gives either `reply`, or `output` and `expect`")
+        return keys
+
     @model_validator(mode="after")
     def _can_be_filled_in(self) -> SharedEntry:
         _ = self.placeholders

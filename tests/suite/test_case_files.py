@@ -157,5 +157,5 @@ def test_each_reasoning_family_has_forty_explained_cases():
     cases = load_cases([BUNDLED], FAMILIES)
     assert all(case.entry.why for case in cases)
     for family in FAMILIES.values():
-        own = [case for case in cases if case.family is family and hasattr(case.entry, "expect")]
+        own = [case for case in cases if case.family is family and hasattr(case.entry, "messages")]
         assert len(own) >= (40 if family.closer else 10), family.name

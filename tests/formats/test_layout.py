@@ -1,0 +1,37 @@
+from functools import cache
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from running import embedded_model
+
+from thinkcheck.formats.spelling import Speller
+from thinkcheck.suite.case_file import Reply, text_of
+
+TEXTS = st.lists(st.sampled_from(["a", " ", "\n", "<", "{", "東", "end."]), max_size=6).map("".join)
+
+
+@cache
+def layout_of(name):
+    return Speller(embedded_model(name)).layout
+
+
+@pytest.mark.parametrize("name", ["qwen3", "gemma4", "gpt-oss", "nemotron-nano-v2"])
+@given(TEXTS, TEXTS, st.booleans(), st.sampled_from(["open", "undecided"]))
+def test_the_boundary_parts_the_reasoning_from_the_answer(name, reasoning, content, quotes, state):
+    layout = layout_of(name)
+    quote = layout.family.closer * quotes
+    reply = Reply(reasoning=[reasoning, {"plain": quote}], content=content + quote)
+    spelled = layout.spell(reply, state)
+    before, boundary, answer = text_of(spelled.output).partition(spelled.boundary.after)
+    thought = layout.begin * (state == "undecided") + reasoning + quote
+    assert before + boundary == thought + layout.end.removesuffix(layout.after_closer)
+    assert answer.removeprefix(layout.after_closer) == content + quote
+    assert spelled.certain
+
+
+def test_what_a_family_file_leaves_out_is_read_off_the_template():
+    model = embedded_model("gpt-oss")
+    object.__setattr__(model, "family", model.family.model_copy(update={"bridge": None}))
+    assert Speller(model).layout.bridge == "<|end|><|start|>assistant"
+    assert (layout_of("qwen3").begin, layout_of("qwen3").end) == ("<think>\n", "\n</think>\n\n")
