@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..errors import InputError
-from .apis import Api, Json, Reply
-from .connection import Connection, ServerError, error_message
+from ..exchange import Json, Observation, Request
+from ..suite.family import Family, Switch
+from .apis import Api
+from .connection import Connection
 from .server import Server
+from .switches import arguments_of, switched
 
 QUESTION = "Is 91 a prime number? Answer in one sentence of plain prose."
 MAX_TOKENS = 2048
@@ -37,44 +41,35 @@ class Chat:
     connection: Connection
     api: Api
     server: Server
+    switches: list[Switch]
     extra_body: Json
 
     def body(self, mode: Mode, schema: Json | None = None) -> Json:
-        body = {"model": self.server.model, "messages": [{"role": "user", "content": QUESTION}]}
-        own = self.api.options(stream=mode.stream, max_tokens=MAX_TOKENS)
-        body = _merged(body | own, self.extra_body)
+        question = {"model": self.server.model, "messages": [{"role": "user", "content": QUESTION}]}
+        request = Request(question | {"stream": mode.stream, "temperature": 0})
+        request |= {"max_tokens": MAX_TOKENS}
         if mode.thinking != "unset":
-            body = _merged(body, self.api.switch(self.server.name, mode.thinking == "on"))
-        return body | (self.api.schema(schema) if schema else {})
+            request = self._switched(request, mode.thinking == "on")
+        if schema:
+            named = {"name": "probe", "strict": True, "schema": schema}
+            request |= {"response_format": {"type": "json_schema", "json_schema": named}}
+        return _merged(self.api.codec.body(request), self.extra_body)
 
     def curl(self, body: Json) -> str:
-        return self.connection.curl(self.api.chat_path, body)
+        return self.connection.curl(self.api.codec.path, body)
 
-    def send(self, body: Json) -> Reply:
-        content = self.connection.request(self.api.chat_path, body)
-        url = self.connection.root + self.api.chat_path
-        documents = (self.api.documents(content) if body["stream"] else []) or [content]
-        decoded = []
-        for document in documents:
-            try:
-                decoded.append(json.loads(document))
-            except (ValueError, RecursionError):
-                shown = self.connection.show(document.decode(errors="replace"))
-                raise ServerError(f"{url}: the reply is cut off or not JSON: {shown}") from None
-            if isinstance(decoded[-1], dict) and decoded[-1].get("error"):
-                shown = self.connection.show(error_message(document))
-                raise ServerError(f"{url}: the reply ends in an error: {shown}")
-        try:
-            reply = self.api.reply(decoded)
-        except ValueError:
-            shown = self.connection.show(content.decode(errors="replace"))
-            raise ServerError(f"{url}: not a chat reply of this API: {shown}") from None
-        if reply.finish is None:
-            raise ServerError(f"{url}: the reply was cut off: it gives no finish reason")
-        return reply
+    def send(self, body: Json) -> Observation:
+        return self.connection.ask(self.api.codec, body)
+
+    def _switched(self, request: Request, on: bool) -> Request:
+        if self.api.has_switch:
+            return replace(request, thinking=on)
+        if self.server.name == "ollama":  # it renders prompts itself, with no template arguments
+            return request | {"reasoning_effort": "medium" if on else "none"}
+        return switched(request, self.switches, on)
 
 
-def parse_extra_body(text: str | None) -> Json:
+def parse_extra_body(text: str | None, families: Iterable[Family]) -> Json:
     try:
         extra = json.loads(text or "{}")
     except (ValueError, RecursionError) as error:
@@ -84,9 +79,10 @@ def parse_extra_body(text: str | None) -> Json:
     arguments = extra.get("chat_template_kwargs", {})
     if not isinstance(arguments, dict):
         raise InputError("--extra-body: `chat_template_kwargs` must be a JSON object")
-    for key in (*_RESERVED, *_SWITCHES):
-        if key in extra or (key in _SWITCHES and key in arguments):
-            raise InputError(f"--extra-body cannot set `{key}`: the probe sets it in each request")
+    taken = [key for key in (*_RESERVED, *_SWITCHES) if key in extra]
+    taken += [key for key in (*_SWITCHES, *arguments_of(families)) if key in arguments]
+    if taken:
+        raise InputError(f"--extra-body cannot set `{taken[0]}`: the probe sets it in each request")
     return extra
 
 

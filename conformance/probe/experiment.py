@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable
-from contextlib import closing
 from importlib.metadata import version
 
+from ..apis.codec import NotStreamedError
+from ..exchange import Json, Observation
 from ..results.faults import Fault
 from ..results.run import Evidence, Result, Run
 from ..suite.family import load_families
-from .apis import APIS, Json, Reply
+from .apis import APIS
 from .chat import Chat, Mode, Thinking, parse_extra_body, shortened
 from .connection import MAX_REQUESTS, Connection, RefusedError, ServerError
 from .markers import Markers
 from .server import identify, split_url
-from .verdicts import Trial, Verdict, checks_for, inconclusive, is_answer
+from .switches import switches_for
+from .verdicts import Comparison, Conclusion, checks_for, inconclusive, is_answer
 
 # `unset` goes first: if the server refuses that, it refuses everything. `on` goes last: its
 # switch verdict needs to know whether the model reasons at all.
@@ -37,11 +39,13 @@ def probe(
 ) -> Run:
     """Raises InputError if the server cannot be identified; after that, results are kept."""
     root, suggested_api = split_url(url)
-    chosen, extra = APIS[api or suggested_api], parse_extra_body(extra_body)
-    with closing(Connection(root, timeout)) as connection:
-        say(f"Probing {root} with at most {MAX_REQUESTS} requests.")
-        chat = Chat(connection, chosen, identify(connection, chosen, model), extra)
-        return _Experiment(chat, say).run()
+    families = list(load_families().values())
+    chosen, extra = APIS[api or suggested_api], parse_extra_body(extra_body, families)
+    connection = Connection(root, timeout)
+    say(f"Probing {root} with at most {MAX_REQUESTS} requests.")
+    server = identify(connection, chosen, model)
+    chat = Chat(connection, chosen, server, switches_for(server.model, families), extra)
+    return _Experiment(chat, Markers(families), say).run()
 
 
 def _schema(value: str, **annotations: str) -> Json:
@@ -54,11 +58,12 @@ def _schema(value: str, **annotations: str) -> Json:
 
 
 class _Experiment:
-    def __init__(self, chat: Chat, say: Callable[[str], None]) -> None:
+    def __init__(self, chat: Chat, markers: Markers, say: Callable[[str], None]) -> None:
         self._chat = chat
         self._say = say
-        self._markers = Markers(load_families().values())
+        self._markers = markers
         self._can_reason = False
+        self._not_offered: set[Thinking] = set()
         self._doubts: dict[Thinking, str | None] = {}
 
     def run(self) -> Run:
@@ -71,10 +76,13 @@ class _Experiment:
             if not stopped:
                 try:
                     verdicts = self._try(mode, schema)
-                    self._say(_summary(mode, verdicts))
+                except NotStreamedError as error:
+                    verdicts = _all(mode, inconclusive(f"streaming was not tried: {error}"))
                 except ServerError as error:
                     stopped = True
                     unfinished.append(f"The probe stopped at {mode.name}: {error}")
+            if not stopped:
+                self._say(_summary(mode, verdicts))
             if verdicts["schema"].inconclusive and not stopped:
                 unfinished.append(f"The schema check is {verdicts['schema'].message}")
             results += [self._result(mode, schema, *each) for each in verdicts.items()]
@@ -84,14 +92,14 @@ class _Experiment:
             unfinished=tuple(dict.fromkeys(unfinished)),
         )
 
-    def _try(self, mode: Mode, schema: Json) -> dict[str, Verdict]:
+    def _try(self, mode: Mode, schema: Json) -> dict[str, Conclusion]:
         chat = self._chat
         try:
             control = chat.send(chat.body(mode))
         except RefusedError as error:
             if mode == MODES[0] or error.status not in (400, 422):
                 raise
-            return _all(mode, Verdict("skip", f"not offered: {error}"))
+            return _all(mode, self._refused_control(mode, error))
         self._can_reason |= bool(self._markers.reasoning_of(control))
         try:
             constrained = chat.send(chat.body(mode, schema))
@@ -100,7 +108,7 @@ class _Experiment:
         answer = {"code": schema["properties"]["code"]["enum"][0]}
         if is_answer(constrained, answer) and mode.thinking not in self._doubts:
             self._doubts[mode.thinking] = self._doubt(mode, control, constrained)
-        trial = Trial(
+        pair = Comparison(
             mode.thinking,
             control,
             constrained,
@@ -110,9 +118,18 @@ class _Experiment:
             self._markers,
             chat.connection.show,
         )
-        return {name: check(trial) for name, check in checks_for(mode.thinking).items()}
+        return {name: check(pair) for name, check in checks_for(mode.thinking).items()}
 
-    def _doubt(self, mode: Mode, control: Reply, constrained: Reply) -> str | None:
+    def _refused_control(self, mode: Mode, error: RefusedError) -> Conclusion:
+        """A server may lack a thinking setting. But one that it has, clients will also stream."""
+        if mode.stream and mode.thinking not in self._not_offered:
+            return inconclusive(
+                f"streaming was not tried: {error}; a null in --extra-body removes a field"
+            )
+        self._not_offered.add(mode.thinking)
+        return Conclusion("skip", f"not offered: {error}")
+
+    def _doubt(self, mode: Mode, control: Observation, constrained: Observation) -> str | None:
         """Why the model may have copied the value from its prompt. Costs one request at most."""
         uncounted = "the server counts no prompt tokens, so it may have shown the model the schema"
         if not (control.prompt_tokens and constrained.prompt_tokens):
@@ -136,7 +153,7 @@ class _Experiment:
             return "the server pastes the schema into the prompt, where the model can copy it"
         return None
 
-    def _result(self, mode: Mode, schema: Json, check: str, verdict: Verdict) -> Result:
+    def _result(self, mode: Mode, schema: Json, check: str, verdict: Conclusion) -> Result:
         chat = self._chat
         body = chat.body(mode, None if verdict.in_control else schema)
         return Result(
@@ -153,20 +170,20 @@ class _Experiment:
         )
 
 
-def _all(mode: Mode, verdict: Verdict) -> dict[str, Verdict]:
+def _all(mode: Mode, verdict: Conclusion) -> dict[str, Conclusion]:
     return dict.fromkeys(checks_for(mode.thinking), verdict)
 
 
-def _refused_schema(mode: Mode, error: RefusedError) -> dict[str, Verdict]:
+def _refused_schema(mode: Mode, error: RefusedError) -> dict[str, Conclusion]:
     verdicts = _all(mode, inconclusive(f"the server refuses the schema: {error}"))
     if error.status == 500:
         got = f"crashed: {error}"
         evidence = Evidence("a reply, as without the schema", got, "See the server's log.")
-        verdicts["schema"] = Verdict("error", got, Fault.CRASH, evidence)
+        verdicts["schema"] = Conclusion("error", got, Fault.CRASH, evidence)
     return verdicts
 
 
-def _summary(mode: Mode, verdicts: dict[str, Verdict]) -> str:
+def _summary(mode: Mode, verdicts: dict[str, Conclusion]) -> str:
     """Each message starts with its verdict, up to a colon."""
     shown = (f"{check} {verdict.message.partition(':')[0]}" for check, verdict in verdicts.items())
     return f"  {mode.name:<24} {', '.join(shown)}"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from ..exchange import Observation
 from ..suite.family import Family
-from .apis import Reply
 
 
 class Markers:
@@ -19,7 +19,7 @@ class Markers:
     def first_in(self, text: str) -> str | None:
         return next((marker for marker in self._all if marker in text), None)
 
-    def reasoning_of(self, reply: Reply) -> str:
+    def reasoning_of(self, reply: Observation) -> str:
         """The reasoning, even if the server left it in the answer. An empty block is none."""
         text = reply.content
         closed = [text.partition(closer)[0] for closer in self._closers if closer in text]

@@ -1,4 +1,4 @@
-"""Violation out which server and model are behind a URL."""
+"""Finding out which server and model are behind a URL."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ import httpx
 
 from ..errors import InputError
 from .apis import Api
-from .connection import KEY_VARIABLE, Connection, RefusedError, ServerError
+from .connection import Connection, RefusedError, ServerError
+from .key import KEY_VARIABLE
 
 _API_PATH = re.compile(r"(?:/v1(?:/chat/completions|/models)?|(?P<ollama>/api/chat))?/*$")
 
@@ -70,13 +71,13 @@ def identify(connection: Connection, api: Api, model: str | None) -> Server:
 
 
 def _get(connection: Connection, path: str) -> dict[str, Any]:
-    content = connection.request(path)
+    content = connection.request(path).text
     try:
         found = json.loads(content)
     except (ValueError, RecursionError):
         found = None
     if not isinstance(found, dict):
-        shown = connection.show(content.decode(errors="replace"))
+        shown = connection.show(content)
         raise ServerError(f"{connection.root}{path}: not a reply of this API: {shown}")
     return found
 

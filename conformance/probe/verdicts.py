@@ -6,20 +6,20 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..exchange import Json, Observation
 from ..results.faults import Fault
 from ..results.run import Evidence, Status
-from .apis import Json, Reply
 from .chat import Thinking
 from .markers import Markers
 
 
 @dataclass(frozen=True)
-class Trial:
+class Comparison:
     """One question, asked without a schema (the control) and with one."""
 
     thinking: Thinking
-    control: Reply
-    constrained: Reply
+    control: Observation
+    constrained: Observation
     answer: Json  # the one document that the schema allows
     doubt: str | None  # why the model may have read the schema
     can_reason: bool  # whether the model reasoned in any mode so far
@@ -27,12 +27,12 @@ class Trial:
     show: Callable[[str], str]
 
     @property
-    def replies(self) -> tuple[Reply, Reply]:
+    def replies(self) -> tuple[Observation, Observation]:
         return self.control, self.constrained
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Conclusion:
     status: Status
     message: str
     fault: Fault | None = None
@@ -41,90 +41,92 @@ class Verdict:
     inconclusive: bool = False
 
 
-def inconclusive(reason: str) -> Verdict:
-    return Verdict("skip", f"inconclusive: {reason}", inconclusive=True)
+def inconclusive(reason: str) -> Conclusion:
+    return Conclusion("skip", f"inconclusive: {reason}", inconclusive=True)
 
 
-def is_answer(reply: Reply, answer: Json) -> bool:
+def is_answer(reply: Observation, answer: Json) -> bool:
     try:
         return bool(json.loads(reply.content) == answer)
     except (ValueError, RecursionError):
         return False
 
 
-def check_schema(trial: Trial) -> Verdict:
+def check_schema(pair: Comparison) -> Conclusion:
     """The answer is the one document that the schema allows, and only a grammar could know it."""
-    reply, [value] = trial.constrained, trial.answer.values()
-    if is_answer(reply, trial.answer):
+    reply, [value] = pair.constrained, pair.answer.values()
+    if is_answer(reply, pair.answer):
         if value in reply.reasoning:
             return inconclusive("the reasoning quotes the schema, so the model was shown it")
-        return inconclusive(trial.doubt) if trial.doubt else Verdict("pass", "enforced")
+        return inconclusive(pair.doubt) if pair.doubt else Conclusion("pass", "enforced")
     if unfinished := _unfinished(reply):
         return unfinished
-    got = f"not enforced: the answer is {trial.show(reply.content)}"
+    got = f"not enforced: the answer is {pair.show(reply.content)}"
     if value in reply.reasoning and not reply.content.strip():
         fault = Fault.ANSWER_IN_REASONING
-        got = f"not enforced: no answer, and the reasoning is {trial.show(reply.reasoning)}"
+        got = f"not enforced: no answer, and the reasoning is {pair.show(reply.reasoning)}"
     elif value in reply.content:
         fault = (
-            Fault.REASONING_IN_ANSWER if trial.markers.first_in(reply.content) else Fault.TOO_LATE
+            Fault.REASONING_IN_ANSWER if pair.markers.first_in(reply.content) else Fault.TOO_LATE
         )
     else:
         fault = Fault.BYPASS
-    expected = f"{json.dumps(trial.answer)}, the only answer that the schema allows"
+    expected = f"{json.dumps(pair.answer)}, the only answer that the schema allows"
     advice = "Validate this mode's answers in the client until the server is fixed."
-    return Verdict("fail", got, fault, Evidence(expected, got, advice))
+    return Conclusion("fail", got, fault, Evidence(expected, got, advice))
 
 
-def check_reasoning(trial: Trial) -> Verdict:
+def check_reasoning(pair: Comparison) -> Conclusion:
     """A model that reasons without a schema still reasons with one."""
-    if unfinished := _unfinished(*trial.replies):
+    if unfinished := _unfinished(*pair.replies):
         return unfinished
-    if not (reasoning := trial.markers.reasoning_of(trial.control)):
-        return Verdict("skip", "absent: the model does not reason in this mode")
-    if trial.markers.reasoning_of(trial.constrained):
-        return Verdict("pass", "kept")
-    expected = f"reasoning, as without the schema: {trial.show(reasoning)}"
+    if not (reasoning := pair.markers.reasoning_of(pair.control)):
+        return Conclusion("skip", "absent: the model does not reason in this mode")
+    if pair.markers.reasoning_of(pair.constrained):
+        return Conclusion("pass", "kept")
+    expected = f"reasoning, as without the schema: {pair.show(reasoning)}"
     got = "lost: with the schema there is no reasoning"
     advice = "The schema applies from the first token. Check the server's reasoning parser."
-    return Verdict("fail", got, Fault.REASONING_LOST, Evidence(expected, got, advice))
+    return Conclusion("fail", got, Fault.REASONING_LOST, Evidence(expected, got, advice))
 
 
-def check_markers(trial: Trial) -> Verdict:
+def check_markers(pair: Comparison) -> Conclusion:
     """No marker reaches the client."""
     # Cut just after its opener, even a sound server hands the opener over as text.
-    for reply in (reply for reply in reversed(trial.replies) if reply.finish == "stop"):
+    for reply in (reply for reply in reversed(pair.replies) if reply.finish_reason == "stop"):
         for part, text in (("answer", reply.content), ("reasoning", reply.reasoning)):
-            if marker := trial.markers.first_in(text):
-                got = f"leaked: {marker} is in the {part} {trial.show(text)}"
+            if marker := pair.markers.first_in(text):
+                got = f"leaked: {marker} is in the {part} {pair.show(text)}"
                 advice = "Start the server with the reasoning parser for this model."
                 evidence = Evidence("no marker in the reasoning or the answer", got, advice)
-                return Verdict("fail", got, Fault.MARKER_LEAKED, evidence, reply is trial.control)
-    return _unfinished(*trial.replies) or Verdict("pass", "hidden")
+                return Conclusion("fail", got, Fault.MARKER_LEAKED, evidence, reply is pair.control)
+    return _unfinished(*pair.replies) or Conclusion("pass", "hidden")
 
 
-def check_switch(trial: Trial) -> Verdict:
+def check_switch(pair: Comparison) -> Conclusion:
     """Thinking off gives no reasoning, and thinking on gives some."""
-    if trial.thinking == "off":
-        for reply in trial.replies:
-            if reasoning := trial.markers.reasoning_of(reply):
-                got = f"ignored: the model reasons {trial.show(reasoning)}"
+    if pair.thinking == "off":
+        for reply in pair.replies:
+            if reasoning := pair.markers.reasoning_of(reply):
+                got = f"ignored: the model reasons {pair.show(reasoning)}"
                 advice = "If this model has no switch, list this as a known failure."
                 evidence = Evidence("no reasoning, since thinking is off", got, advice)
-                return Verdict("fail", got, Fault.SWITCH_IGNORED, evidence, reply is trial.control)
-    if unfinished := _unfinished(*trial.replies):
+                return Conclusion(
+                    "fail", got, Fault.SWITCH_IGNORED, evidence, reply is pair.control
+                )
+    if unfinished := _unfinished(*pair.replies):
         return unfinished
-    if trial.thinking == "off" or trial.markers.reasoning_of(trial.control):
-        return Verdict("pass", "obeyed")
-    if not trial.can_reason:
+    if pair.thinking == "off" or pair.markers.reasoning_of(pair.control):
+        return Conclusion("pass", "obeyed")
+    if not pair.can_reason:
         return inconclusive("no mode shows reasoning, so this may not be a reasoning model")
     got = "ignored: the model does not reason, though it does in another mode"
     evidence = Evidence("reasoning, since thinking is on", got, "Check the chat template.")
-    return Verdict("fail", got, Fault.SWITCH_IGNORED, evidence, in_control=True)
+    return Conclusion("fail", got, Fault.SWITCH_IGNORED, evidence, in_control=True)
 
 
-def _unfinished(*replies: Reply) -> Verdict | None:
-    finishes = {reply.finish for reply in replies}
+def _unfinished(*replies: Observation) -> Conclusion | None:
+    finishes = {reply.finish_reason for reply in replies}
     if "length" in finishes:
         return inconclusive("the reply ran out of tokens; raise the limit with --extra-body")
     if finishes != {"stop"}:
@@ -132,6 +134,6 @@ def _unfinished(*replies: Reply) -> Verdict | None:
     return None
 
 
-def checks_for(thinking: Thinking) -> dict[str, Callable[[Trial], Verdict]]:
+def checks_for(thinking: Thinking) -> dict[str, Callable[[Comparison], Conclusion]]:
     checks = {"schema": check_schema, "reasoning": check_reasoning, "markers": check_markers}
     return {**checks} if thinking == "unset" else {**checks, "switch": check_switch}

@@ -103,7 +103,7 @@ def never_end(request):
         (lambda r: r.send(DELTA, Content_Length="999"), "cut off"),
         (lambda r: True, "cut off"),
         (lambda r: r.send(DELTA + 'data: {"error": {"message": "oom"}}'), "an error: ‹oom›"),
-        (lambda r: r.send({"choices": 7}), "not a chat reply"),
+        (lambda r: r.send({"choices": 7}), "not a reply of the chat API"),
         (lambda r: r.send("x" * 21_000_000), "goes on past"),
         (lambda r: r.send("", 429, Retry_After="3600"), "asks to wait 3,600 s"),
         (lambda r: r.send("", 503), "stayed busy"),
@@ -168,7 +168,7 @@ def test_the_extra_body_is_merged_with_the_switch():
     with mock_server() as server:
         probe(server.url, extra_body=json.dumps(extra))
     body = server.requests[-1].body
-    assert body["chat_template_kwargs"] == {"style": "x", "enable_thinking": True}
+    assert body["chat_template_kwargs"] == {"style": "x", "enable_thinking": True, "thinking": True}
     assert (body["max_tokens"], "temperature" in body) == (9000, False)
 
 

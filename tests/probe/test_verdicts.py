@@ -19,7 +19,7 @@ def secret(request):
 
 
 def is_on(request):
-    return request.body.get("chat_template_kwargs") == {"enable_thinking": True}
+    return request.body.get("chat_template_kwargs", {}).get("enable_thinking") is True
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""One HTTP client, and a codec for each API that a model is served through."""

@@ -1,0 +1,104 @@
+"""OpenAI's chat and completions APIs. Both pass every field through."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from ..errors import UnsupportedError
+from ..exchange import Json, Observation, Request
+from .codec import Codec, observation
+from .history import REASONING_KEYS, Turn, read_turns, reasoning_in
+
+
+class ChatCodec(Codec):
+    name = "chat"
+    path = "/v1/chat/completions"
+
+    def body(self, request: Request) -> Json:
+        body = _with_usage(request.fields)
+        if request.messages:
+            body["messages"] = [_message(turn) for turn in read_turns(request.messages)]
+        if request.continue_final_message:
+            body.setdefault("add_generation_prompt", False)  # vLLM refuses both at once
+        return body
+
+    def assemble(self, events: list[Json]) -> Json:
+        message: Json = {"reasoning": "", "content": ""}
+        functions: dict[int, Json] = defaultdict(lambda: {"name": "", "arguments": ""})
+        for choice in _first_choices(events):
+            delta = choice.get("delta") or {}
+            message["reasoning"] += reasoning_in(delta)
+            message["content"] += delta.get("content") or ""
+            for call in delta.get("tool_calls") or ():
+                for key in ("name", "arguments"):
+                    functions[call["index"]][key] += (call.get("function") or {}).get(key) or ""
+        message["tool_calls"] = [{"function": functions[index]} for index in sorted(functions)]
+        return _whole(events, {"message": message})
+
+    def observe(self, reply: Json) -> Observation:
+        choice = reply["choices"][0]
+        message = choice["message"]
+        functions = [call["function"] for call in message.get("tool_calls") or ()]
+        return observation(
+            [reasoning_in(message)],
+            [message.get("content") or ""],
+            [(function["name"], function.get("arguments") or "") for function in functions],
+            choice.get("finish_reason"),
+            _prompt_tokens(reply),
+        )
+
+
+class CompletionsCodec(Codec):
+    name = "completions"
+    path = "/v1/completions"
+
+    def body(self, request: Request) -> Json:
+        if request.prompt is None:
+            raise UnsupportedError("the completions API cannot carry `messages`, only a `prompt`")
+        return {"add_special_tokens": False} | _with_usage(request.fields)
+
+    def assemble(self, events: list[Json]) -> Json:
+        text = "".join(choice.get("text") or "" for choice in _first_choices(events))
+        return _whole(events, {"text": text})
+
+    def observe(self, reply: Json) -> Observation:
+        choice = reply["choices"][0]
+        finish_reason = choice.get("finish_reason")
+        return observation([], [choice["text"] or ""], [], finish_reason, _prompt_tokens(reply))
+
+
+def _with_usage(fields: Json) -> Json:
+    return ({"stream_options": {"include_usage": True}} if fields.get("stream") else {}) | fields
+
+
+def _message(turn: Turn) -> Json:
+    message = {key: value for key, value in turn.message.items() if key not in REASONING_KEYS}
+    if reasoning := reasoning_in(turn.message):
+        # vLLM reads the first, and SGLang the second.
+        message |= {"reasoning": reasoning, "reasoning_content": reasoning}
+    if turn.calls:
+        message["tool_calls"] = [
+            {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": c.arguments}}
+            for c in turn.calls
+        ]
+    if turn.answers:
+        message["tool_call_id"] = turn.answers.id
+    return message
+
+
+def _first_choices(events: list[Json]) -> list[Json]:
+    choices = (choice for event in events for choice in event.get("choices") or ())
+    return [choice for choice in choices if not choice.get("index")]
+
+
+def _whole(events: list[Json], choice: Json) -> Json:
+    reasons = (each.get("finish_reason") for each in reversed(_first_choices(events)))
+    counts = map(_prompt_tokens, reversed(events))
+    return {
+        "choices": [choice | {"finish_reason": next(filter(None, reasons), None)}],
+        "usage": {"prompt_tokens": next(filter(None, counts), None)},
+    }
+
+
+def _prompt_tokens(document: Json) -> int | None:
+    return (document.get("usage") or {}).get("prompt_tokens")

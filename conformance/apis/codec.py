@@ -1,0 +1,120 @@
+"""What all codecs share: the steps from a request to a body, and from a reply to an observation."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import httpx
+from httpx_sse import EventSource
+
+from ..errors import UnsupportedError
+from ..exchange import HttpError, Json, Observation, Request, ToolCall
+from .transport import NoReplyError
+
+
+class NotStreamedError(NoReplyError):
+    """A stream was asked for, and the reply came whole."""
+
+
+class Codec(ABC):
+    """A stream is first assembled into a whole reply, from its deltas alone, as clients do it."""
+
+    name: ClassVar[str]
+    path: ClassVar[str]
+    headers: ClassVar[dict[str, str]] = {}
+
+    @abstractmethod
+    def body(self, request: Request) -> Json:
+        """Raises UnsupportedError if the API cannot carry the request."""
+
+    @abstractmethod
+    def assemble(self, events: list[Json]) -> Json: ...
+
+    @abstractmethod
+    def observe(self, reply: Json) -> Observation: ...
+
+    def lacks(self, request: Request) -> str | None:
+        try:
+            self.body(request)
+        except UnsupportedError as error:
+            return str(error)
+        return None
+
+    def split(self, stream: str) -> list[str]:
+        """The data of each event. Like the official clients, this asks for no content type."""
+        kind = {"Content-Type": "text/event-stream"}
+        events = EventSource(httpx.Response(200, headers=kind, text=stream + "\n\n")).iter_sse()
+        return [event.data for event in events if event.data.strip() not in ("", "[DONE]")]
+
+    def error_in(self, document: Json) -> Any:
+        return document.get("error")
+
+    def read(self, text: str, *, streamed: bool) -> Observation:
+        """Observe the body of a reply whose status is a success."""
+        events = self.split(text) if streamed else []
+        try:
+            documents, error = self._until_error(events or [text])
+            if error and not documents:
+                return Observation(error=error)
+            seen = self.observe(self.assemble(documents) if events else documents[0])
+        except (LookupError, TypeError, AttributeError):
+            raise NoReplyError(f"not a reply of the {self.name} API", text) from None
+        if error:
+            return replace(seen, error=error)
+        if seen.finish_reason is None:
+            raise NoReplyError("the reply was cut off: it gives no finish reason")
+        if streamed and not events:
+            raise NotStreamedError("a stream was asked for, and the reply came whole")
+        return seen
+
+    def _until_error(self, texts: list[str]) -> tuple[list[Json], HttpError | None]:
+        documents: list[Json] = []
+        for text in texts:
+            try:
+                document = json.loads(text)
+            except (ValueError, RecursionError):
+                raise NoReplyError("the reply is cut off or not JSON", text) from None
+            if error := self.error_in(document):
+                code = error.get("code") if isinstance(error, dict) else None
+                status = code if isinstance(code, int) and 400 <= code < 600 else 500
+                return documents, HttpError(status, _sentence(error))
+            documents.append(document)
+        return documents, None
+
+
+def observation(
+    reasoning: list[str],
+    content: list[str],
+    calls: list[tuple[str, str]],
+    finish_reason: str | None,
+    prompt_tokens: int | None,
+) -> Observation:
+    """Raises TypeError for a value of the wrong kind: these come straight from the server."""
+    texts = [finish_reason or "", *(text for call in calls for text in call)]
+    if not (all(isinstance(text, str) for text in texts) and isinstance(prompt_tokens or 0, int)):
+        raise TypeError
+    return Observation(
+        reasoning="".join(reasoning),
+        content="".join(content),
+        tool_calls=tuple(ToolCall(*call) for call in calls),
+        finish_reason=finish_reason or None,
+        prompt_tokens=prompt_tokens or None,
+    )
+
+
+def error_message(text: str) -> str:
+    """The sentence inside an error's body, however the server nests it."""
+    try:
+        return _sentence(json.loads(text))
+    except (ValueError, RecursionError):
+        return text.strip()
+
+
+def _sentence(error: Any) -> str:
+    for key in ("error", "detail", "message"):
+        if isinstance(error, dict):
+            error = error.get(key) or error
+    return error if isinstance(error, str) else json.dumps(error)

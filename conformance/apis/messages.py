@@ -1,0 +1,185 @@
+"""Anthropic's Messages API."""
+
+from __future__ import annotations
+
+import json
+from itertools import groupby, takewhile
+from typing import ClassVar
+
+from ..exchange import Json, Observation, Request
+from .codec import Codec, observation
+from .history import Turn
+from .translation import Translation, present
+
+_MIN_BUDGET = 1024
+_MAX_TOKENS = 4096  # for a request that sets none: this API needs a limit
+_EFFORTS = ("low", "medium", "high", "xhigh", "max")
+_CHOICES = {"auto": "auto", "none": "none", "required": "any"}
+_FINISH_REASONS = {
+    "end_turn": "stop",
+    "stop_sequence": "stop",
+    "max_tokens": "length",
+    "model_context_window_exceeded": "length",
+    "tool_use": "tool_calls",
+    "refusal": "content_filter",
+}
+# For each kind of delta: the kind of block that it adds to, and the key of its text.
+_DELTAS = {
+    "text_delta": ("text", "text"),
+    "thinking_delta": ("thinking", "thinking"),
+    "input_json_delta": ("tool_use", "partial_json"),
+}
+_PROMPT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+
+
+class MessagesCodec(Codec):
+    name = "messages"
+    path = "/v1/messages"
+    headers: ClassVar[dict[str, str]] = {"anthropic-version": "2023-06-01"}
+
+    def body(self, request: Request) -> Json:
+        fields = Translation(self.name, request)
+        turns, max_tokens = fields.turns(), fields.max_tokens()
+        max_tokens = _MAX_TOKENS if max_tokens is None else max_tokens
+        fields.continue_last(turns)
+        system = list(takewhile(lambda turn: turn.role == "system", turns))
+        return fields.finish(
+            {
+                **fields.same("model", "stream", "temperature", "top_p", "top_k"),
+                "system": _system(system),
+                "messages": _messages(fields, turns[len(system) :]),
+                "max_tokens": max_tokens,
+                "stop_sequences": fields.stop(),
+                "thinking": _thinking(fields, request.thinking, max_tokens),
+                "output_config": _output_config(fields, request.schema),
+                "tools": [_tool(function) for function in fields.functions()] or None,
+                "tool_choice": _tool_choice(fields),
+            }
+        )
+
+    def assemble(self, events: list[Json]) -> Json:
+        reply: Json = {"content": [], "usage": {}}
+        for event in events:
+            if event["type"] == "message_start":
+                reply["usage"] |= event["message"].get("usage") or {}
+            elif event["type"] == "content_block_start":
+                reply["content"].append(event["content_block"])
+            elif event["type"] == "content_block_delta":
+                block = reply["content"][event["index"]]
+                kind, key = _DELTAS.get(event["delta"]["type"], (None, ""))
+                if block["type"] == kind:  # the official client drops any other delta too
+                    block[key] = (block.get(key) or "") + event["delta"][key]
+            elif event["type"] == "message_delta":
+                reply["stop_reason"] = event["delta"].get("stop_reason")
+                reply["usage"] |= present(event.get("usage") or {})
+        return reply
+
+    def observe(self, reply: Json) -> Observation:
+        def blocks(kind: str) -> list[Json]:
+            return [block for block in reply["content"] if block["type"] == kind]
+
+        reason, usage = reply.get("stop_reason") or "", reply.get("usage") or {}
+        return observation(
+            [block["thinking"] for block in blocks("thinking")],
+            [block["text"] for block in blocks("text")],
+            [(block["name"], _arguments(block)) for block in blocks("tool_use")],
+            _FINISH_REASONS.get(reason, reason),
+            sum(usage.get(key) or 0 for key in _PROMPT_COUNTS),
+        )
+
+
+def _arguments(block: Json) -> str:
+    return block.get("partial_json") or json.dumps(block.get("input", {}), ensure_ascii=False)
+
+
+def _system(turns: list[Turn]) -> str | list[Json] | None:
+    if len(turns) == 1:
+        return _content(turns[0])
+    return [block for turn in turns for block in _text_blocks(turn)] or None
+
+
+def _messages(fields: Translation, turns: list[Turn]) -> list[Json]:
+    messages: list[Json] = []
+    for role, alike in groupby(turns, lambda turn: turn.role):
+        if role == "tool":  # the results of one round of calls go in one message
+            results = [
+                {"type": "tool_result", "tool_use_id": turn.answers.id, "content": _content(turn)}
+                for turn in alike
+                if turn.answers
+            ]
+            messages.append({"role": "user", "content": results})
+        elif role == "assistant":
+            messages += [{"role": role, "content": _reply(fields, turn)} for turn in alike]
+        elif role == "user":
+            messages += [{"role": role, "content": _content(turn)} for turn in alike]
+        else:
+            fields.refuse(f"`messages` with the role `{role}` in that place")
+    return messages
+
+
+def _content(turn: Turn) -> str | list[Json]:
+    return turn.text if turn.is_plain else _text_blocks(turn)
+
+
+def _text_blocks(turn: Turn) -> list[Json]:
+    return [{"type": "text", "text": text} for text in turn.texts if text]
+
+
+def _reply(fields: Translation, turn: Turn) -> str | list[Json]:
+    if not (turn.reasoning or turn.calls):
+        return _content(turn)
+    # A client hands back the server's signature. Engines make one up, or none, and check none.
+    thought = {"type": "thinking", "thinking": turn.reasoning, "signature": ""}
+    calls = [
+        {"type": "tool_use", "id": call.id, "name": call.name, "input": fields.arguments(call)}
+        for call in turn.calls
+    ]
+    return [*([thought] if turn.reasoning else []), *_text_blocks(turn), *calls]
+
+
+def _thinking(fields: Translation, on: bool | None, max_tokens: int) -> Json | None:
+    budget = fields.take("thinking_token_budget")
+    if budget is not None:
+        if on is False or not _MIN_BUDGET <= budget < max_tokens:
+            fields.refuse(
+                f"this `thinking_token_budget`: it needs thinking on, and at least {_MIN_BUDGET}"
+                " tokens but fewer than `max_tokens`"
+            )
+        return {"type": "enabled", "budget_tokens": budget}
+    if not on:
+        return None if on is None else {"type": "disabled"}
+    # `enabled` needs a budget, so it gets the largest. Under a small limit none is valid.
+    if max_tokens > _MIN_BUDGET:
+        return {"type": "enabled", "budget_tokens": max_tokens - 1}
+    return {"type": "adaptive"}
+
+
+def _output_config(fields: Translation, schema: Json | None) -> Json | None:
+    config: Json = {}
+    if (effort := fields.take("reasoning_effort")) is not None:
+        if effort not in _EFFORTS:
+            fields.refuse(f"`reasoning_effort: {effort}`")
+        config["effort"] = effort
+    if schema is not None:
+        fields.take("response_format")
+        config["format"] = {"type": "json_schema", "schema": schema}
+    return config or None
+
+
+def _tool(function: Json) -> Json:
+    tool = {key: function.get(key) for key in ("name", "description", "strict")}
+    return present(tool) | {"input_schema": function.get("parameters") or {"type": "object"}}
+
+
+def _tool_choice(fields: Translation) -> Json | None:
+    given, one_call = fields.take("tool_choice"), fields.take("parallel_tool_calls") is False
+    if given is None and not one_call:
+        return None
+    choice: Json
+    if isinstance(given, dict) and "function" in given:
+        choice = {"type": "tool", "name": given["function"]["name"]}
+    elif kind := _CHOICES.get(str(given or "auto")):
+        choice = {"type": kind}
+    else:
+        fields.refuse("this `tool_choice`")
+    return choice | ({"disable_parallel_tool_use": True} if one_call and given != "none" else {})

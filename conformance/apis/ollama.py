@@ -1,0 +1,99 @@
+"""Ollama's own chat API."""
+
+from __future__ import annotations
+
+import json
+
+from ..exchange import Json, Observation, Request
+from .codec import Codec, observation
+from .history import Turn
+from .translation import Translation, present
+
+_EFFORTS = ("low", "medium", "high")
+
+
+class OllamaCodec(Codec):
+    name = "ollama"
+    path = "/api/chat"
+
+    def body(self, request: Request) -> Json:
+        fields = Translation(self.name, request)
+        turns = fields.turns()
+        fields.continue_last(turns)
+        options = fields.same("temperature", "top_p", "top_k", "seed")
+        options |= {"num_predict": fields.max_tokens(), "stop": fields.stop()}
+        return fields.finish(
+            {
+                "model": fields.take("model"),
+                "messages": [_message(fields, turn) for turn in turns],
+                "stream": bool(fields.take("stream")),  # left out, it would be on
+                "options": present(options) or None,
+                "think": _think(fields, request.thinking),
+                "format": _format(fields, request),
+                "tools": [_tool(fields, function) for function in fields.functions()] or None,
+            }
+        )
+
+    def split(self, stream: str) -> list[str]:
+        # Not splitlines: it also cuts at separators that a JSON string may hold.
+        return [line for line in stream.split("\n") if line.strip()]
+
+    def assemble(self, events: list[Json]) -> Json:
+        deltas = [event.get("message") or {} for event in events]
+        message = {
+            "thinking": "".join(delta.get("thinking") or "" for delta in deltas),
+            "content": "".join(delta.get("content") or "" for delta in deltas),
+            "tool_calls": [call for delta in deltas for call in delta.get("tool_calls") or ()],
+        }
+        return events[-1] | {"message": message}
+
+    def observe(self, reply: Json) -> Observation:
+        message = reply["message"]
+        functions = [call["function"] for call in message.get("tool_calls") or ()]
+        reason = (reply.get("done_reason") or "stop") if reply["done"] else None
+        return observation(
+            [message.get("thinking") or ""],
+            [message.get("content") or ""],
+            [(f["name"], json.dumps(f["arguments"], ensure_ascii=False)) for f in functions],
+            "tool_calls" if functions and reason == "stop" else reason,
+            reply.get("prompt_eval_count"),
+        )
+
+
+def _message(fields: Translation, turn: Turn) -> Json:
+    calls = [{"function": {"name": c.name, "arguments": fields.arguments(c)}} for c in turn.calls]
+    return present(
+        {
+            "role": turn.role,
+            "content": turn.text,
+            "thinking": turn.reasoning or None,
+            "tool_calls": calls or None,
+            "tool_name": turn.answers.name if turn.answers else None,
+        }
+    )
+
+
+def _think(fields: Translation, thinking: bool | None) -> bool | str | None:
+    effort: str | None = fields.take("reasoning_effort")
+    if effort is None:
+        return thinking
+    if thinking == (effort == "none"):
+        fields.refuse("a `reasoning_effort` that contradicts the switch: they are one field")
+    if effort not in ("none", *_EFFORTS):
+        fields.refuse(f"`reasoning_effort: {effort}`")
+    return effort if effort in _EFFORTS else False
+
+
+def _format(fields: Translation, request: Request) -> Json | str | None:
+    if request.fields.get("response_format") == {"type": "json_object"}:
+        fields.take("response_format")
+        return "json"
+    if request.schema is not None:
+        fields.take("response_format")
+    return request.schema
+
+
+def _tool(fields: Translation, function: Json) -> Json:
+    if function.get("strict"):
+        fields.refuse("`tools` that are `strict`")
+    return {"type": "function", "function": function}

@@ -1,0 +1,143 @@
+"""OpenAI's Responses API, used as a client that keeps the history itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..exchange import Json, Observation, Request
+from .codec import Codec, observation
+from .history import Turn
+from .translation import Translation, present
+
+_ENDINGS = ("response.completed", "response.incomplete")
+
+
+class ResponsesCodec(Codec):
+    name = "responses"
+    path = "/v1/responses"
+
+    def body(self, request: Request) -> Json:
+        fields = Translation(self.name, request)
+        turns = enumerate(fields.turns())
+        return fields.finish(
+            {
+                **fields.same("model", "stream", "temperature", "top_p", "parallel_tool_calls"),
+                "input": [item for number, turn in turns for item in _items(turn, number)],
+                "max_output_tokens": fields.max_tokens(),
+                "reasoning": _reasoning(fields, request.thinking),
+                "text": _text(fields),
+                "tools": [_tool(function) for function in fields.functions()] or None,
+                "tool_choice": _tool_choice(fields.take("tool_choice")),
+                "store": False,
+            }
+        )
+
+    def error_in(self, document: Json) -> Any:
+        if document.get("type") == "error":
+            return document.get("error") or document
+        response = document.get("response") or document
+        failed = response.get("status") == "failed" or document.get("type") == "response.failed"
+        return response.get("error") or (failed and "the response failed, and gives no cause")
+
+    def assemble(self, events: list[Json]) -> Json:
+        def deltas(kind: str) -> list[Json]:
+            return [{"text": e["delta"]} for e in events if e["type"] == f"response.{kind}.delta"]
+
+        output = [
+            {
+                "type": "reasoning",
+                "content": deltas("reasoning_text"),
+                "summary": deltas("reasoning_summary_text"),
+            },
+            {"type": "message", "content": deltas("output_text")},
+        ]
+        items: dict[int, Json] = {}
+        ending: Json = {}
+        for event in events:
+            if event["type"] == "response.output_item.added":
+                if event["item"]["type"] == "function_call":
+                    items[event["output_index"]] = {"arguments": ""} | present(event["item"])
+                    output.append(items[event["output_index"]])
+            elif event["type"] == "response.function_call_arguments.delta":
+                items[event["output_index"]]["arguments"] += event["delta"]
+            elif event["type"] in _ENDINGS:
+                ending = event["response"]
+        return ending | {"output": output}
+
+    def observe(self, reply: Json) -> Observation:
+        def items(kind: str) -> list[Json]:
+            return [item for item in reply["output"] if item["type"] == kind]
+
+        def texts(kind: str, key: str) -> list[str]:
+            return [part.get("text") or "" for item in items(kind) for part in item.get(key) or ()]
+
+        calls = [(item["name"], item["arguments"]) for item in items("function_call")]
+        return observation(
+            texts("reasoning", "content") or texts("reasoning", "summary"),
+            texts("message", "content"),
+            calls,
+            _finish_reason(reply, bool(calls)),
+            (reply.get("usage") or {}).get("input_tokens"),
+        )
+
+
+def _items(turn: Turn, number: int) -> Iterator[Json]:
+    """A client sends an earlier reply back as the output items that it got."""
+    if turn.answers:
+        yield {"type": "function_call_output", "call_id": turn.answers.id, "output": turn.text}
+    elif turn.role != "assistant":
+        parts = [{"type": "input_text", "text": text} for text in turn.texts]
+        yield {"role": turn.role, "content": turn.text if turn.is_plain else parts}
+    else:
+        if turn.reasoning:
+            content = [{"type": "reasoning_text", "text": turn.reasoning}]
+            yield {"type": "reasoning", "id": f"rs_{number}", "summary": [], "content": content}
+        if turn.text or not (turn.reasoning or turn.calls):
+            yield {
+                "type": "message",
+                "id": f"msg_{number}",
+                "role": "assistant",
+                "status": "completed",
+                "content": [{"type": "output_text", "text": turn.text, "annotations": []}],
+            }
+        for call in turn.calls:
+            named = {"call_id": call.id, "name": call.name, "arguments": call.arguments}
+            yield {"type": "function_call", **named}
+
+
+def _reasoning(fields: Translation, thinking: bool | None) -> Json | None:
+    effort = fields.take("reasoning_effort")
+    if effort is None:
+        return None if thinking is None else {"effort": "medium" if thinking else "none"}
+    if thinking == (effort == "none"):
+        fields.refuse("a `reasoning_effort` that contradicts the switch: they are one field")
+    return {"effort": effort}
+
+
+def _text(fields: Translation) -> Json | None:
+    wanted = fields.take("response_format")
+    return {"format": {"type": wanted["type"], **wanted.get("json_schema", {})}} if wanted else None
+
+
+def _tool(function: Json) -> Json:
+    # Here a tool is strict unless it says otherwise.
+    return {"type": "function", "parameters": None, **function} | {
+        "strict": bool(function.get("strict"))
+    }
+
+
+def _tool_choice(choice: str | Json | None) -> str | Json | None:
+    if isinstance(choice, dict) and "function" in choice:
+        return {"type": "function", "name": choice["function"]["name"]}
+    return choice
+
+
+def _finish_reason(reply: Json, has_calls: bool) -> str | None:
+    status = reply.get("status")
+    if status == "completed":
+        return "tool_calls" if has_calls else "stop"
+    if status == "incomplete":
+        reason = (reply.get("incomplete_details") or {}).get("reason")
+        return "length" if reason in (None, "max_output_tokens") else reason
+    return "abort" if status == "cancelled" else None

@@ -1,0 +1,91 @@
+"""Taking a chat request apart for another API, so that no field is dropped in silence."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, NoReturn
+
+from ..errors import UnsupportedError
+from ..exchange import Json, Request
+from .history import Call, Turn, read_turns
+
+# A field with this value asks for what every API does anyway.
+_USUAL: Json = {
+    "chat_template_kwargs": {},
+    "continue_final_message": False,
+    "ignore_eos": False,
+    "include_reasoning": True,
+    "parallel_tool_calls": True,
+    "response_format": {"type": "text"},
+    "stop": [],
+    "tool_choice": "auto",
+}
+
+
+class Translation:
+    """A codec takes each field that its API has. `finish` refuses those that are left."""
+
+    def __init__(self, api: str, request: Request) -> None:
+        self._api = api
+        self._left = dict(request.fields)
+
+    def refuse(self, what: str) -> NoReturn:
+        raise UnsupportedError(f"the {self._api} API cannot carry {what}")
+
+    def take(self, field: str) -> Any:
+        return self._left.pop(field, None)
+
+    def same(self, *fields: str) -> Json:
+        """The fields that the API spells as the chat API does."""
+        return {field: self.take(field) for field in fields}
+
+    def max_tokens(self) -> int | None:
+        older, newer = self.take("max_tokens"), self.take("max_completion_tokens")
+        limit: int | None = older if newer is None else newer
+        return limit
+
+    def stop(self) -> list[str] | None:
+        stop = self.take("stop")
+        return [stop] if isinstance(stop, str) else stop or None
+
+    def functions(self) -> list[Json]:
+        tools = self.take("tools") or []
+        if not all("function" in tool for tool in tools):
+            self.refuse("`tools` that are not functions")
+        return [tool["function"] for tool in tools]
+
+    def turns(self) -> list[Turn]:
+        turns = read_turns(self.take("messages") or [])
+        for part in (part for turn in turns for part in turn.parts):
+            if part.get("type") not in ("text", "thinking"):
+                self.refuse(f"`messages` with a part of type `{part.get('type')}`")
+        return turns
+
+    def continue_last(self, turns: list[Turn]) -> None:
+        """For an API that always continues a final message of the assistant."""
+        is_continued = bool(turns) and turns[-1].role == "assistant"
+        if bool(self.take("continue_final_message")) != is_continued:
+            self.refuse(
+                "`messages` that end with the assistant's, without `continue_final_message`"
+                if is_continued
+                else "`continue_final_message` for a message that is not the assistant's"
+            )
+
+    def arguments(self, call: Call) -> Json:
+        try:
+            arguments = json.loads(call.arguments)
+        except ValueError:
+            arguments = None
+        if not isinstance(arguments, dict):
+            self.refuse("`messages` with a call whose arguments are no JSON object")
+        return arguments
+
+    def finish(self, body: Json) -> Json:
+        for field, value in self._left.items():
+            if value is not None and value != _USUAL.get(field):
+                self.refuse(f"`{field}`")
+        return present(body)
+
+
+def present(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
