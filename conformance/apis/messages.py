@@ -61,7 +61,7 @@ class MessagesCodec(Codec):
         reply: Json = {"content": [], "usage": {}}
         for event in events:
             if event["type"] == "message_start":
-                reply["usage"] |= event["message"].get("usage") or {}
+                reply["usage"] |= present(event["message"].get("usage") or {})
             elif event["type"] == "content_block_start":
                 reply["content"].append(event["content_block"])
             elif event["type"] == "content_block_delta":

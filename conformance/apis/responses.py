@@ -121,10 +121,8 @@ def _text(fields: Translation) -> Json | None:
 
 
 def _tool(function: Json) -> Json:
-    # Here a tool is strict unless it says otherwise.
-    return {"type": "function", "parameters": None, **function} | {
-        "strict": bool(function.get("strict"))
-    }
+    # Both keys are required. Null, not false: vLLM would write `"strict": false` into the prompt.
+    return {"type": "function", "parameters": None, "strict": None, **function}
 
 
 def _tool_choice(choice: str | Json | None) -> str | Json | None:
