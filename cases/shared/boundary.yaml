@@ -53,6 +53,21 @@ cases:
     <<: *thinks
     reply: {reasoning: *thought, content: "Oslo.\n\nIt rains there."}
 
+  - id: prose-answer-off
+    why: With no schema set and thinking off, plain text is the answer.
+    <<: *answers
+    reply: {content: "Oslo.\n\nIt rains there."}
+
+  - id: space-before-answer-off
+    why: Whitespace at the start does not make the answer reasoning.
+    <<: *answers
+    reply: {content: "\n{\"city\": \"Oslo\"}"}
+
+  - id: no-answer-off
+    why: The model stops at once.
+    <<: *answers
+    reply: {content: ""}
+
   - id: json-in-reasoning
     why: A draft of the answer inside reasoning does not end it.
     <<: *thinks

@@ -48,13 +48,18 @@ cases:
   - id: third-turn-on
     why: However many turns came before, only the last one counts.
     <<: *thinks
-    messages:
+    messages: &third-turn
       - {role: system, content: Answer in JSON.}
       - {role: user, content: Name a city.}
       - {role: assistant, content: '{"city": "Lima"}'}
       - {role: user, content: "Another one, please."}
       - {role: assistant, content: '{"city": "Rome"}', reasoning_content: "Rome, then."}
       - {role: user, content: One more.}
+
+  - id: third-turn-off
+    why: No earlier turn reopens reasoning.
+    <<: *answers
+    messages: *third-turn
 
   - id: continued-answer-on
     why: The assistant's text is already past its reasoning, though thinking is on.

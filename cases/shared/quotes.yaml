@@ -38,6 +38,11 @@ cases:
       - {role: system, content: "Never write ${opener}."}
       - {role: user, content: Name a city.}
 
+  - id: user-quotes-other-markers-off
+    why: Another model's markers are plain text.
+    <<: *answers
+    messages: [{role: user, content: "What does <reason>Hm.</reason> mean?"}]
+
   - id: user-quotes-closer-off
     why: A quoted closer changes nothing when thinking is off.
     <<: *answers

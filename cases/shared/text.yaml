@@ -46,6 +46,11 @@ cases:
     <<: *thinks
     reply: {reasoning: *thought, content: "Oslo ${closer:1}"}
 
+  - id: answer-ends-like-marker-off
+    why: With thinking off, nothing may be held back either.
+    <<: *answers
+    reply: {content: Oslo <}
+
   - id: cut-off-like-marker
     why: The stream ends on what could have become a marker, and that is text.
     refs: [sgl-project/sglang#8606]
@@ -81,3 +86,8 @@ cases:
     why: An emoji takes several tokens, and no half of one may reach the client.
     <<: *thinks
     reply: {reasoning: "🤔 Oslo 🧑‍🔬", content: '{"city": "🇳🇴🫎"}'}
+
+  - id: emoji-off
+    why: The answer starts inside a character.
+    <<: *answers
+    reply: {content: "🫎 Oslo 🧑‍🔬"}

@@ -36,16 +36,16 @@ _DEPARTURES: WeakKeyDictionary[Model, Violation | None] = WeakKeyDictionary()
     about="model",
 )
 def check_template(trial: Trial, subject: None = None) -> Violation | None:
-    if trial.model not in _DEPARTURES:
-        _DEPARTURES[trial.model] = check_family(trial.model)
-    departure = _DEPARTURES[trial.model]
+    departure = check_family(trial.model)
     return departure if departure and not departure.advisory else check_case(trial) or departure
 
 
 def check_family(model: Model) -> Violation | None:
     """The worst way in which the model departs from its family file."""
-    violations = [*_check_tokens(model), *_check_states(model)]
-    return min(violations, key=lambda violation: violation.advisory, default=None)
+    if model not in _DEPARTURES:
+        found = [*_check_tokens(model), *_check_states(model)]
+        _DEPARTURES[model] = min(found, key=lambda violation: violation.advisory, default=None)
+    return _DEPARTURES[model]
 
 
 def check_case(trial: Trial) -> Violation | None:

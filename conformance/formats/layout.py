@@ -80,10 +80,8 @@ class Layout:
     def _without_closer(self, head: Pieces, answer: Pieces, calls: WrittenCalls | None) -> Spelled:
         """The answer itself shows that reasoning is over, or was left out."""
         family, output, text = self.family, _joined([*head, *answer]), text_of(answer)
-        if calls and self.bridge:  # a call's header ends as the answer's does
-            last = next((t.text for t in family.tokens if family.markers[1].endswith(t.text)), "")
-            header = calls.text[: calls.text.find(last) + len(last)]
-            return Spelled(output, _after(text_of(head), header))
+        if calls and self.bridge:  # a message of its own, which engines hand over at any point
+            return Spelled(output, None)
         start = family.tool_call if calls and text == calls.text else text[:1]
         settles = start and not family.markers[0].startswith(start)
         return Spelled(output, _after(text_of(head), start or "") if settles else None, False)

@@ -48,7 +48,8 @@ def _items(parent: pytest.Collector, path: Path | None) -> Iterator[pytest.Item]
     for task in tasks:
         check = f"{task.check}-{task.backend}" if task.backend and not task.row else task.check
         name = one_line(f"{task.parser}/{task.case.full_name}/{check}")
-        yield CheckItem.from_parent(parent, name=name, task=task)
+        # Given as text, the id is parsed as --lf parses it, which takes a bracket for a parameter.
+        yield CheckItem.from_parent(parent, name=name, nodeid=f"{parent.nodeid}::{name}", task=task)
 
 
 class CheckItem(pytest.Item):

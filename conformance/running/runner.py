@@ -8,7 +8,7 @@ from importlib.metadata import version
 from typing import Any, cast
 
 from ..checks import CHECKS
-from ..checks.template import check_template
+from ..checks.template import check_family, check_template
 from ..engines.builtin.engine import BuiltinEngine
 from ..engines.protocol import Engine
 from ..errors import HangError, InputError, SchemaError, SubjectError, UnsupportedError
@@ -57,6 +57,7 @@ class Runner:
 
     def use(self, model: Model) -> None:
         """Check its family on this model, which is loaded already."""
+        check_family(model)  # a template that cannot be used is best reported on a plain request
         self._loaded[model.family.name] = model, {}
         self.sources[model.family.name] = model.source
 

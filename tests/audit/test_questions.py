@@ -20,7 +20,7 @@ def test_the_reply_suits_the_prompt_in_every_family(name):
         trial, state = question(model, setting, {}), model.family.states.of(setting)
         assert trial.expect.is_reasoning_end == (state == "closed")
         assert trial.output.startswith(model.family.opener or "<") == (state == "undecided")
-        assert trial.output.endswith((model.family.closer or "") * (state != "closed") + ANSWER)
+        assert trial.text(trial.latest_boundary) == ANSWER
         assert check_case(trial) is None
 
 

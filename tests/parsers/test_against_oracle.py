@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from running import embedded_model
 
-from thinkcheck.engines.builtin.registry import PARSERS
+from thinkcheck.engines.builtin.registry import PARSERS, reference_parser
 from thinkcheck.engines.builtin.subject import BuiltinSubject
 from thinkcheck.judging.chunkings import from_cuts
 from thinkcheck.judging.trial import Trial
@@ -39,6 +39,12 @@ def model_of(name):
     return embedded_model(name)
 
 
+@cache
+def parsers_of(name):
+    """The one that is built from the facts, and the registered one where there is one."""
+    return [reference_parser(FAMILIES[name]), *map(PARSERS.load, {name} & set(PARSERS.entries()))]
+
+
 def texts(*more):
     return st.lists(st.sampled_from([*WORDS, *more]), max_size=8).map("".join)
 
@@ -59,14 +65,14 @@ def test_a_reference_parser_agrees_with_the_oracle_streamed_and_whole(name, data
     finished = state == "closed" or draw(st.booleans())
     if state != "closed":
         reasoning, answer = draw(texts()), answer * finished
-        between = "<|end|><|start|>assistant" if name == "gpt-oss" else ""
+        between = family.bridge or ""
         head = family.opener * (state == "undecided") + reasoning
         head += (between + family.closer) * finished
     case = first_turn(family, "generated", setting, messages=messages, output=head + answer)
     trial = Trial.of(case, model_of(name))
     length = len(trial.script.output_ids)
     chunking = from_cuts(draw(st.sets(st.integers(0, length))), length)
-    subject = BuiltinSubject(PARSERS.load(name if family.closer else "default"), trial.model)
+    subject = BuiltinSubject(draw(st.sampled_from(parsers_of(name))), trial.model)
     request, script = trial.request, trial.script.cut(chunking)
 
     for seen in (subject.observe(sight, request, script) for sight in ("reply", "stream")):
