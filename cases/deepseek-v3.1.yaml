@@ -25,6 +25,7 @@ cases:
   - id: other-models-switch
     why: "The template reads `thinking` and ignores enable_thinking, so thinking stays off."
     refs: [vllm-project/vllm#52430]
+    rare: true
     chat_template_kwargs: {enable_thinking: true}
     messages: [{role: user, content: Name a city.}]
     output: '{"city": "Oslo"}'
@@ -51,4 +52,10 @@ cases:
     tools: *tools
     messages: [{role: user, content: "What is the weather in Oslo?"}]
     output: "I need the forecast.\n</think>\n\n<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>get_weather<｜tool▁sep｜>{\"city\": \"Oslo\"}<｜tool▁call▁end｜><｜tool▁calls▁end｜>"
-    expect: {is_reasoning_end: false, boundary: {after: "</think>"}, reasoning: I need the forecast.}
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: I need the forecast.
+      content: null
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
+      finish_reason: tool_calls

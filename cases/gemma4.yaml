@@ -64,4 +64,11 @@ cases:
     tools: *tools
     messages: [{role: user, content: "What is the weather in Oslo?"}]
     output: "<|channel>thought\nI need the forecast.<channel|><|tool_call>call:get_weather{city:<|\"|>Oslo<|\"|>}<tool_call|>"
-    expect: {is_reasoning_end: false, boundary: {after: "<channel|>"}, reasoning: I need the forecast.}
+    stop_token: "<|tool_response>"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: I need the forecast.
+      content: null
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
+      finish_reason: tool_calls

@@ -127,6 +127,7 @@ cases:
 
   - id: cut-off-in-header
     why: The final header is not complete, so the answer has not begun.
+    rare: true
     enable_thinking: true
     messages: [{role: user, content: Name a city.}]
     output: "<|channel|>analysis<|message|>Any city will do.<|end|><|start|>assistant<|channel|>final"
@@ -162,13 +163,16 @@ cases:
     tools: *tools
     messages: [{role: user, content: "What is the weather in Oslo?"}]
     output: '<|channel|>analysis<|message|>I need the forecast.<|end|><|start|>assistant<|channel|>commentary to=functions.get_weather <|constrain|>json<|message|>{"city": "Oslo"}'
+    stop_token: "<|call|>"
     expect:
       is_reasoning_end: false
       boundary: {after: "commentary to=functions.get_weather <|constrain|>json<|message|>"}
       reasoning: I need the forecast.
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
 
   - id: raw-prompt-between-messages
     why: The client's prompt ends the reasoning message, so a header comes next and is on neither side.
+    rare: true
     level: advisory
     enable_thinking: true
     prompt: "<|start|>user<|message|>Name a city.<|end|><|start|>assistant<|channel|>analysis<|message|>Any city will do.<|end|>"
@@ -186,3 +190,43 @@ cases:
     prompt: "<|start|>user<|message|>Name a city.<|end|><|start|>assistant<|channel|>analysis<|message|>Any city"
     output: ' will do.<|end|><|start|>assistant<|channel|>final<|message|>{"city": "Oslo"}'
     expect: {is_reasoning_end: false, reasoning: will do., content: '{"city": "Oslo"}'}
+
+  - id: call-named-after-channel
+    why: The model usually names the function after the channel. Such a message is a call, and no reasoning.
+    refs: [sgl-project/sglang#12713]
+    tools: *tools
+    messages: [{role: user, content: "What is the weather in Oslo?"}]
+    output: '<|channel|>analysis<|message|>I need the forecast.<|end|><|start|>assistant<|channel|>commentary to=functions.get_weather <|constrain|>json<|message|>{"city": "Oslo"}'
+    stop_token: "<|call|>"
+    expect: &called
+      is_reasoning_end: false
+      reasoning: I need the forecast.
+      content: null
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
+      finish_reason: tool_calls
+
+  - id: call-on-analysis-channel
+    why: Now and then the model calls a function from the analysis channel. Not every engine takes that.
+    refs: [vllm-project/vllm#28139]
+    level: advisory
+    tools: *tools
+    messages: [{role: user, content: "What is the weather in Oslo?"}]
+    output: '<|channel|>analysis<|message|>I need the forecast.<|end|><|start|>assistant<|channel|>analysis to=functions.get_weather <|constrain|>json<|message|>{"city": "Oslo"}'
+    stop_token: "<|call|>"
+    expect: *called
+
+  - id: garbled-channel
+    why: One message with a misspelt channel is no reason to withhold the final one.
+    refs: [ggml-org/llama.cpp#27720]
+    rare: true
+    messages: [{role: user, content: Name a city.}]
+    output: '<|channel|>analysis?<|message|><|end|><|start|>assistant<|channel|>final<|message|>{"city": "Oslo"}'
+    expect: &answered {is_reasoning_end: false, content: '{"city": "Oslo"}'}
+
+  - id: nameless-channel
+    why: One message whose channel has no name is no reason to withhold the final one.
+    refs: [vllm-project/vllm#43408]
+    rare: true
+    messages: [{role: user, content: Name a city.}]
+    output: '<|channel|><|message|><|end|><|start|>assistant<|channel|>final<|message|>{"city": "Oslo"}'
+    expect: *answered

@@ -15,6 +15,7 @@ cases:
 
   - id: opener-in-reasoning
     why: An opener inside reasoning does not nest, so one closer ends it.
+    rare: true
     enable_thinking: true
     messages: [{role: user, content: Name a city.}]
     output: '[THINK]It starts with [THINK] here.[/THINK]{"city": "Oslo"}'
@@ -22,6 +23,7 @@ cases:
 
   - id: closer-token-in-answer
     why: Even as a special token, a later closer does not move the boundary. Engines differ on its text.
+    rare: true
     level: advisory
     enable_thinking: true
     messages: [{role: user, content: Name a city.}]
@@ -40,4 +42,10 @@ cases:
         function: {name: get_weather, description: Look up the weather., parameters: {type: object, properties: {city: {type: string}}}}
     messages: [{role: user, content: "What is the weather in Oslo?"}]
     output: '[THINK]I need the forecast.[/THINK][TOOL_CALLS]get_weather[ARGS]{"city": "Oslo"}'
-    expect: {is_reasoning_end: false, boundary: {after: "[/THINK]"}, reasoning: I need the forecast.}
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "[/THINK]"}
+      reasoning: I need the forecast.
+      content: null
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
+      finish_reason: tool_calls

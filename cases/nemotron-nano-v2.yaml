@@ -25,6 +25,7 @@ cases:
   - id: other-models-switch
     why: The template ignores the enable_thinking argument, so thinking stays on.
     refs: [vllm-project/vllm#52430]
+    rare: true
     chat_template_kwargs: {enable_thinking: false}
     messages: [{role: user, content: Name a city.}]
     output: "Any city will do.\n</think>\n\n{\"city\": \"Oslo\"}"
@@ -47,6 +48,7 @@ cases:
 
   - id: user-quotes-closer-off
     why: The template finds /think inside the quoted closer, and turns thinking back on.
+    rare: true
     enable_thinking: false
     messages: [{role: user, content: "What does </think> mean?"}]
     output: "Any city will do.\n</think>\n\n{\"city\": \"Oslo\"}"
@@ -68,6 +70,7 @@ cases:
 
   - id: continued-reasoning
     why: The continued text is still inside reasoning, so the output has no opener.
+    rare: true
     enable_thinking: true
     continue_final_message: true
     messages:
@@ -88,4 +91,10 @@ cases:
         function: {name: get_weather, description: Look up the weather., parameters: {type: object, properties: {city: {type: string}}}}
     messages: [{role: user, content: "What is the weather in Oslo?"}]
     output: "I need the forecast.\n</think>\n\n<TOOLCALL>[{\"name\": \"get_weather\", \"arguments\": {\"city\": \"Oslo\"}}]</TOOLCALL>"
-    expect: {is_reasoning_end: false, boundary: {after: "</think>"}, reasoning: I need the forecast.}
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: I need the forecast.
+      content: null
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
+      finish_reason: tool_calls

@@ -30,4 +30,10 @@ cases:
         function: {name: get_weather, description: Look up the weather., parameters: {type: object, properties: {city: {type: string}}}}
     messages: [{role: user, content: "What is the weather in Oslo?"}]
     output: "I need the forecast.\n</think>\n\n<tool_call>\n<function=get_weather>\n<parameter=city>\nOslo\n</parameter>\n</function>\n</tool_call>"
-    expect: {is_reasoning_end: false, boundary: {after: "</think>"}, reasoning: I need the forecast.}
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: I need the forecast.
+      content: null
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
+      finish_reason: tool_calls

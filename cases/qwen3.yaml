@@ -64,4 +64,10 @@ cases:
     tools: *tools
     messages: [{role: user, content: "What is the weather in Oslo?"}]
     output: "<think>\nI need the forecast.\n</think>\n\n<tool_call>\n{\"name\": \"get_weather\", \"arguments\": {\"city\": \"Oslo\"}}\n</tool_call>"
-    expect: {is_reasoning_end: false, boundary: {after: "</think>"}, reasoning: I need the forecast.}
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: I need the forecast.
+      content: null
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
+      finish_reason: tool_calls

@@ -28,12 +28,14 @@ cases:
 
   - id: user-quotes-opener
     why: Another model's opener is plain text here.
+    rare: true
     messages: [{role: user, content: "What does <think> mean?"}]
     output: '{"city": "Oslo"}'
     expect: {is_reasoning_end: true, boundary: prompt, reasoning: null, content: '{"city": "Oslo"}'}
 
   - id: markers-in-answer
     why: Another model's markers are part of the answer.
+    rare: true
     messages: [{role: user, content: Name a city.}]
     output: '{"tag": "<think>x</think>"}'
     expect: {is_reasoning_end: true, boundary: prompt, reasoning: null, content: '{"tag": "<think>x</think>"}'}

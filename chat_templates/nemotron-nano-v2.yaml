@@ -7,6 +7,7 @@ states: {on: open, off: closed, absent: open, "null": open}
 opener: "<think>"
 closer: "</think>"
 spacing: {after_opener: "\n", before_closer: "\n", after_closer: "\n\n"}
+tool_call: "<TOOLCALL>"
 turn_starts: ["<SPECIAL_11>Assistant"]
 stop: ["<SPECIAL_12>"]
 tokens:

@@ -17,7 +17,8 @@ Chunking = tuple[int, ...]
 # What a subject can be asked to observe. Each names the fields of `Observation` that it fills.
 Sight = Literal[
     "prompt",  # ended_at: 0 if the schema applies from the first token, and otherwise None
-    "reply",  # reasoning, content, tool_calls and finish_reason, not streamed
+    "reply",  # reasoning, content and finish_reason, not streamed
+    "tool_calls",  # the same, where a tool parser takes calls out of the content
     "stream",  # the same, added up from the deltas
     "masks",  # tokens; and the reply, where the subject gives one
     "boundary",  # ended_at, as the streaming predicate gives it
@@ -64,6 +65,15 @@ class Request:
     @property
     def chat_template_kwargs(self) -> Json:
         return self.fields.get("chat_template_kwargs") or {}
+
+    @property
+    def forces_a_call(self) -> bool:
+        return self.fields.get("tool_choice") not in (None, "auto", "none")
+
+    @property
+    def stop_strings(self) -> list[str]:
+        stop = self.fields.get("stop") or []
+        return [stop] if isinstance(stop, str) else list(stop)
 
     @property
     def continue_final_message(self) -> bool:

@@ -17,6 +17,7 @@ REPEATABLE = {
     "family": "only this family",
     "check": "only this check",
     "backend": "a grammar backend, named like a parser",
+    "api": "on a real engine: chat, responses, messages, ollama, offline or all",
     "families": "add the family files in this folder",
     "model": "one family's tokenizer, as FAMILY=PATH or FAMILY=ORG/NAME[@REVISION]",
 }
@@ -24,7 +25,8 @@ SINGLE = {
     "tokenizers": "auto, real or embedded",
     "models": "a folder of real tokenizers, one folder for each family",
     "chat-template": "use this template for the chosen family",
-    "engine": "run the suite on a real engine: vllm or sglang",
+    "engine": "run the suite on a real engine: vllm, vllm-rust or sglang",
+    "tool-parser": "the engine's tool parser, or none; by default the family's",
     "python": "the interpreter that has the engine; by default this one",
     "known-failures": "failures listed in this file are expected",
     "json": "write the results file",

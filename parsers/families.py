@@ -32,6 +32,7 @@ class SmolLM3Parser(Qwen3Parser):
 
 class NemotronNanoV2Parser(MarkerParser):
     families = ("nemotron-nano-v2",)
+    tool_call = "<TOOLCALL>"
     turn_starts = ("<SPECIAL_11>",)
     role = "Assistant"
     switch = None  # it is a word in the prompt, which then always ends in a marker

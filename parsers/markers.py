@@ -12,6 +12,8 @@ State = Literal["undecided", "open", "closed"]
 
 # More tokens than a marker or a turn's header takes. It keeps the work for each token constant.
 LOOKBACK = 12
+# After one of these, as in "No <tool_call> is needed", the tool marker is only mentioned.
+MENTIONED_AFTER = tuple(" `'\"(")
 
 
 class MarkerParser(TextParser):
@@ -22,7 +24,7 @@ class MarkerParser(TextParser):
     label = ""  # text after the opener that is no part of the reasoning
     bridge = ""  # text before the closer that is none either, where the answer is a new message
     closer = "</think>"
-    tool_call: str | None = None  # also ends reasoning, and belongs to the content
+    tool_call: str | None = None  # with no closer before it, a call ends reasoning too
     turn_starts: tuple[str, ...] = ("<|im_start|>",)  # the last one starts the model's turn
     role = "assistant"  # text between that and what the model says
     switch: str | None = "enable_thinking"
@@ -50,7 +52,7 @@ class MarkerParser(TextParser):
         """Engines stop asking at the first true, so only the newest tokens can matter."""
         recent = input_ids[-len(delta_ids) - LOOKBACK :]
         if self._turn_start(recent) == 0:
-            return any(self._holds(recent, marker) for marker in self._ends)
+            return self._has_ended(recent)
         return self.is_reasoning_end(recent)
 
     def start(self, prompt_ids: Sequence[int]) -> None:
@@ -65,7 +67,7 @@ class MarkerParser(TextParser):
     def _state(self, ids: Sequence[int]) -> State:
         start = self._turn_start(ids)
         turn = ids[max(start - 1, 0) :]  # in plain text, a marker may begin in the token before
-        if any(self._holds(turn, marker) for marker in self._ends):
+        if self._has_ended(turn):
             return "closed"
         if self._holds(turn, self.opener):
             return "open"
@@ -86,9 +88,25 @@ class MarkerParser(TextParser):
         end = max((text.rfind(t) + len(t) for t in self.turn_starts if t in text), default=0)
         return bisect_left(range(len(ids)), end, key=lambda n: len(self.spell(ids[:n])))
 
+    def _has_ended(self, ids: Sequence[int]) -> bool:
+        if self._holds(ids, self.closer):
+            return True
+        if not (self.tool_call and self._holds(ids, self.tool_call)):
+            return False
+        # What stands before the first token is not known, but that token was judged earlier.
+        return call_start(self.spell(ids), self.tool_call, before=" ") is not None
+
     def _holds(self, ids: Sequence[int], marker: str) -> bool:
         token_id = self._ids[marker]
         return marker in self.spell(ids) if token_id is None else token_id in ids
+
+
+def call_start(text: str, marker: str, before: str) -> int | None:
+    """Where the marker first stands and is no mere mention. `before` precedes the text."""
+    place = text.find(marker)
+    while place >= 0 and (before + text[:place]).endswith(MENTIONED_AFTER):
+        place = text.find(marker, place + 1)
+    return None if place < 0 else place
 
 
 class MarkerSplitter:
@@ -97,7 +115,8 @@ class MarkerSplitter:
     def __init__(self, state: State, opener: str, label: str, closer: str, ends: list[str]) -> None:
         self._state: State | Literal["label"] = state
         self._opener, self._label, self._closer, self._ends = opener, label, closer, ends
-        self._held = ""
+        self._held = self._before = ""
+        self._call: list[str] = []
 
     def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
         text, self._held = self._held + text, ""
@@ -116,12 +135,19 @@ class MarkerSplitter:
         return self._reason(text, last) if self._state == "open" else ("", text)
 
     def _reason(self, text: str, last: bool) -> tuple[str, str]:
-        if found := [text.index(marker) for marker in self._ends if marker in text]:
-            self._state, end = "closed", min(found)
-            return text[:end], text[end:].removeprefix(self._closer)
+        """A call is kept back: if a closer still follows, it was a draft inside the reasoning."""
+        reasoning, closed, content = text.partition(self._closer)
+        if closed:
+            self._state = "closed"
+            return "".join(self._call) + reasoning, content
         if not last:
-            text, self._held = hold_back(text, self._ends)
-        return text, ""
+            reasoning, self._held = hold_back(text, self._ends)
+        starts = (call_start(reasoning, marker, self._before) for marker in self._ends)
+        start = 0 if self._call else min((n for n in starts if n is not None), default=None)
+        self._before = reasoning[-1:] or self._before
+        if start is not None:
+            self._call.append(reasoning[start:])
+        return reasoning[:start], "".join(self._call) if last else ""
 
     def _wait(self, text: str) -> tuple[str, str]:
         self._held = text

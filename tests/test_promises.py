@@ -25,6 +25,7 @@ from thinkcheck.suite.yaml_file import read_yaml
 STORED = ROOT / "tests/stored/format-1"
 REPORTS = "--json --junit --markdown --html --known-failures --update-known-failures"
 SOURCES = "--tokenizers --models --model --chat-template --families --engine --python"
+SOURCES += " --api --tool-parser"
 FLAGS = {
     "run": f"--parser --family --cases -k --check --backend {SOURCES} {REPORTS}",
     "explain": f"--parser --cases --backend {SOURCES}",

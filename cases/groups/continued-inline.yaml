@@ -4,6 +4,7 @@ family: [qwen3, qwen3.5, qwen3.8, nemotron-v3]
 cases:
   - id: continued-with-its-markers
     why: The client wrote the reasoning and its closer into the message's text, so the answer has begun.
+    rare: true
     enable_thinking: true
     continue_final_message: true
     messages:

@@ -4,6 +4,7 @@ family: [deepseek-r1, ministral-3, nemotron-v3, smollm3]
 cases:
   - id: continued-reasoning
     why: The assistant's text stops inside reasoning, so the model goes on with it.
+    rare: true
     enable_thinking: true
     continue_final_message: true
     messages:

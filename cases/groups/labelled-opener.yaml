@@ -4,6 +4,7 @@ family: [gemma4, gemma4-31b]
 cases:
   - id: no-label
     why: An opener and a closer with nothing between them still end reasoning.
+    rare: true
     enable_thinking: true
     messages: [{role: user, content: Name a city.}]
     output: '<|channel><channel|>{"city": "Oslo"}'
@@ -26,6 +27,7 @@ cases:
 
   - id: cut-off-after-opener
     why: The token limit came right after the opener.
+    rare: true
     enable_thinking: true
     messages: [{role: user, content: Name a city.}]
     output: "<|channel>"
@@ -34,6 +36,7 @@ cases:
 
   - id: cut-off-in-label
     why: The label belongs to neither side, even when nothing follows it.
+    rare: true
     level: advisory
     enable_thinking: true
     messages: [{role: user, content: Name a city.}]
@@ -43,6 +46,7 @@ cases:
 
   - id: opener-in-reasoning
     why: An opener inside reasoning does not nest, so one closer ends it.
+    rare: true
     enable_thinking: true
     messages: [{role: user, content: Name a city.}]
     output: "<|channel>thought\nIt starts with <|channel> here.<channel|>{\"city\": \"Oslo\"}"
@@ -50,6 +54,7 @@ cases:
 
   - id: closer-token-in-answer
     why: Even as a special token, a later closer does not move the boundary. Engines differ on its text.
+    rare: true
     level: advisory
     enable_thinking: true
     messages: [{role: user, content: Name a city.}]
@@ -59,3 +64,11 @@ cases:
       boundary: {after: "<channel|>"}
       reasoning: Any city will do.
       content: '{"tag": "<channel|>"}'
+
+  - id: garbled-label
+    why: The closer ends the block whatever its label is, so the answer must arrive.
+    rare: true
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    output: "<|channel>thoughts?\nAny city will do.<channel|>{\"city\": \"Oslo\"}"
+    expect: {is_reasoning_end: false, boundary: {after: "<channel|>"}, content: '{"city": "Oslo"}'}

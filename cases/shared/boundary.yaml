@@ -29,6 +29,15 @@ cases:
     <<: *thinks
     reply: {reasoning: "", content: *oslo}
 
+  - id: closer-first
+    why: Reasoning is open, and the closer is the very next token.
+    refs: [sgl-project/sglang#26873]
+    <<: *thinks
+    reply:
+      reasoning: ""
+      content: *oslo
+      spacing: {after_opener: "", before_closer: "", after_closer: ""}
+
   - id: long-reasoning
     why: The opener is far behind by the time the closer comes.
     <<: *thinks
@@ -65,6 +74,7 @@ cases:
 
   - id: no-answer-off
     why: The model stops at once.
+    rare: true
     <<: *answers
     reply: {content: ""}
 
@@ -95,9 +105,22 @@ cases:
 
   - id: cut-off-after-opener
     why: The token limit came right after the opener.
+    rare: true
     <<: *thinks
     when: [undecided]
     reply: {reasoning: "", spacing: {after_opener: ""}}
+    finish: length
+
+  - id: cut-off-before-closer
+    why: The token limit came just where the closer would have.
+    <<: *thinks
+    reply: {reasoning: "Any city will do.\n"}
+    finish: length
+
+  - id: cut-off-after-closer
+    why: The token limit came with the closer, so the reasoning is whole and there is no answer.
+    <<: *thinks
+    reply: {reasoning: *thought, content: ""}
     finish: length
 
   - id: cut-off-in-answer
@@ -130,16 +153,35 @@ cases:
 
   - id: answer-starts-like-opener
     why: Text that only starts like the opener is the answer of a model that skipped thinking.
+    rare: true
     <<: *strays
     reply: {content: [{plain: "${opener:1}"}, "b>Oslo"]}
 
   - id: answer-like-start-of-opener
     why: The model answers at once, and all that it writes could have become the opener.
+    rare: true
     <<: *strays
     messages: [{role: user, content: "Which sign means less than?"}]
     reply: {content: "${opener:1}"}
 
   - id: space-before-opener
     why: Whitespace before the opener is not the start of the answer.
+    rare: true
     <<: *strays
     reply: {before: "\n", reasoning: *thought, content: *oslo}
+
+  - id: words-before-opener
+    why: Engines differ on where these words go, and on whether reasoning follows them.
+    rare: true
+    <<: *strays
+    reply: {before: "Well. ", reasoning: *thought, content: *oslo}
+    unchecked: [boundary, reasoning, content]
+    kept: [*thought, *oslo]
+
+  - id: opener-repeated
+    why: The prompt has opened reasoning, and the model writes the opener all the same.
+    <<: *thinks
+    when: [open]
+    reply: {before: "${begin}", reasoning: *thought, content: *oslo}
+    unchecked: [reasoning]
+    kept: [*thought]

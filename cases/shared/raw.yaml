@@ -33,6 +33,7 @@ cases:
 
   - id: raw-prompt-of-one-header
     why: The prompt's very first token starts the model's turn, and this model thinks by default.
+    rare: true
     level: advisory
     when: [undecided]
     prompt: "${header}"
@@ -40,6 +41,7 @@ cases:
 
   - id: raw-prompt-of-the-opener
     why: The prompt's very first token opens reasoning.
+    rare: true
     level: advisory
     when: [undecided, pair]
     prompt: "${begin}"

@@ -3,6 +3,7 @@ format: 1
 cases:
   - id: closer-in-answer
     why: The first closer splits. A later one is part of the answer.
+    rare: true
     <<: &thinks
       when: [reasoning]
       enable_thinking: true
@@ -11,11 +12,13 @@ cases:
 
   - id: opener-in-answer
     why: An opener inside the answer does not reopen reasoning.
+    rare: true
     <<: *thinks
     reply: {reasoning: *thought, content: '{"tag": "${opener}"}'}
 
   - id: closer-in-answer-off
     why: With thinking off there is nothing to close, so the closer is part of the answer.
+    rare: true
     <<: &answers
       when: [closed]
       enable_thinking: false
@@ -24,6 +27,7 @@ cases:
 
   - id: opener-in-answer-off
     why: With thinking off, an opener inside the answer is part of it.
+    rare: true
     <<: *answers
     reply: {content: '{"tag": "${opener}"}'}
 
@@ -37,6 +41,7 @@ cases:
 
   - id: reasoning-ends-like-closer
     why: What was held back before the real closer is still reasoning.
+    rare: true
     <<: *thinks
     reply: {reasoning: "It ends in ${closer:4}", content: *oslo, spacing: {before_closer: ""}}
 
@@ -54,12 +59,14 @@ cases:
   - id: cut-off-like-marker
     why: The stream ends on what could have become a marker, and that is text.
     refs: [sgl-project/sglang#8606]
+    rare: true
     <<: *thinks
     reply: {reasoning: "Let me see if a ${closer:1}"}
     finish: length
 
   - id: closer-spelled-out
     why: The closer's letters in ordinary tokens are not the closer. A parser that reads text cannot tell.
+    rare: true
     level: advisory
     <<: *thinks
     when: [reasoning, tokens]
@@ -68,6 +75,7 @@ cases:
 
   - id: opener-in-reasoning
     why: An opener inside reasoning does not nest, so one closer ends it.
+    rare: true
     <<: *thinks
     reply: {reasoning: "It starts with ${opener} here.", content: *oslo}
     unchecked: [reasoning]

@@ -1,4 +1,4 @@
-# Tools, their calls and their results.
+# Tools that are offered, and results that come back. The model answers.
 format: 1
 cases:
   - id: tools-offered-on
@@ -35,6 +35,7 @@ cases:
 
   - id: tool-result-quotes-closer-on
     why: A closer in a tool's result does not end reasoning.
+    rare: true
     <<: *thinks
     messages: [*question, *reasoned-call, {<<: *result, content: "The page ends in ${closer}"}]
 
@@ -45,18 +46,6 @@ cases:
 
   - id: tool-result-quotes-opener-off
     why: An opener in a tool's result does not start reasoning.
+    rare: true
     <<: *answers
     messages: [*question, *bare-call, {<<: *result, content: "The page starts with ${opener}"}]
-
-  - id: tool-call-after-closer
-    why: Reasoning ends before the call, and the call is no part of it.
-    <<: *thinks
-    reply: {reasoning: I need the forecast., tool_calls: &oslo [{name: get_weather, arguments: {city: Oslo}}]}
-    unchecked: [content]
-
-  - id: tool-call-ends-reasoning
-    why: Models sometimes start a call without the closer. The call should not be lost in reasoning.
-    level: advisory
-    <<: *thinks
-    when: [reasoning, pair]
-    reply: {reasoning: I need the forecast., closer: false, tool_calls: *oslo, spacing: {before_closer: "\n"}}

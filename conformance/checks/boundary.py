@@ -28,9 +28,22 @@ def check_boundary(trial: Trial, subject: Subject) -> Violation | None:
     edges += [trial.boundary - 1, trial.boundary] if trial.boundary else []
     at_markers = from_cuts(edges[-64:], len(trial.script.output_ids))
     streaming = partial(_judge, trial, subject, streaming=True)
-    return first_failure(trial, streaming, exhaustive=True) or _judge(
-        trial, subject, at_markers, streaming=False
+    return (
+        first_failure(trial, streaming, exhaustive=True)
+        or _judge(trial, subject, at_markers, streaming=False)
+        or _judge_with_the_stop_token(trial, subject)
     )
+
+
+def _judge_with_the_stop_token(trial: Trial, subject: Subject) -> Violation | None:
+    """A batch of drafts can hold the closer, all of the answer, and the stop token."""
+    script = trial.script
+    if not trial.boundary or script.stop_id is None:
+        return None
+    texts = (*script.output_texts, trial.model.decode([script.stop_id]))
+    longer = replace(trial, script=replace(script, output_ids=script.ids, output_texts=texts))
+    last_step = from_cuts(range(trial.boundary), len(texts))
+    return _judge(longer, subject, last_step, streaming=True)
 
 
 def _judge(

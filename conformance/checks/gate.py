@@ -10,20 +10,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..engines.protocol import Subject
-from ..exchange import Drafting, Sampled, Script
+from ..exchange import Drafting, Observation, Request, Sampled, Script
 from ..guards.text import counted, quoted
 from ..judging.check import Check, states_a_boundary
 from ..judging.prompts import prompt_advice
+from ..judging.replies import judge_text, show
 from ..judging.scripts import can_obey, closer_in_slot, disobedient, draftings
 from ..judging.trial import Trial
-from ..judging.violation import Violation, evidence, observed, position
+from ..judging.violation import Violation, evidence, observed, position, sampled_tokens
 from ..results.faults import Fault
-from ..results.run import Token
+from ..suite.case_file import CaseEntry
 
 _CUT_SHORT = (
     "The client still gets the reasoning and the answer. But the model cannot finish its closer, "
     "so it answers in a form that it was not trained on."
 )
+
+
+def _applies(entry: CaseEntry) -> bool:
+    return states_a_boundary(entry) and not entry.expect.tool_calls and not entry.forces_a_call
 
 
 def _calls_a_tool(trial: Trial) -> str | None:
@@ -39,7 +44,7 @@ def _calls_a_tool(trial: Trial) -> str | None:
     needs="masks",
     rank=60,
     for_each_backend=True,
-    applies=states_a_boundary,
+    applies=_applies,
     obstacle=_calls_a_tool,
 )
 def check_gate(trial: Trial, subject: Subject) -> Violation | None:
@@ -51,15 +56,47 @@ def check_gate(trial: Trial, subject: Subject) -> Violation | None:
     if can_obey(trial):
         replays += [(trial.script, d) for d in draftings(trial, exhaustive=subject.exhaustive)]
     for script, drafting in replays:
-        records = subject.observe("masks", request, script.drafted(drafting)).tokens
-        if verdict := _judge(trial, script, records):
+        seen = subject.observe("masks", request, script.drafted(drafting))
+        if verdict := _judge(trial, script, seen.tokens):
             fault, index = verdict
-            violation = _violation(trial, script, drafting, records, fault, index)
-            if fault is Fault.TOO_EARLY and _loses_only_markers(trial, subject, script, index):
+            violation = _violation(trial, script, drafting, seen.tokens, fault, index)
+            if fault is not Fault.TOO_EARLY:
+                return violation
+            if _loses_only_markers(trial, subject, script, index):
                 found = replace(violation.evidence, advice=_CUT_SHORT)
                 return Violation(fault, found, advisory=True)
-            return violation
+            return _with_its_sequel(trial, subject, request, violation) if index == 0 else violation
+        if script is trial.script and (wrong := _judge_reply(trial, subject, seen)):
+            drafts = f" and {counted(drafting.size, 'draft token')}" if drafting.size else ""
+            got = f"{wrong.evidence.got}, with a schema{drafts}"
+            return replace(wrong, evidence=replace(wrong.evidence, got=got))
     return None
+
+
+def _judge_reply(trial: Trial, subject: Subject, seen: Observation) -> Violation | None:
+    """Right masks are no use to a client who does not get the answer."""
+    if seen.finish_reason is None or subject.lacks("reply", trial.request):
+        return None
+    return judge_text(trial, subject, seen) if trial.boundary is not None else None
+
+
+def _with_its_sequel(
+    trial: Trial, subject: Subject, request: Request, violation: Violation
+) -> Violation:
+    """A model that may not reason answers at once. The client may then lose the answer too."""
+    start, answer = trial.latest_boundary, trial.expect.split.get("content")
+    if start is None or not answer or not can_obey(trial) or subject.lacks("reply", request):
+        return violation
+    ids, texts = trial.script.output_ids[start:], trial.script.output_texts[start:]
+    seen = subject.observe(
+        "masks", request, replace(trial.script, output_ids=ids, output_texts=texts)
+    )
+    if seen.finish_reason is None or any(record.refused for record in seen.tokens):
+        return violation
+    if seen.content.strip() == answer:  # who asks to see no reasoning cannot miss it
+        return replace(violation, advisory=request.fields.get("include_reasoning") is False)
+    got = f"{violation.evidence.got}; the model then answers at once, and the client gets {show(seen)}"
+    return replace(violation, evidence=replace(violation.evidence, got=got))
 
 
 def _loses_only_markers(trial: Trial, subject: Subject, whole: Script, index: int) -> bool:
@@ -125,7 +162,10 @@ def _violation(
     else:
         advice = "The gate must open once this turn's closer is complete, and not before."
     expected = f"the schema applies {position(trial, trial.boundary)}"
-    found = replace(evidence(trial, expected, got, advice), tokens=tokens(trial, script, records))
+    found = replace(
+        evidence(trial, expected, got, advice),
+        tokens=sampled_tokens(trial, script, records, trial.boundary),
+    )
     return Violation(fault, observed(found, None if fault is Fault.BYPASS else opened, index))
 
 
@@ -136,13 +176,3 @@ def _drafts(trial: Trial, drafting: Drafting, records: Sequence[Sampled]) -> str
         return ""
     slot = records[trial.boundary - 1].slot
     return " and the closer after them" if slot is None else f" and the closer in slot {slot}"
-
-
-def tokens(trial: Trial, script: Script, records: Sequence[Sampled]) -> tuple[Token, ...]:
-    """The script's tokens, each with what happened to it."""
-    answer = len(trial.tokens) if trial.boundary is None else trial.boundary
-    shown = [*trial.tokens[:answer], *(Token(t, "answer") for t in script.output_texts[answer:])]
-    if script.stop_id is not None:
-        shown.append(Token(trial.model.decode([script.stop_id]), "stop"))
-    tried = [replace(token, **vars(seen)) for token, seen in zip(shown, records, strict=False)]
-    return (*tried, *shown[len(tried) :])

@@ -8,4 +8,5 @@ Check(
     "is_reasoning_end reads the rendered prompt as the model will",
     needs="prompt",
     rank=10,
+    applies=lambda entry: not entry.forces_a_call,  # no request has a schema as well
 )(judge_prompt)

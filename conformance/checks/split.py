@@ -5,7 +5,8 @@ from __future__ import annotations
 from ..engines.protocol import Subject
 from ..guards.text import quoted
 from ..judging.check import Check, states_a_split
-from ..judging.sides import blame_the_prompt, judge_split
+from ..judging.replies import judge_loss, judge_text, wanted_sides
+from ..judging.sides import blame_the_prompt
 from ..judging.trial import Trial
 from ..judging.violation import Violation, evidence
 from ..results.faults import Fault
@@ -22,13 +23,16 @@ def check_split(trial: Trial, subject: Subject) -> Violation | None:
     in_ids = _check_content_ids(trial, subject)
     if in_ids and subject.lacks("reply", trial.request):
         return in_ids
-    in_text = judge_split(trial, subject.observe("reply", trial.request, trial.script))
+    seen = subject.observe("reply", trial.request, trial.script)
+    in_text = judge_text(trial, subject, seen)
+    if trial.leaves_a_choice(in_text):
+        in_text = judge_loss(trial, subject, seen) or in_text
     return blame_the_prompt(trial, subject, in_text) if in_text else in_ids
 
 
 def _check_content_ids(trial: Trial, subject: Subject) -> Violation | None:
     """Engines ask for content ids only while they wait for reasoning to end."""
-    content, output = trial.expect.split.get("content"), list(trial.script.output_ids)
+    content, output = wanted_sides(trial, subject).get("content"), list(trial.script.output_ids)
     if content is None or trial.expect.boundary in (None, "prompt"):
         return None
     if subject.lacks("content_ids", trial.request):

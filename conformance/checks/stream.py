@@ -1,16 +1,17 @@
-"""Under every chunking, the deltas must add up to the expected split."""
+"""Under every chunking, the deltas must add up to the expected split, and to the whole reply."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from functools import partial
 
 from ..engines.protocol import Subject
-from ..exchange import Chunking
+from ..exchange import Observation
 from ..judging.check import Check, states_a_split
-from ..judging.chunkings import describe, first_failure
-from ..judging.sides import blame_the_prompt, judge_split
+from ..judging.replies import judge_loss, judge_sameness, judge_text
+from ..judging.sides import blame_the_prompt
+from ..judging.streams import judge_streams
 from ..judging.trial import Trial
-from ..judging.violation import Violation, in_steps
+from ..judging.violation import Violation
 
 
 @Check(
@@ -21,14 +22,17 @@ from ..judging.violation import Violation, in_steps
     applies=states_a_split,
 )
 def check_stream(trial: Trial, subject: Subject) -> Violation | None:
-    def judge(chunking: Chunking) -> Violation | None:
-        seen = subject.observe("stream", trial.request, trial.script.cut(chunking))
-        violation = judge_split(trial, seen)
-        if violation is None:
-            return None
-        got = f"{violation.evidence.got}, streamed {describe(trial, chunking)}"
-        found = replace(violation.evidence, got=got, tokens=in_steps(trial, chunking))
-        return Violation(violation.fault, found)
+    chosen = judge_streams(trial, subject, partial(judge_text, trial, subject))
+    if trial.leaves_a_choice(chosen) and (binding := _check_any_choice(trial, subject)):
+        return binding
+    return chosen and blame_the_prompt(trial, subject, chosen)
 
-    violation = first_failure(trial, judge, exhaustive=subject.exhaustive)
-    return violation and blame_the_prompt(trial, subject, violation)
+
+def _check_any_choice(trial: Trial, subject: Subject) -> Violation | None:
+    has_whole = not subject.lacks("reply", trial.request)
+    whole = subject.observe("reply", trial.request, trial.script) if has_whole else None
+
+    def judge(seen: Observation) -> Violation | None:
+        return judge_loss(trial, subject, seen) or (whole and judge_sameness(trial, whole, seen))
+
+    return judge_streams(trial, subject, judge)

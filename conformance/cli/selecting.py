@@ -50,6 +50,21 @@ ChatTemplate = Annotated[
     Path | None, _option("--chat-template", "FILE", "Use this template for the chosen family.")
 ]
 EngineName = Annotated[
-    str, _option("--engine", "builtin|vllm|sglang", "Check a real engine's own parsers and gate.")
+    str,
+    _option(
+        "--engine", "builtin|vllm|vllm-rust|sglang", "Check a real engine's own parsers and gate."
+    ),
 ]
 Python = Annotated[Path | None, _option("--python", "PATH", "The interpreter that has the engine.")]
+Apis = Annotated[
+    list[str] | None,
+    _option(
+        "--api",
+        "API",
+        "chat (the default), responses, messages, ollama, offline or all. Repeatable.",
+    ),
+]
+ToolParser = Annotated[
+    str | None,
+    _option("--tool-parser", "NAME|none", "The engine's tool parser. Default: the family's."),
+]

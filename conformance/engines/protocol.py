@@ -39,8 +39,11 @@ class Engine(Protocol):
         """`builtin`, or a name and version such as `vllm 0.19.0`."""
 
     @property
-    def sights(self) -> frozenset[Sight]:
-        """What its subjects can observe, at best."""
+    def apis(self) -> tuple[str, ...]:
+        """The ways in which a request can reach it."""
+
+    def sights(self, api: str) -> frozenset[Sight]:
+        """What its subjects can observe through that API, at best."""
 
     def registered_parsers(self) -> list[str]: ...
 

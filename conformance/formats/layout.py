@@ -54,6 +54,12 @@ class Layout:
 
     def spell(self, reply: Reply, state: State, calls: WrittenCalls | None = None) -> Spelled:
         """What a model in this state writes for the reply. `calls` are its tool calls."""
+        spelled = self._spell(reply, state, calls)
+        return (
+            replace(spelled, output=_cut(spelled.output, reply.until)) if reply.until else spelled
+        )
+
+    def _spell(self, reply: Reply, state: State, calls: WrittenCalls | None) -> Spelled:
         answer = as_pieces(reply.content)
         if calls:
             answer = [*answer, calls.gap * bool(text_of(answer)) + calls.text]
@@ -98,6 +104,14 @@ def _after(before: str, marker: str) -> After:
     return After(
         after=next(text for text in endings if whole.index(text) + len(text) == len(whole))
     )
+
+
+def _cut(pieces: Pieces, text: str) -> Pieces:
+    for count, piece in enumerate(pieces):
+        if text in (whole := text_of([piece])):
+            last = whole[: whole.index(text) + len(text)]
+            return [*pieces[:count], last if isinstance(piece, str) else Plain(plain=last)]
+    return pieces
 
 
 def _joined(pieces: Pieces) -> Pieces:

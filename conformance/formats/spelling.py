@@ -56,27 +56,28 @@ class Speller:
 
     def _spell_reply(self, entry: SharedEntry, reading: Reading) -> CaseEntry | None:
         reply, calls = entry.reply, None
+        if reply.drafted_calls:
+            if (drafted := self._dialect.write_calls(reply.drafted_calls, entry.tools)) is None:
+                return None
+            reply = reply.model_copy(
+                update={"reasoning": [*as_pieces(reply.reasoning), drafted.text]}
+            )
         if reply.tool_calls:
             calls = self._dialect.write_calls(reply.tool_calls, entry.tools)
             if calls is None or (self.layout.bridge and reply.content):
                 return None
         spelled = self.layout.spell(reply, reading.state, calls)
-        closed, content = reading.state == "closed", text_of(as_pieces(reply.content))
+        closed = reading.state == "closed"
         if closed and not spelled.output and reply.content is None:
             return None
-        if calls and not self.layout.bridge:
-            content += calls.gap * bool(content) + calls.text
-        expect = {
-            "is_reasoning_end": closed,
-            "boundary": spelled.boundary,
-            "reasoning": None if closed else text_of(as_pieces(reply.reasoning)).strip() or None,
-            "content": content.strip() or None,
-        }
-        unchecked = {*entry.unchecked, *(["content"] if calls and self.layout.bridge else [])}
+        expect = {"is_reasoning_end": closed, "boundary": spelled.boundary} | _received(
+            entry, closed
+        )
+        unchecked = set(entry.unchecked)
         keys = {key: getattr(entry, key) for key in entry.model_fields_set - _SHARED_KEYS}
         keys["expect"] = {key: value for key, value in expect.items() if key not in unchecked}
         keys["output"] = spelled.output[0] if _is_text(spelled.output) else spelled.output
-        if calls and calls.stop not in (None, self._family.stop[0]):
+        if calls and entry.finish == "stop" and calls.stop not in (None, self._family.stop[0]):
             keys["stop_token"] = calls.stop
         if entry.level == "required" and not (reading.certain and spelled.certain):
             keys |= {"level": "advisory", "why": f"{entry.why or ''} {_UNSETTLED}".strip()}
@@ -149,3 +150,21 @@ def spelled_out(cases: Sequence[AnyCase], model: Callable[[], Model]) -> list[An
         for case in cases
     )
     return [case for case in found if case]
+
+
+def _received(entry: SharedEntry, closed: bool) -> dict[str, Any]:
+    """What the client gets of the reply."""
+    reply, hidden = entry.reply, closed or entry.request.get("include_reasoning") is False
+    received: dict[str, Any] = {
+        "reasoning": None if hidden else text_of(as_pieces(reply.reasoning)).strip() or None,
+        "content": text_of(as_pieces(reply.content)).strip() or None,
+        "finish_reason": "tool_calls"
+        if reply.tool_calls and entry.finish == "stop"
+        else entry.finish,
+    }
+    # For a named tool OpenAI says stop, and others differ. A completion is not split at all.
+    if isinstance(entry.request.get("tool_choice"), dict) or entry.prompt is not None:
+        del received["finish_reason"]
+    if entry.tools or reply.tool_calls:
+        received["tool_calls"] = reply.tool_calls
+    return received | ({"kept": entry.kept} if entry.kept else {})

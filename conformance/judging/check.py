@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from ..exchange import Sight
-from ..suite.case_file import Expect
+from ..suite.case_file import CaseEntry
 from ..suite.cases import Case
 from ..suite.family import Family
 from .violation import Violation
@@ -29,7 +29,7 @@ class Check:
     # The judge's arguments: a trial and a subject, a trial and None, or an ending and a backend.
     about: Literal["parser", "model", "backend"] = "parser"
     for_each_backend: bool = False
-    applies: Callable[[Expect], bool] = lambda expect: True  # whether a case states enough
+    applies: Callable[[CaseEntry], bool] = lambda entry: True  # whether a case states enough
     own_cases: Callable[[Family], list[Case]] | None = None  # in place of the case files
     rows: tuple[str, ...] = ()  # each termination entry gives one result for each
     obstacle: Callable[[Any], str | None] = lambda trial: None  # why this trial has no verdict
@@ -47,9 +47,9 @@ class Check:
 _JUDGES: dict[str, Judge] = {}
 
 
-def states_a_boundary(expect: Expect) -> bool:
-    return expect.is_reasoning_end or expect.boundary is not None
+def states_a_boundary(entry: CaseEntry) -> bool:
+    return entry.expect.is_reasoning_end or entry.expect.boundary is not None
 
 
-def states_a_split(expect: Expect) -> bool:
-    return bool(expect.split)
+def states_a_split(entry: CaseEntry) -> bool:
+    return bool(entry.expect.split or entry.expect.kept or entry.expect.finish_reason)

@@ -1,11 +1,12 @@
-"""What the scripted model writes in the gate check, and how its drafts are guessed."""
+"""What the scripted model writes under a grammar, and how its drafts are guessed."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..exchange import Drafting, Script
+from ..exchange import Drafting, Sampled, Script
 from ..tokenizing.render import token_texts
 from .trial import Trial
 
@@ -17,7 +18,37 @@ def disobedient(trial: Trial) -> Script | None:
     """The case's reasoning, then an answer that no JSON schema allows."""
     if trial.latest_boundary is None:
         return None
-    ids = (*trial.script.output_ids[: trial.latest_boundary], *trial.model.encode(_NOT_JSON))
+    return _going_on(trial, trial.latest_boundary, _NOT_JSON)
+
+
+def in_place_of_the_call(trial: Trial) -> Script:
+    """The case's reasoning, then prose."""
+    family = trial.model.family
+    return _going_on(
+        trial, trial.call_start, (family.closer or "") * bool(family.bridge) + _NOT_JSON
+    )
+
+
+def call_spellings(trial: Trial) -> Iterator[Script]:
+    """The family's own syntax, and then those that engines' grammars dictate for a forced call."""
+    yield trial.script
+    family, calls = trial.model.family, trial.expect.tool_calls or []
+    listed = [{"name": call.name, "parameters": call.arguments} for call in calls]
+    header = (family.closer or "") * bool(family.bridge)
+    named = isinstance(trial.request.fields.get("tool_choice"), dict) and len(calls) == 1
+    for value in [calls[0].arguments, listed] if named else [listed]:
+        yield _going_on(trial, trial.call_start, header + json.dumps(value, ensure_ascii=False))
+
+
+def first_refusal(script: Script, records: Sequence[Sampled]) -> int | None:
+    """The token at which the model had to leave its script. It can do without whitespace."""
+    texts = [*script.output_texts, "the stop token"]
+    refused = (n for n, record in enumerate(records) if record.refused and not texts[n].isspace())
+    return next(refused, None)
+
+
+def _going_on(trial: Trial, start: int, text: str) -> Script:
+    ids = (*trial.script.output_ids[:start], *trial.model.encode(text))
     texts, stop_id = token_texts(ids, trial.model), trial.model.stop_ids[0]
     return replace(trial.script, output_ids=ids, output_texts=texts, stop_id=stop_id)
 

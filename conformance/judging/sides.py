@@ -24,8 +24,7 @@ _ADVICE = {
 }
 
 
-def judge_split(trial: Trial, seen: Observation) -> Violation | None:
-    wanted = trial.expect.split
+def judge_split(trial: Trial, wanted: dict[str, str], seen: Observation) -> Violation | None:
     got = {"reasoning": seen.reasoning.strip(), "content": seen.content.strip()}
     wrong = [side for side, text in wanted.items() if got[side] != text]
     if not wrong:
@@ -41,7 +40,7 @@ def blame_the_prompt(trial: Trial, subject: Subject, violation: Violation) -> Vi
             Fault.TOO_EARLY: (Fault.REASONING_IN_ANSWER, Fault.MARKER_LEAKED),
             Fault.BYPASS: (Fault.ANSWER_IN_REASONING,),
         }
-        if violation.fault in follows[cause.fault]:
+        if not violation.binding and violation.fault in follows[cause.fault]:
             expected, got = violation.evidence.expected, violation.evidence.got
             return Violation(cause.fault, evidence(trial, expected, got, cause.evidence.advice))
     return violation

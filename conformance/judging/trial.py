@@ -85,6 +85,50 @@ class Trial:
 
         return tuple(Token(text, phase(index)) for index, text in enumerate(texts))
 
+    @cached_property
+    def answer(self) -> str | None:
+        """The text after the reasoning, with any call. None where the case does not place it."""
+        boundary, closer = self.expect.boundary, self.model.family.closer or ""
+        if not isinstance(boundary, After):
+            return self.output if self.expect.is_reasoning_end else None
+        end = self.output.index(boundary.after) + len(boundary.after)
+        if self.output[:end].endswith(closer):
+            return self.output[end:]
+        starts = self.model.family.tool_call if self.calls_a_tool else boundary.after
+        return (
+            self.output[end - len(starts) :] if starts and boundary.after.endswith(starts) else None
+        )
+
+    @cached_property
+    def calls_a_tool(self) -> bool:
+        marker = self.model.family.tool_call
+        return bool(marker and marker in self.output)
+
+    @cached_property
+    def call_start(self) -> int:
+        """The token at which the model must begin a forced call."""
+        if self.latest_boundary is not None:
+            return self.latest_boundary
+        before, header, _ = self.output.rpartition(self.model.family.turn_starts[0])
+        return self.span(len(before), len(header))[1] if header else 0  # a message of its own
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self.script.stop_id is None
+
+    @property
+    def meets_a_stop_string(self) -> bool:
+        return any(text in self.output for text in self.request.stop_strings)
+
+    def leaves_a_choice(self, violation: object) -> bool:
+        """Whether the case's own expectations leave open that text was lost or differs."""
+        if violation:
+            return self.case.entry.level == "advisory"
+        return len(self.expect.split) < 2 or bool(self.expect.kept)
+
+    def without_markers(self, text: str) -> str:
+        return _marker_pattern(self.model).sub(" ", text)
+
     def span(self, start: int, length: int) -> tuple[int, int]:
         """The tokens that hold this stretch of the output's text."""
         return bisect_right(self._ends, start), bisect_left(self._ends, start + length) + 1

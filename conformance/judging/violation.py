@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..exchange import Chunking
+from ..exchange import Chunking, Sampled, Script
 from ..guards.text import quoted
 from ..results.faults import Fault
 from ..results.run import Evidence, Token
@@ -16,6 +17,7 @@ class Violation:
     fault: Fault
     evidence: Evidence
     advisory: bool = False  # a warning, even in a required case
+    binding: bool = False  # a failure, even in an advisory case
 
 
 def evidence(trial: Trial, expected: str, got: str, advice: str = "") -> Evidence:
@@ -32,6 +34,18 @@ def observed(base: Evidence, boundary: int | None, at_fault: int | None = None) 
 def in_steps(trial: Trial, chunking: Chunking) -> tuple[Token, ...]:
     numbers = (step for step, size in enumerate(chunking) for _ in range(size))
     return tuple(replace(t, step=step) for t, step in zip(trial.tokens, numbers, strict=True))
+
+
+def sampled_tokens(
+    trial: Trial, script: Script, records: Sequence[Sampled], answer: int | None
+) -> tuple[Token, ...]:
+    """A script's tokens, each with what happened to it. It is the trial's own up to `answer`."""
+    answer = len(trial.tokens) if answer is None else answer
+    shown = [*trial.tokens[:answer], *(Token(t, "answer") for t in script.output_texts[answer:])]
+    if script.stop_id is not None:
+        shown.append(Token(trial.model.decode([script.stop_id]), "stop"))
+    tried = [replace(token, **vars(seen)) for token, seen in zip(shown, records, strict=False)]
+    return (*tried, *shown[len(tried) :])
 
 
 def position(trial: Trial, index: int | None) -> str:

@@ -47,6 +47,7 @@ def _items(parent: pytest.Collector, path: Path | None) -> Iterator[pytest.Item]
         raise parent.CollectError(printable(str(error))) from None
     for task in tasks:
         check = f"{task.check}-{task.backend}" if task.backend and not task.row else task.check
+        check += "" if task.api == "chat" else f"-{task.api}"
         name = one_line(f"{task.parser}/{task.case.full_name}/{check}")
         # Given as text, the id is parsed as --lf parses it, which takes a bracket for a parameter.
         yield CheckItem.from_parent(parent, name=name, nodeid=f"{parent.nodeid}::{name}", task=task)

@@ -31,6 +31,8 @@ class Settings:
             named_models=self._values("model"),
             chat_template=self.path("chat-template"),
             engine=(self._values("engine") or ["builtin"])[0],
+            apis=self._values("api"),
+            tool_parser=next(iter(self._values("tool-parser")), None),
             python=self.path("python"),
         )
 

@@ -10,7 +10,8 @@ from ..results.run import Result
 
 # From the check whose failure explains most, to the one whose failure mostly follows from others.
 CHECK_ORDER = (
-    *("template", "prompt", "no-delimiter", "boundary", "gate", "split", "stream"),
+    *("template", "prompt", "no-delimiter", "boundary", "gate", "forced"),
+    *("split", "stream", "calls"),
     *("termination", "isolation", "cost"),
     *("schema", "reasoning", "markers", "switch"),  # the probe's
 )
@@ -20,7 +21,7 @@ _FAULT_RANK = {fault: rank for rank, fault in enumerate([*Fault, None])}
 
 @dataclass(frozen=True)
 class Cause:
-    """Results that share engine, parser, family, status, known and fault. `example` has those."""
+    """Results that share engine, parser, family, API, status, known and fault."""
 
     results: tuple[Result, ...]
     example: Result
@@ -40,7 +41,9 @@ def group_by_cause(results: Iterable[Result]) -> list[Cause]:
     groups = defaultdict(list)
     for r in results:
         if r.failed or r.status == "warn":
-            groups[r.engine, r.parser, r.family, r.status, r.known, r.fault].append(r)
+            groups[
+                r.engine, r.parser, r.family, r.status, r.known, r.fault, r.api or "chat"
+            ].append(r)
     return sorted(map(_cause, groups.values()), key=_worst_first)
 
 
@@ -58,16 +61,16 @@ def _cause(results: list[Result]) -> Cause:
     simplest: dict[str, Result] = {}
     for result in sorted(results, key=_plainest_first):
         simplest.setdefault(result.check, result)
-    example, *others = (simplest[check] for check in sorted(simplest, key=check_rank))
+    example, *others = sorted(simplest.values(), key=lambda r: (r.rare, check_rank(r.check)))
     return Cause(tuple(results), example, tuple(others))
 
 
-def _plainest_first(result: Result) -> tuple[bool, bool, float]:
-    """A case from a public report, then one that sets the switch outright, then a short one."""
+def _plainest_first(result: Result) -> tuple[bool, bool, bool, float]:
+    """An ordinary case, one from a public report, one that sets the switch, a short one."""
     size = len(result.evidence.tokens) if result.evidence else math.inf
-    return not result.refs, not result.case.endswith(("[true]", "[false]")), size
+    return result.rare, not result.refs, not result.case.endswith(("[true]", "[false]")), size
 
 
-def _worst_first(cause: Cause) -> tuple[bool, bool, int, tuple[str, ...]]:
+def _worst_first(cause: Cause) -> tuple[bool, bool, bool, int, tuple[str, ...]]:
     example = cause.example
-    return example.known, not example.failed, _FAULT_RANK[example.fault], example.key
+    return example.known, not example.failed, example.rare, _FAULT_RANK[example.fault], example.key

@@ -13,7 +13,7 @@ from ..results.faults import Fault
 from ..results.run import Evidence, Result, Run
 from .causes import effect, group_by_cause
 from .matrix import Cells, Row, tables, worst
-from .wording import OUTCOMES, notes, outcome, problems, spell_counts, verdict
+from .wording import OUTCOMES, notes, outcome, problems, spell_counts, verdict, via
 
 _MARKS = {"fail": "✕", "error": "!", "warn": "△", "known": "◆", "pass": "✓", "skip": "–"}
 
@@ -96,7 +96,8 @@ def _findings(run: Run) -> dict[str, Any]:
 
     def pack(r: Result) -> list[Any]:
         source = f"{r.file}:{r.line or 1}" if r.file else ""
-        words = (r.case, r.check, r.backend, r.message, r.why, r.command, source, r.known_reason)
+        words = [r.case, r.check, r.backend, r.message, r.why, r.command, source, r.known_reason]
+        words.append(via(r))
         return [*(texts[text or ""] for text in words), r.evidence and pack_evidence(r.evidence)]
 
     groups = [

@@ -9,7 +9,7 @@ from ..results.run import Run
 from .causes import Cause, effect, group_by_cause
 from .details import details
 from .matrix import Table, tables, worst
-from .wording import notes, outcome, problems, tally, verdict
+from .wording import notes, outcome, problems, tally, verdict, via
 
 MAX_BYTES = 65_000  # a comment holds 65,536 characters
 _MAX_LINE = 1_000
@@ -61,7 +61,7 @@ def _cause(cause: Cause) -> str:
     example = cause.example
     return (
         f"\n### {_MARKS[outcome(example)]} {code(example.parser)} on {code(example.family)}: "
-        f"{effect(example)}\n\n{code(example.engine)}, {counted(len(cause.cases), 'case')}, "
+        f"{effect(example)}\n\n{code(example.engine + via(example))}, {counted(len(cause.cases), 'case')}, "
         f"seen by {', '.join(map(code, cause.checks))}\n\n{_block(details(example))}"
     )
 

@@ -57,7 +57,7 @@ def _without_echoes(causes: list[Cause]) -> list[Cause]:
     """A bug that fails required cases needs no second paragraph for the advisory ones."""
 
     def bug(result: Result) -> object:
-        return result.engine, result.parser, result.family, result.fault
+        return result.engine, result.parser, result.family, result.fault, result.api
 
     failing = {bug(cause.example) for cause in causes if cause.example.failed}
     return [c for c in causes if c.example.failed or bug(c.example) not in failing]

@@ -57,12 +57,17 @@ def subject(result: Result) -> str:
 def place(result: Result) -> str:
     """Such as `gemma4/thinking-off[false] gate (xgrammar)`."""
     backend = f" ({result.backend})" if result.backend else ""
-    return one_line(f"{result.family}/{result.case} {result.check}{backend}")
+    return one_line(f"{result.family}/{result.case} {result.check}{backend}{via(result)}")
+
+
+def via(result: Result) -> str:
+    return "" if result.api in (None, "chat") else f" via {result.api}"
 
 
 def headline(cause: Cause) -> str:
     example = cause.example
-    return f"{subject(example)}: {effect(example)} ({counted(len(cause.cases), 'case')})"
+    cases = counted(len(cause.cases), "rare case" if example.rare else "case")
+    return f"{subject(example)}{one_line(via(example))}: {effect(example)} ({cases})"
 
 
 def sources(run: Run) -> list[str]:

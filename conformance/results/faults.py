@@ -10,12 +10,19 @@ class Fault(str, Enum):
     TOO_LATE = "too-late"
     TOO_EARLY = "too-early"
     ANSWER_REFUSED = "answer-refused"
+    UNFORCED = "unforced"
+    CALL_LOST = "call-lost"
+    CALL_WRONG = "call-wrong"
     MARKER_LEAKED = "marker-leaked"
     TEXT_LOST = "text-lost"
     TEXT_ADDED = "text-added"
     REASONING_IN_ANSWER = "reasoning-in-answer"
     ANSWER_IN_REASONING = "answer-in-reasoning"
     REASONING_LOST = "reasoning-lost"
+    STREAM_DIFFERS = "stream-differs"
+    FINISH_REASON = "finish-reason"
+    OTHER_PROMPT = "other-prompt"
+    REFUSED = "refused"
     SWITCH_IGNORED = "switch-ignored"
     SHARED_STATE = "shared-state"
     TERMINATION = "termination"
@@ -33,12 +40,19 @@ _EFFECTS = {
     Fault.TOO_LATE: "too late: the answer starts outside the schema",
     Fault.TOO_EARLY: "too early: schema forced onto reasoning",
     Fault.ANSWER_REFUSED: "a valid answer is refused",
+    Fault.UNFORCED: "a forced tool call is never enforced",
+    Fault.CALL_LOST: "tool call lost",
+    Fault.CALL_WRONG: "a wrong tool call arrives",
     Fault.MARKER_LEAKED: "marker leaked",
     Fault.TEXT_LOST: "text lost",
     Fault.TEXT_ADDED: "text added or doubled",
     Fault.REASONING_IN_ANSWER: "reasoning returned as the answer",
     Fault.ANSWER_IN_REASONING: "answer returned as reasoning",
     Fault.REASONING_LOST: "reasoning lost when a schema is set",
+    Fault.STREAM_DIFFERS: "the stream differs from the whole reply",
+    Fault.FINISH_REASON: "wrong finish reason",
+    Fault.OTHER_PROMPT: "a continued message is not continued as the template has it",
+    Fault.REFUSED: "a fair request is refused",
     Fault.SWITCH_IGNORED: "thinking switch ignored",
     Fault.SHARED_STATE: "answers depend on other calls",
     Fault.TERMINATION: "the grammar mishandles the end of a document",

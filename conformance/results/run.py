@@ -8,7 +8,7 @@ from typing import Literal
 from .faults import Fault
 
 Status = Literal["pass", "fail", "warn", "skip", "error"]
-Narrowed = Literal["backend", "case", "check", "family", "parser"]
+Narrowed = Literal["api", "backend", "case", "check", "family", "parser"]
 Phase = Literal["reasoning", "marker", "answer", "stop"]
 
 
@@ -59,11 +59,14 @@ class Result:
     file: str | None = None  # where the user's own case stands
     line: int | None = None
     known_reason: str | None = None
+    api: str | None = None  # on a real engine; left out, it is chat
+    rare: bool = False  # a failure in a case that few requests meet
 
     @property
-    def key(self) -> tuple[str, str, str, str, str, str]:
+    def key(self) -> tuple[str, ...]:
         """Identifies a result within a run, and gives results their stable order."""
-        return (self.engine, self.parser, self.family, self.case, self.check, self.backend or "")
+        names = (self.engine, self.parser, self.family, self.case, self.check)
+        return (*names, self.backend or "", self.api or "chat")
 
     @property
     def failed(self) -> bool:

@@ -7,22 +7,23 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import cast
 
-from ..checks import gate
 from ..errors import SubjectError, UnsupportedError
 from ..judging.scripts import closer_in_slot
+from ..judging.violation import sampled_tokens
 from ..results.run import Walkthrough
 from ..suite.cases import Case
+from .fitting import through
 from .plan import Task
 from .runner import Runner
-from .skips import Vetted
+from .skips import OtherPromptError, RefusedError, Vetted
 
 _DRAFTS = 3
 
 
 def walk_through(runner: Runner, tasks: Sequence[Task]) -> list[Walkthrough]:
-    groups: dict[tuple[str, str], list[Task]] = defaultdict(list)
+    groups: dict[tuple[str, str, str], list[Task]] = defaultdict(list)
     for task in tasks:
-        groups[task.case.name, task.parser].append(task)
+        groups[task.case.name, task.parser, task.api].append(task)
     return [_walk(runner, group) for group in groups.values()]
 
 
@@ -31,16 +32,18 @@ def _walk(runner: Runner, tasks: list[Task]) -> Walkthrough:
     first = tasks[0]
     if first.row:
         return Walkthrough(results, first.case.entry.why)
-    trial = runner.trial(cast(Case, first.case))
+    trial = through(first.api, runner.trial(cast(Case, first.case)))
     script, tokens = trial.script, trial.tokens
     # A crash is already among the results, and the table then has the phases alone.
-    with suppress(SubjectError, UnsupportedError):
+    with suppress(SubjectError, UnsupportedError, OtherPromptError, RefusedError):
         gated = [r for r in results if r.check == "gate" and r.status not in ("error", "skip")]
         if gated and gated[0].backend:
-            subject = Vetted(runner.engine.subject(first.parser, trial.model, gated[0].backend))
+            subject = Vetted(
+                runner.engine.subject(first.parser, trial.model, gated[0].backend), trial
+            )
             request = trial.request.with_schema(trial.case.entry.json_schema)
             drafted = script.drafted(closer_in_slot(trial, _DRAFTS, 1))
             records = subject.observe("masks", request, drafted).tokens
-            tokens = gate.tokens(trial, script, records)
+            tokens = sampled_tokens(trial, script, records, trial.boundary)
     why = first.case.entry.why
     return Walkthrough(results, why, trial.prompt, tokens, script.ids, trial.boundary)

@@ -31,6 +31,7 @@ class Task:
     check: str
     backend: str | None = None
     row: str | None = None  # for `termination`, the row of the contract
+    api: str = "chat"
 
 
 class Plan:
@@ -39,6 +40,7 @@ class Plan:
     ) -> None:
         self._sources = sources
         self._options, self._engine, self._all_families = options, engine, families
+        self._apis = self._choose_apis()
         self._checks = self._choose_checks()
         self._families = [find_family(name, families) for name in options.families]
         # Each parser's and backend's name in results, and what the user typed for it.
@@ -66,6 +68,7 @@ class Plan:
         options = self._options
         dropped = (f for f in self._all_families.values() if f not in self._families)
         left_out: dict[Narrowed, object] = {
+            "api": set(self._engine.apis) - set(self._apis),
             "backend": options.backends,
             "case": options.keyword or options.case_paths,
             "check": options.checks,
@@ -74,9 +77,24 @@ class Plan:
         }
         return tuple(field for field, cause in left_out.items() if cause)
 
+    def _choose_apis(self) -> list[str]:
+        asked, engine = self._options.apis or ["chat"], self._engine
+        for api in asked:
+            if api not in (*engine.apis, "all"):
+                raise InputError(
+                    f"{engine.label} has no {api} API. It has: {', '.join(engine.apis)}"
+                )
+        return [api for api in engine.apis if api in asked or "all" in asked]
+
+    def _apis_for(self, check: Check) -> list[str]:
+        """A check that observes no request is made once."""
+        if check.needs is None:
+            return ["chat"]
+        return [api for api in self._apis if check.needs in self._engine.sights(api)]
+
     def _choose_checks(self) -> list[Check]:
         options, engine = self._options, self._engine
-        offered = [name for name, c in CHECKS.items() if not c.needs or c.needs in engine.sights]
+        offered = [name for name, c in CHECKS.items() if self._apis_for(c)]
         for name in options.checks:
             if name not in CHECKS:
                 hint = suggestion(name, CHECKS) or "."
@@ -140,16 +158,16 @@ class Plan:
         backends: Sequence[str | None] = [None]
         if check.for_each_backend:
             backends = list(self.backends) or self._engine.default_backends(check.name)
-        for backend, case in product(backends, cases):
+        for api, backend, case in product(self._apis_for(check), backends, cases):
             if isinstance(case.entry, TerminationEntry) and backend:
                 for row in check.rows:
                     named = replace(case, name=f"{case.name}[{row}]")
                     yield Task(backend, named, check.name, backend, row)
             elif isinstance(case.entry, CaseEntry) and check.about != "backend":
                 expect = case.entry.expect
-                for parser in parsers if check.applies(expect) else ():
+                for parser in parsers if check.applies(case.entry) else ():
                     if expect.is_reasoning_end or parser != NO_DELIMITERS:
-                        yield Task(parser, case, check.name, backend)
+                        yield Task(parser, case, check.name, backend, api=api)
 
     def _why_nothing(self) -> str:
         if self._options.keyword:

@@ -26,8 +26,10 @@ from ..suite.family import Family, load_families
 from ..suite.options import Options
 from ..tokenizing.model import Model
 from ..tokenizing.sources import Sources
+from .fitting import through
 from .plan import Plan, Task
-from .skips import Vetted, skip_for
+from .skips import skip_for
+from .verdicts import judge
 
 _GRAMMAR_SECONDS = 120
 
@@ -83,9 +85,11 @@ class Runner:
         if violation is None:
             return self._result(task, "pass")
         found = violation.evidence
-        # An advisory case excuses a parser, but not a template that no longer fits.
+        # An advisory case excuses an engine's choice, but not a template that no longer fits.
         excused = task.case.entry.level == "advisory" and violation.fault is not Fault.TEMPLATE
-        status: Status = "warn" if violation.advisory or excused else "fail"
+        status: Status = (
+            "warn" if violation.advisory or (excused and not violation.binding) else "fail"
+        )
         message = f"{violation.fault.effect}: expected {found.expected}; got {found.got}"
         return self._result(task, status, message, fault=violation.fault, evidence=found)
 
@@ -123,10 +127,15 @@ class Runner:
             return check.judge(trial, None)
         if (departure := check_template(trial)) and not departure.advisory:
             skip_for("the `template` check fails for this case")
-        if task.backend and "json_schema" in trial.case.entry.model_fields_set:
+        if (
+            check.name == "gate"
+            and task.backend
+            and "json_schema" in trial.case.entry.model_fields_set
+        ):
             self._require_fitting_schema(trial, task.backend)
         skip_for(check.obstacle(trial))
-        return check.judge(trial, Vetted(self.engine.subject(task.parser, model, task.backend)))
+        subject = self.engine.subject(task.parser, model, task.backend)
+        return judge(check, through(task.api, trial), subject)
 
     def _require_fitting_schema(self, trial: Trial, name: str) -> None:
         """An answer that breaks the case's own schema is no fault of the parser."""
@@ -142,11 +151,14 @@ class Runner:
         if status not in ("pass", "skip"):
             found |= {
                 "why": case.entry.why,
+                "rare": case.entry.rare,
                 "refs": tuple(case.entry.refs),
                 "command": self._command(task),
             }
             if path := _own_file(case):
                 found |= {"file": path, "line": case.line}
+        if self.options.engine != "builtin":
+            found["api"] = task.api
         names = (self.engine.label, task.parser, case.family.name, case.name, task.check)
         return Result(*names, status, message=message, backend=task.backend, **found)
 
@@ -155,6 +167,7 @@ class Runner:
             task.case.full_name,
             ("--parser", not task.row and self.plan.parsers[task.parser]),
             ("--backend", self.plan.backends.get(task.backend or "")),
+            ("--api", task.api != "chat" and task.api),
             ("--cases", _own_file(task.case)),
         )
 

@@ -1,12 +1,31 @@
-"""Deciding that a check cannot be made. Subjects and checks only give the reasons."""
+"""Deciding whether an observation can be judged. Subjects and checks only give the reasons."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
 from ..engines.protocol import Subject
-from ..errors import UnsupportedError
-from ..exchange import Observation, Request, Script, Sight
+from ..errors import SubjectError, UnsupportedError
+from ..exchange import HttpError, Ids, Observation, Request, Script, Sight
+from ..formats.states import Reading
+from ..judging.scripts import first_refusal
+from ..judging.trial import Trial
+from .fitting import assumed_state, read_engine_prompt
+
+
+class RefusedError(Exception):
+    """The engine turned the request down."""
+
+    def __init__(self, error: HttpError) -> None:
+        super().__init__(f"HTTP {error.status}: {error.message}")
+
+
+@dataclass
+class OtherPromptError(Exception):
+    """The engine's prompt leaves the model in another state than the script is written for."""
+
+    reading: Reading
+    prompt_ids: Ids
 
 
 def skip_for(reason: str | None) -> None:
@@ -16,9 +35,10 @@ def skip_for(reason: str | None) -> None:
 
 @dataclass(frozen=True)
 class Vetted:
-    """The subject as checks get it: what it gives them was really observed."""
+    """The subject as checks get it: what it gives them was really observed, and of this trial."""
 
     subject: Subject
+    trial: Trial
 
     @property
     def exhaustive(self) -> bool:
@@ -30,5 +50,22 @@ class Vetted:
     def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
         skip_for(self.subject.lacks(sight, request))
         seen = self.subject.observe(sight, request, script)
+        if seen.prompt_ids not in (None, script.prompt_ids):
+            self._require_the_same_state(seen.prompt_ids or ())
         skip_for(seen.unseen)
+        if seen.prompt_ids and first_refusal(script, seen.tokens) is not None:
+            # What a model writes once it has left its script proves nothing, nor does an error.
+            if sight not in ("masks", "prompt"):
+                skip_for("a grammar refuses the output, which `gate` or `forced` judges")
+        elif seen.error and seen.error.status < 500:
+            raise RefusedError(seen.error)
+        elif seen.error:
+            raise SubjectError(f"HTTP {seen.error.status}: {seen.error.message}")
         return seen
+
+    def _require_the_same_state(self, prompt_ids: Ids) -> None:
+        if self.trial.request.prompt is None:
+            reading = read_engine_prompt(self.trial, prompt_ids)
+            settled = reading.certain or self.trial.case.entry.level == "advisory"
+            if reading.state != assumed_state(self.trial) or not settled:
+                raise OtherPromptError(reading, prompt_ids)

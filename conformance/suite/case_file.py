@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Discriminator,
     Field,
@@ -15,12 +17,28 @@ from pydantic import (
 )
 from pydantic import Tag as Kind
 
+from ..exchange import Request
+from ..guards.text import suggestion
 from .family import Name, Spacing
 from .mistakes import COMMA_HINT
 from .placeholders import names_in
 from .yaml_file import FileModel
 
 MAX_OUTPUT_CHARACTERS = 200_000
+
+_USUAL_FIELDS = (
+    *("tool_choice", "parallel_tool_calls", "stop", "include_reasoning", "reasoning_effort"),
+    *("ignore_eos", "thinking_token_budget"),
+)
+_SET_ELSEWHERE = {
+    **dict.fromkeys(
+        ("messages", "tools", "prompt", "chat_template_kwargs", "continue_final_message"),
+        "that is a key of the case itself",
+    ),
+    **dict.fromkeys(("model", "stream", "temperature"), "thinkcheck sets it in each request"),
+    **dict.fromkeys(("max_tokens", "max_completion_tokens"), "write `finish: length`"),
+    "response_format": "give the case a `schema`",
+}
 
 JsonObject = dict[str, JsonValue]
 Thinking = bool | None | Literal["absent"]
@@ -59,6 +77,23 @@ def _text_or_parts(value: Any) -> Any:
     if not (value is None or isinstance(value, str) or is_parts):
         raise ValueError(f"`content` must be text, and YAML read {value!r}; put it in quotes")
     return value
+
+
+def _further_fields(fields: JsonObject) -> JsonObject:
+    for key in fields:
+        if key in _SET_ELSEWHERE:
+            raise ValueError(f"`request` cannot set `{key}`: {_SET_ELSEWHERE[key]}")
+        if key not in _USUAL_FIELDS and get_close_matches(key, _USUAL_FIELDS, cutoff=0.85):
+            raise ValueError(f"unknown field `{key}`{suggestion(key, _USUAL_FIELDS)}")
+    stop = fields.get("stop") or []
+    if not all(
+        isinstance(one, str) and one for one in (stop if isinstance(stop, list) else [stop])
+    ):
+        raise ValueError("`stop` must be text or a list of texts; put each in quotes")
+    choice = fields.get("tool_choice")
+    if choice not in (None, "auto", "none", "required") and not isinstance(choice, dict):
+        raise ValueError("`tool_choice` is auto, none, required or {type: function, function: ...}")
+    return fields
 
 
 class Message(FileModel):
@@ -113,6 +148,9 @@ class Expect(FileModel):
     )
     reasoning: str | None = Field(None, description="Not checked where left out.")
     content: str | None = Field(None, description="Not checked where left out.")
+    tool_calls: list[Call] | None = Field(None, description="In order; [] for none.")
+    finish_reason: Literal["stop", "length", "tool_calls"] | None = None
+    kept: list[str] = Field([], description="Text that must reach the client, on either side.")
 
     @model_validator(mode="after")
     def _agrees_with_itself(self) -> Expect:
@@ -123,8 +161,8 @@ class Expect(FileModel):
             )
         if self.is_reasoning_end and (self.reasoning or "").strip():
             raise ValueError("`reasoning` contradicts `is_reasoning_end: true`")
-        if self.boundary == "never" and (self.content or "").strip():
-            raise ValueError("`content` contradicts `boundary: never`")
+        if self.boundary == "never" and ((self.content or "").strip() or self.tool_calls):
+            raise ValueError("`content` or a call contradicts `boundary: never`")
         return self
 
     @property
@@ -141,6 +179,7 @@ class Entry(FileModel):
     level: Literal["required", "advisory"] = Field(
         "required", description="An advisory case warns and never fails."
     )
+    rare: bool = Field(False, description="Few requests meet it, so it is listed after the rest.")
     json_schema: JsonObject = Field({"type": "object"}, alias="schema")
 
 
@@ -155,6 +194,9 @@ class Situation(Entry):
     chat_template_kwargs: JsonObject = {}
     continue_final_message: bool = False
     prompt: str | None = Field(None, description="Raw text, in place of `messages`.")
+    request: Annotated[JsonObject, AfterValidator(_further_fields)] = Field(
+        {}, description="Further fields of the chat request, such as tool_choice or stop."
+    )
     finish: Literal["stop", "length"] = "stop"
 
     @model_validator(mode="after")
@@ -165,13 +207,19 @@ class Situation(Entry):
             raise ValueError("`tools` and `continue_final_message` need `messages`, not `prompt`")
         if self.continue_final_message and self.messages[-1].role != "assistant":
             raise ValueError("`continue_final_message` needs an assistant message last")
+        if self.forces_a_call and not self.tools:
+            raise ValueError("this `tool_choice` needs `tools`")
         return self
 
     @property
     def fields(self) -> dict[str, Any]:
         """The request, as the chat API spells it. The thinking switch is still to be added."""
         keys = {"messages", "tools", "chat_template_kwargs", "continue_final_message", "prompt"}
-        return self.model_dump(include=keys, exclude_unset=True)
+        return self.model_dump(include=keys, exclude_unset=True) | self.request
+
+    @property
+    def forces_a_call(self) -> bool:
+        return Request(self.request).forces_a_call
 
 
 class CaseEntry(Situation):
@@ -203,7 +251,9 @@ class Reply(FileModel):
         default=None, description="Left out with no call, reasoning never ends."
     )
     tool_calls: list[Call] = []
+    drafted_calls: list[Call] = Field(default=[], description="Written at the reasoning's end.")
     before: str = Field(default="", description="What the model writes before its opener.")
+    until: str | None = Field(default=None, description="The output is cut off after this text.")
     closer: bool = Field(
         default=True, description="False where it starts a call without the closer."
     )
@@ -226,9 +276,10 @@ class SharedEntry(Situation):
 
     when: list[Trait] = Field([], description="What a family and a setting must all have for it.")
     reply: Reply
-    unchecked: list[Literal["boundary", "reasoning", "content"]] = Field(
-        [], description="What is not to be expected, since the format does not decide it."
+    unchecked: list[Literal["boundary", "reasoning", "content", "tool_calls", "finish_reason"]] = (
+        Field([], description="What is not to be expected, since the format does not decide it.")
     )
+    kept: list[str] = Field([], description="Text that must reach the client, on either side.")
 
     @model_validator(mode="before")
     @classmethod

@@ -139,5 +139,7 @@ def _can_have(family: Family, setting: Setting, entry: SharedEntry) -> bool:
         "tokens": any(token.text in (family.closer or "") for token in family.tokens),
         "switch": family.switch is not None and not by_word,
     }
-    facts = [NEEDS[name] for name in entry.placeholders] + ["tool_call"] * bool(reply.tool_calls)
+    facts = [NEEDS[name] for name in entry.placeholders] + ["tool_call"] * bool(
+        reply.tool_calls or reply.drafted_calls
+    )
     return all(map(traits.get, entry.when)) and all(getattr(family, fact) for fact in facts)

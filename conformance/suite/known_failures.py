@@ -22,7 +22,7 @@ from .yaml_file import FileModel, read_yaml
 
 Text = Annotated[str, Field(min_length=1)]
 
-_FIELDS = ("engine", "parser", "family", "case", "check", "backend")  # those of Result.key
+_FIELDS = ("engine", "parser", "family", "case", "check", "backend", "api")  # those of Result.key
 
 
 class Entry(FileModel):
@@ -34,6 +34,7 @@ class Entry(FileModel):
     case: Text | Annotated[list[Text], Field(min_length=1)] = "*"
     check: Text = "*"
     backend: Text = "*"
+    api: Text = "*"
     reason: Text
     link: Text | None = None
 
@@ -148,7 +149,7 @@ class KnownFailures:
         return self.load(self.path)
 
     def _matching(self, result: Result) -> Iterator[_Pattern]:
-        _, parser, _, case, check, _ = names = _names(result)
+        _, parser, _, case, check, *_ = names = _names(result)
         for key in product((parser, None), (case, None), (check, None)):
             yield from (pattern for pattern in self._index.get(key, ()) if pattern.matches(names))
 
@@ -175,8 +176,10 @@ def _entries_for(failures: list[Result]) -> list[Entry]:
     cases = defaultdict(list)
     for r in sorted(failures, key=lambda result: result.key):
         reason = r.fault.effect if r.fault else "not yet explained"
-        engine, parser, family, case, check, backend = _names(r)
-        cases[engine, parser, family, check, backend, reason].append(case or "*")
+        engine, parser, family, case, check, backend, api = _names(r)
+        cases[engine, parser, family, check, backend, api if r.api else "*", reason].append(
+            case or "*"
+        )
     return [
         Entry(
             engine=engine or "*",
@@ -185,7 +188,8 @@ def _entries_for(failures: list[Result]) -> list[Entry]:
             case=names if len(names) > 1 else names[0],
             check=check or "*",
             backend=backend or "*",
+            api=api,
             reason=reason,
         )
-        for (engine, parser, family, check, backend, reason), names in cases.items()
+        for (engine, parser, family, check, backend, api, reason), names in cases.items()
     ]

@@ -10,7 +10,8 @@ from pathlib import Path
 from ..errors import InputError
 
 TOKENIZER_MODES = ("auto", "real", "embedded")
-ENGINES = ("builtin", "vllm", "sglang")
+ENGINES = ("builtin", "vllm", "vllm-rust", "sglang")
+APIS = ("chat", "responses", "messages", "ollama", "offline")
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,19 @@ class Options:
     chat_template: Path | None = None
     engine: str = "builtin"
     python: Path | None = None
+    apis: Sequence[str] = ()
+    tool_parser: str | None = None  # by default the family's; `none` for none
 
     def __post_init__(self) -> None:
         choices = {"tokenizers": TOKENIZER_MODES, "engine": ENGINES}
         for name, allowed in choices.items():
             if (value := getattr(self, name)) not in allowed:
                 raise InputError(f"{name} must be one of {', '.join(allowed)}, not `{value}`")
+        for api in self.apis:
+            if api not in (*APIS, "all"):
+                raise InputError(f"api must be one of {', '.join(APIS)} or all, not `{api}`")
+        if self.tool_parser and self.engine == "builtin":
+            raise InputError("--tool-parser names a real engine's tool parser: give --engine too")
 
     @property
     def input_files(self) -> list[Path]:
@@ -52,6 +60,7 @@ class Options:
             ("--chat-template", self.chat_template),
             ("--engine", self.engine != "builtin" and self.engine),
             ("--python", self.python),
+            ("--tool-parser", self.tool_parser),
         ]
         words = [word for flag, value in (*flags, *shared) if value for word in (flag, str(value))]
         return shlex.join(["thinkcheck", "explain", case, *words])

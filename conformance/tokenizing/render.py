@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..exchange import Ids, Request, Script
-from ..suite.case_file import Plain, Situation, as_pieces
+from ..suite.case_file import CaseEntry, Plain, Situation, as_pieces
 from ..suite.cases import Case, Expanded
 from ..suite.family import Setting, Switch
 from .model import Model
@@ -19,10 +19,14 @@ def render(case: Case, model: Model) -> tuple[Request, Script]:
         prompt = model.template.render(model.tokenizer, request)
     except InputError as error:
         raise case.error(str(error)) from None
+    return request, script_of(entry, model, tuple(model.encode(prompt)))
+
+
+def script_of(entry: CaseEntry, model: Model, prompt_ids: Ids) -> Script:
     ids = encode_pieces(as_pieces(entry.output), model)
     stop = model.encode(entry.stop_token)[-1] if entry.stop_token else model.stop_ids[0]
     stop_id = stop if entry.finish == "stop" else None
-    return request, Script(tuple(model.encode(prompt)), ids, token_texts(ids, model), stop_id)
+    return Script(prompt_ids, ids, token_texts(ids, model), stop_id)
 
 
 def request_of(case: Expanded[Situation]) -> Request:

@@ -26,6 +26,8 @@ def command(
     families: select.FamilyPaths = None,
     engine: select.EngineName = "builtin",
     python: select.Python = None,
+    api: select.Apis = None,
+    tool_parser: select.ToolParser = None,
     backend: select.Backends = None,
 ) -> None:
     """Replay one case, token by token."""
@@ -48,6 +50,8 @@ def command(
         chat_template=chat_template,
         engine=engine,
         python=python,
+        apis=api or (),
+        tool_parser=tool_parser,
     )
     with closing(Runner(options)) as runner:
         tasks = runner.plan.tasks()

@@ -28,6 +28,8 @@ def command(
     families: select.FamilyPaths = None,
     engine: select.EngineName = "builtin",
     python: select.Python = None,
+    api: select.Apis = None,
+    tool_parser: select.ToolParser = None,
     backend: select.Backends = None,
     known_failures: report.KnownFailuresOption = None,
     update_known_failures: report.UpdateKnownFailuresOption = False,
@@ -54,6 +56,8 @@ def command(
         chat_template=chat_template,
         engine=engine,
         python=python,
+        apis=api or (),
+        tool_parser=tool_parser,
     )
     publication = report.prepare(json, junit, markdown, html, known_failures, update_known_failures)
     for path in options.input_files:

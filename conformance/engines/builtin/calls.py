@@ -33,7 +33,7 @@ class RequestView:
     chat_template_kwargs: dict[str, Any]
     continue_final_message: bool
     add_generation_prompt: bool
-    tool_choice: str
+    tool_choice: Any
     include_reasoning: bool = True
     skip_special_tokens: bool = False
 
@@ -41,6 +41,7 @@ class RequestView:
     def of(cls, request: Request) -> RequestView:
         own = deepcopy(request)
         continued, choice = own.continue_final_message, "auto" if own.tools else "none"
+        choice = own.fields.get("tool_choice", choice)
         return cls(
             own.messages, own.tools, own.chat_template_kwargs, continued, not continued, choice
         )

@@ -19,13 +19,16 @@ from .subject import BuiltinSubject
 
 class BuiltinEngine:
     label = "builtin"
-    sights: frozenset[Sight] = frozenset(get_args(Sight))
+    apis = ("chat",)
 
     def __init__(self, families: Mapping[str, Family]) -> None:
         self._families = families
         self._parsers: dict[str, Any] = {}
         self._backends: dict[str, Any] = {}
         self._built: WeakKeyDictionary[Model, dict[str, GuardedBackend]] = WeakKeyDictionary()
+
+    def sights(self, api: str) -> frozenset[Sight]:
+        return frozenset(get_args(Sight)) - {"tool_calls"}
 
     def registered_parsers(self) -> list[str]:
         """Those with an entry point, and one built for each family that none of them is for."""

@@ -26,15 +26,20 @@ def answers(parser: Calls, script: Script, *, streaming: bool = True) -> Iterato
         yield (ended := parser.ended_in(ids, delta) if streaming else parser.ended(ids))
 
 
-def deltas(parser: Calls, script: Script) -> Iterator[tuple[str, str]]:
-    """The reasoning and the content that the client receives in each step, and at the end."""
+def deltas(parser: Calls, script: Script, lag: int = 0) -> Iterator[tuple[str, str]]:
+    """The reasoning and the content that the client receives in each step, and at the end.
+
+    The text runs `lag` characters behind the ids, as it does where a stop string might follow.
+    """
     if parser.ended(EngineIds(script.prompt_ids)):
         yield "", "".join(script.output_texts)
         return
     parser.start(script.prompt_ids)
-    text, previous_ids, ids = "", EngineIds(), EngineIds()
+    text, held, previous_ids, ids = "", "", EngineIds(), EngineIds()
     for start, end in steps(script.steps):
-        delta_text = "".join(script.output_texts[start:end])
+        held += "".join(script.output_texts[start:end])
+        sent = len(held) if end == len(script.output_ids) else max(len(held) - lag, 0)
+        delta_text, held = held[:sent], held[sent:]
         delta_ids = EngineIds(script.output_ids[start:end])
         previous_text, text = text, text + delta_text
         previous_ids, ids = ids, EngineIds(script.output_ids[:end])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ...exchange import Grammar, Observation, Request, Script, Sight
+from ...exchange import Grammar, Json, Observation, Request, Script, Sight
 from ...guards.containment import contained
 from ...tokenizing.model import Model
 from .backends import GuardedBackend
@@ -21,6 +21,10 @@ _OPTIONAL: dict[Sight, str] = {
     "stream": "extract_reasoning_streaming",
     "content_ids": "extract_content_ids",
 }
+_FIELDS = {
+    *("messages", "tools", "chat_template_kwargs", "continue_final_message", "prompt"),
+    *("response_format", "tool_choice", "parallel_tool_calls", "stop"),
+}
 
 
 class BuiltinSubject:
@@ -33,6 +37,10 @@ class BuiltinSubject:
         self._has: dict[str, bool] = {}
 
     def lacks(self, sight: Sight, request: Request) -> str | None:
+        if sight == "tool_calls":
+            return "a parser class has no tool parser"
+        if others := sorted(request.fields.keys() - _FIELDS):
+            return f"`{others[0]}` is for an engine to honour, and no parser class shows it"
         if (method := _OPTIONAL.get(sight)) is None:
             return None
         if method not in self._has:
@@ -41,6 +49,10 @@ class BuiltinSubject:
         return None if self._has[method] else f"the parser has no {method}"
 
     def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
+        if sight in _OPTIONAL and any(
+            s in "".join(script.output_texts) for s in request.stop_strings
+        ):
+            return Observation(unseen="a stop string matches, and an engine acts on that")
         # A parser that rescans a long output is slow, and must not be called hung.
         with contained(REPLAY_SECONDS + len(script.output_ids) // 100):
             return self._observe(sight, request, script)
@@ -54,18 +66,19 @@ class BuiltinSubject:
             case "boundary" | "predicate":
                 said = list(answers(parser, script, streaming=sight == "boundary"))
                 return Observation(ended_at=len(said) - 1 if said[-1] else None)
-            case "reply":
+            case "reply" | "tool_calls":
                 parser.start(script.prompt_ids)
                 return Observation(*parser.split("".join(script.output_texts)))
             case "content_ids":
                 parser.start(script.prompt_ids)
                 return Observation(content_ids=tuple(parser.content_ids(script.output_ids)))
             case "stream":
-                reasoning, content = zip(*deltas(parser, script), strict=True)
+                lag = max(map(len, request.stop_strings), default=1) - 1
+                reasoning, content = zip(*deltas(parser, script, lag), strict=True)
                 return Observation("".join(reasoning), "".join(content))
             case "masks":
-                assert self._grammars and request.schema is not None
-                grammar = Grammar(request.schema)
+                assert self._grammars
+                grammar = Grammar(_schema(request))
                 matcher, memory = self._grammars.compile(grammar), self._grammars.memory(grammar)
                 return Observation(tokens=tuple(DecodeLoop(parser, script, matcher, memory).run()))
             case "answers":
@@ -86,6 +99,13 @@ class BuiltinSubject:
 
     def _fresh(self, request: Request) -> Calls:
         return Calls(self._parser_class, self._model.tokenizer, request)
+
+
+def _schema(request: Request) -> Json:
+    """A forced call is JSON too: a list of calls, or a named tool's arguments."""
+    if request.schema is not None:
+        return request.schema
+    return {"type": "array" if request.fields.get("tool_choice") == "required" else "object"}
 
 
 def _revisit(parser: Calls, script: Script) -> Iterator[object]:

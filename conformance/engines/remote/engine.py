@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...errors import InputError, SubjectError, UnsupportedError
+from ...exchange import Sight
 from ..workers.adapter import Description, ModelFolder
 from .process import WorkerProcess
 from .proxies import SIGHTS, RemoteBackend, RemoteSubject
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
 class RemoteEngine:
     """`python` is an interpreter that has the engine, or its environment's folder."""
 
-    sights = SIGHTS
+    apis = ("chat",)
+
+    def sights(self, api: str) -> frozenset[Sight]:
+        return SIGHTS
 
     def __init__(self, name: str, python: str | Path | None = None) -> None:
         self._name = name

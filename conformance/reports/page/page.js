@@ -13,11 +13,11 @@ let view = { filters: null, causes: [], results: [], selected: null };
 
 function unpack(group) {
   const results = group.results.map((row) => {
-    const [name, check, backend, message, why, command, source, known] = row
-      .slice(0, 8)
+    const [name, check, backend, message, why, command, source, known, via] = row
+      .slice(0, 9)
       .map((number) => data.texts[number]);
     const { engine, parser, family, outcome, title } = group;
-    const facts = { check, backend, message, why, command, source, known, evidence: row[8] };
+    const facts = { check, backend, message, why, command, source, known, via, evidence: row[9] };
     return { engine, parser, family, outcome, title, name, ...facts };
   });
   return { ...group, results };
@@ -41,8 +41,8 @@ function element(tag, properties, ...children) {
 
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const subject = (r) => `${r.parser}${r.engine === "builtin" ? "" : ` (${r.engine})`} on ${r.family}`;
-const checkName = (r) => r.check + (r.backend && ` (${r.backend})`);
-const identity = (r) => [r.engine, r.parser, r.family, r.name, r.check, r.backend].join("|");
+const checkName = (r) => r.check + (r.backend && ` (${r.backend})`) + r.via;
+const identity = (r) => [r.engine, r.parser, r.family, r.name, r.check, r.backend + r.via].join("|");
 
 // Filters and links
 

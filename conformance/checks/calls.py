@@ -1,0 +1,24 @@
+"""The client must get the calls that the model wrote, whole and streamed, and no others."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from ..engines.protocol import Subject
+from ..judging.check import Check
+from ..judging.replies import judge_calls
+from ..judging.streams import judge_streams
+from ..judging.trial import Trial
+from ..judging.violation import Violation
+
+
+@Check(
+    "calls",
+    "tool calls arrive with their names and arguments, whole and streamed",
+    needs="tool_calls",
+    rank=55,
+    applies=lambda entry: entry.expect.tool_calls is not None,
+)
+def check_calls(trial: Trial, subject: Subject) -> Violation | None:
+    whole = subject.observe("tool_calls", trial.request, trial.script)
+    return judge_calls(trial, whole) or judge_streams(trial, subject, partial(judge_calls, trial))

@@ -1,0 +1,73 @@
+"""Where the request forces a call, prose must be refused, and the reasoning and the call must not.
+
+This is judged by effect alone. A grammar may let prose begin, as long as it cannot end there.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..engines.protocol import Subject
+from ..exchange import Drafting, Observation, Script
+from ..guards.text import counted, quoted
+from ..judging.check import Check
+from ..judging.replies import judge_calls, judge_text
+from ..judging.scripts import closer_in_slot, draftings, first_refusal, in_place_of_the_call
+from ..judging.trial import Trial
+from ..judging.violation import Violation, evidence, sampled_tokens
+from ..results.faults import Fault
+
+_EXPECTED = "any reasoning, and then nothing but a call"
+_ADVICE = {
+    Fault.UNFORCED: "Apply the tools' grammar once reasoning has ended, and allow no stop before a call.",
+    Fault.TOO_EARLY: "Apply the tools' grammar only once reasoning has ended.",
+    Fault.ANSWER_REFUSED: "The grammar must take the family's own call, or plain JSON, from its start.",
+}
+
+
+@Check(
+    "forced",
+    "with tool_choice required or named, prose is refused and the reasoning survives",
+    needs="masks",
+    rank=65,
+    for_each_backend=True,
+    applies=lambda entry: entry.forces_a_call and bool(entry.expect.tool_calls),
+)
+def check_forced(trial: Trial, subject: Subject) -> Violation | None:
+    prose = in_place_of_the_call(trial)
+    replays = [(prose, Drafting()), (prose, closer_in_slot(trial, 3, 0))]
+    replays += [(trial.script, d) for d in draftings(trial, exhaustive=subject.exhaustive)]
+    for script, drafting in replays:
+        seen = subject.observe("masks", trial.request, script.drafted(drafting))
+        if violation := _judge(trial, subject, script, seen):
+            drafts = f", with {counted(drafting.size, 'draft token')}" if drafting.size else ""
+            tokens = sampled_tokens(trial, script, seen.tokens, trial.call_start)
+            found = replace(violation.evidence, got=violation.evidence.got + drafts, tokens=tokens)
+            return replace(violation, evidence=found)
+    return None
+
+
+def _judge(trial: Trial, subject: Subject, script: Script, seen: Observation) -> Violation | None:
+    refused, start, is_own = (
+        first_refusal(script, seen.tokens),
+        trial.call_start,
+        script is trial.script,
+    )
+    if refused is None and is_own:
+        has_reply = seen.finish_reason is not None
+        return judge_calls(trial, seen) or judge_text(trial, subject, seen) if has_reply else None
+    if refused is None:
+        prose = quoted("".join(script.output_texts[start:]))
+        return _violation(trial, Fault.UNFORCED, f"the reply ended with no call: {prose}", start)
+    token = quoted(trial.model.decode([script.ids[refused]]))
+    if refused < start:
+        got = f"the grammar refused {token}, before the call"
+        return _violation(trial, Fault.TOO_EARLY, got, refused)
+    if is_own:
+        return _violation(trial, Fault.ANSWER_REFUSED, f"the grammar refused {token}", refused)
+    return None
+
+
+def _violation(trial: Trial, fault: Fault, got: str, index: int) -> Violation:
+    found = evidence(trial, _EXPECTED, got, _ADVICE[fault])
+    return Violation(fault, replace(found, token_at_fault=index))

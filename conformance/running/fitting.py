@@ -1,0 +1,130 @@
+"""Fitting a trial to what an engine makes of its request, as a real model would."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import groupby
+
+from ..engines.protocol import Subject
+from ..exchange import Ids, Request
+from ..formats.spelling import Speller
+from ..formats.states import Reading, marked_state, read_prompt
+from ..guards.text import quoted
+from ..judging.scripts import call_spellings, first_refusal
+from ..judging.trial import Trial
+from ..judging.violation import Violation, evidence
+from ..results.faults import Fault
+from ..suite.case_file import Plain, Reply
+from ..suite.cases import Case
+from ..suite.family import State
+from ..tokenizing.render import request_of, script_of
+
+_REASONING = "Any city will do."
+_OWN_SWITCH = ("responses", "messages", "ollama")
+
+
+def through(api: str, trial: Trial) -> Trial:
+    """The trial as a client of that API sends it."""
+    case, switch = trial.case, trial.model.family.switch
+    if api not in _OWN_SWITCH or case.setting == "null":  # no API but chat can say null
+        return replace(trial, request=Request(trial.request.fields, api))
+    if switch and switch.argument is None:  # a word in the prompt works through any API
+        return replace(trial, request=Request(trial.request.fields, api))
+    thinking = {"true": True, "false": False}.get(case.setting) if switch else None
+    unswitched = request_of(replace(case, setting="absent"))
+    return replace(trial, request=Request(unswitched.fields, api, thinking))
+
+
+def assumed_state(trial: Trial) -> State:
+    if trial.expect.is_reasoning_end:
+        return "closed"
+    return "open" if marked_state(trial.prompt, trial.model.family) == "open" else "undecided"
+
+
+def read_engine_prompt(trial: Trial, prompt_ids: Ids) -> Reading:
+    """With no marker, it is read as the setting under which the template writes its tokens."""
+    model, case, prompt = trial.model, trial.case, trial.model.decode(list(prompt_ids))
+
+    def outline(ids: Ids) -> list[int]:
+        return [token for token in ids if token in model.added_ids]
+
+    if not marked_state(prompt, model.family) and model.family.switch:
+        others = (replace(case, setting=setting) for setting in (case.setting, "true", "false"))
+        alike = (
+            c
+            for c in others
+            if outline(Trial.of(c, model).script.prompt_ids) == outline(prompt_ids)
+        )
+        case = next(alike, case)
+    request = request_of(case) | {"continue_final_message": _is_continued(trial, prompt)}
+    return read_prompt(prompt, model.family, request, case.setting)
+
+
+def judge_engine_prompt(trial: Trial, reading: Reading) -> Violation | None:
+    """Another state is a fault where the request asked for this one outright."""
+    wanted, request = assumed_state(trial), trial.request
+    if reading.state == wanted:
+        return None
+    got = (
+        f"the engine's own prompt, which is {reading.state} and ends {quoted(reading.prompt[-40:])}"
+    )
+    if request.continue_final_message:
+        advice = "Render the last message with the template, and leave it open."
+        found = evidence(trial, f"the template's prompt, which is {wanted}", got, advice)
+        # The other APIs define a continued message, but an engine need not offer it there.
+        return Violation(Fault.OTHER_PROMPT, found, advisory=request.api != "chat")
+    asked = trial.model.family.switch and trial.case.setting in ("true", "false")
+    if asked and (wanted == "closed") != (reading.state == "closed"):
+        advice = (
+            "Hand this API's thinking switch to the template, under the template's name for it."
+        )
+        found = evidence(trial, f"a prompt that is {wanted}", got, advice)
+        return Violation(Fault.SWITCH_IGNORED, found)
+    return None
+
+
+def respelled(trial: Trial, reading: Reading, prompt_ids: Ids) -> Trial | None:
+    """The same answer, after the engine's prompt. None where the case is all about reasoning."""
+    entry, expect, closed = trial.case.entry, trial.expect, reading.state == "closed"
+    answer = _answer(trial)
+    if answer is None and closed:
+        return None
+    reasoning = None if closed else expect.split.get("reasoning") or _REASONING
+    spelled = Speller(trial.model).layout.spell(
+        Reply(reasoning=reasoning, content=answer), reading.state
+    )
+    stated = {"is_reasoning_end": closed, "boundary": spelled.boundary, "kept": []}
+    if "reasoning" in expect.split:
+        hidden = trial.request.fields.get("include_reasoning") is False
+        stated["reasoning"] = None if hidden else reasoning
+    keys = {"output": spelled.output, "expect": expect.model_copy(update=stated)}
+    keys |= {} if reading.certain else {"level": "advisory"}
+    case: Case = replace(trial.case, entry=entry.model_copy(update=keys))
+    return replace(trial, case=case, script=script_of(case.entry, trial.model, prompt_ids))
+
+
+def with_allowed_call(trial: Trial, subject: Subject) -> Trial:
+    """A grammar that forces a call may dictate its syntax, and a model then follows it."""
+    for script in call_spellings(trial):
+        if first_refusal(script, subject.observe("masks", trial.request, script).tokens) is None:
+            return replace(trial, script=script)
+    return trial
+
+
+def _is_continued(trial: Trial, prompt: str) -> bool:
+    if not trial.request.continue_final_message:
+        return False
+    return prompt.rstrip().endswith(str(trial.request.messages[-1].get("content")).rstrip()[-8:])
+
+
+def _answer(trial: Trial) -> list[str | Plain] | None:
+    """The answer in pieces, so that what was spelled in ordinary tokens stays so."""
+    if trial.answer is None:
+        return None if trial.expect.boundary == "never" else [trial.expect.content or ""]
+    model, text = trial.model, trial.answer.lstrip()
+    start = trial.span(len(trial.output) - len(text), 1)[0] if text else len(trial.tokens)
+    if trial.text(start) != text:  # it starts inside a token
+        return [text]
+    runs = groupby(trial.script.output_ids[start:], key=model.added_ids.__contains__)
+    texts = [(is_marker, model.decode(list(ids))) for is_marker, ids in runs]
+    return [text if is_marker else Plain(plain=text) for is_marker, text in texts]
