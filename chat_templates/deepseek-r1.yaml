@@ -26,3 +26,6 @@ tokens:
 engines:
   vllm: [deepseek_r1]
   sglang: [deepseek-r1]
+tool_parsers: {vllm: deepseek_v3, sglang: deepseekv3}
+model_type: deepseek_v3
+architecture: DeepseekV3ForCausalLM

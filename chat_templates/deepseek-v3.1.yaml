@@ -25,3 +25,6 @@ tokens:
 engines:
   vllm: [deepseek_v3]
   sglang: [deepseek-v3]
+tool_parsers: {vllm: deepseek_v31, sglang: deepseekv31}
+model_type: deepseek_v3
+architecture: DeepseekV3ForCausalLM

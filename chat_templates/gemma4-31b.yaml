@@ -29,3 +29,6 @@ tokens:
 engines:
   vllm: [gemma4]
   sglang: [gemma4]
+tool_parsers: {vllm: gemma4, sglang: gemma4}
+model_type: gemma4
+architecture: Gemma4ForConditionalGeneration

@@ -21,3 +21,6 @@ merges: ["commentary"]
 engines:
   vllm: [openai_gptoss]
   sglang: [gpt-oss]
+tool_parsers: {vllm: openai, sglang: gpt-oss}
+model_type: gpt_oss
+architecture: GptOssForCausalLM

@@ -26,3 +26,6 @@ tokens:
   - {text: "[/TOOL_RESULTS]", special: true}
 engines:
   vllm: [mistral]
+tool_parsers: {vllm: mistral, sglang: mistral}
+model_type: mistral3
+architecture: Mistral3ForConditionalGeneration

@@ -23,3 +23,6 @@ tokens:
 engines:
   vllm: [nemotron_v3]
   sglang: [nemotron_3]
+tool_parsers: {vllm: qwen3_coder, sglang: qwen3_coder}
+model_type: nemotron_h
+architecture: NemotronHForCausalLM

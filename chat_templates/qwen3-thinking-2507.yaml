@@ -21,3 +21,6 @@ tokens:
 engines:
   vllm: [deepseek_r1, qwen3]
   sglang: [qwen3-thinking]
+tool_parsers: {vllm: hermes, sglang: qwen}
+model_type: qwen3
+architecture: Qwen3ForCausalLM

@@ -22,3 +22,6 @@ tokens:
 engines:
   vllm: [qwen3]
   sglang: [qwen3]
+tool_parsers: {vllm: qwen3_coder, sglang: qwen3_coder}
+model_type: qwen3_5
+architecture: Qwen3_5ForConditionalGeneration

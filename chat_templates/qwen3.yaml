@@ -22,3 +22,6 @@ tokens:
 engines:
   vllm: [qwen3]
   sglang: [qwen3]
+tool_parsers: {vllm: hermes, sglang: qwen}
+model_type: qwen3
+architecture: Qwen3ForCausalLM

@@ -21,3 +21,6 @@ tokens:
 engines:
   vllm: [qwen3]
   sglang: [qwen3]
+tool_parsers: {vllm: hermes, sglang: qwen}
+model_type: smollm3
+architecture: SmolLM3ForCausalLM

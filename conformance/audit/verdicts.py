@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import cast
 
-from ..checks.gate import check_gate
+from ..checks import CHECKS
+from ..engines.protocol import Subject
 from ..engines.remote import RemoteEngine
 from ..engines.workers.serve_command import Serving
 from ..errors import InputError, SubjectError, UnsupportedError
@@ -13,6 +13,7 @@ from ..exchange import Observation, Request, Script, Sight
 from ..guards.text import counted
 from ..judging.trial import Trial
 from ..results.faults import Fault
+from ..running.verdicts import judge_trial
 from ..suite.family import Setting
 from ..tokenizing.model import Model
 from .questions import SETTINGS, question
@@ -31,31 +32,28 @@ def judge(engine: RemoteEngine, model: Model, serving: Serving) -> dict[Setting,
 
 
 @dataclass(frozen=True)
-class _Served:
-    """As much of a subject as the gate check needs. It drafts as the command says."""
+class _Drafting:
+    """A subject that drafts as many tokens as the command says."""
 
-    engine: RemoteEngine
-    model: Model
-    serving: Serving
+    subject: Subject
     drafts: int
     exhaustive = True
 
     def lacks(self, sight: Sight, request: Request) -> str | None:
-        return None if sight == "masks" else "the audit looks at masks alone"
+        return self.subject.lacks(sight, request)
 
     def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
         if script.drafting.size:
             script = script.drafted(replace(script.drafting, size=self.drafts))
-        call = ("sample", self.engine.folder(self.model), self.serving, request, script)
-        return cast(Observation, self.engine.worker.call("adapter", *call, set_up=True))
+        return self.subject.observe(sight, request, script)
 
 
 def _verdict(engine: RemoteEngine, trial: Trial, serving: Serving) -> Verdict:
     for drafts in sorted({0, serving.drafts}):
         when = f", with {counted(drafts, 'draft token')}" if drafts else ""
-        subject = _Served(engine, trial.model, serving, drafts)
+        subject = _Drafting(engine.served(serving, trial.model), drafts)
         try:
-            violation = check_gate(trial, subject)
+            violation = judge_trial(CHECKS["gate"], trial, subject)
         except UnsupportedError as error:
             raise InputError(f"no verdict: {error}") from None
         except SubjectError as error:

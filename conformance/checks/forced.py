@@ -19,9 +19,9 @@ from ..results.faults import Fault
 
 _EXPECTED = "any reasoning, and then nothing but a call"
 _ADVICE = {
-    Fault.UNFORCED: "Apply the tools' grammar once reasoning has ended, and allow no stop before a call.",
+    Fault.UNFORCED: "Once reasoning has ended, allow no stop before a call.",
     Fault.TOO_EARLY: "Apply the tools' grammar only once reasoning has ended.",
-    Fault.ANSWER_REFUSED: "The grammar must take the family's own call, or plain JSON, from its start.",
+    Fault.ANSWER_REFUSED: "The grammar must take the family's own call, or plain JSON.",
 }
 
 

@@ -93,10 +93,13 @@ def _with_its_sequel(
     )
     if seen.finish_reason is None or any(record.refused for record in seen.tokens):
         return violation
-    if seen.content.strip() == answer:  # who asks to see no reasoning cannot miss it
-        return replace(violation, advisory=request.fields.get("include_reasoning") is False)
-    got = f"{violation.evidence.got}; the model then answers at once, and the client gets {show(seen)}"
-    return replace(violation, evidence=replace(violation.evidence, got=got))
+    # Who asks to see no reasoning cannot miss it, so then only the answer counts.
+    unwanted = request.fields.get("include_reasoning") is False
+    if seen.content.strip() == answer:
+        return replace(violation, advisory=unwanted)
+    got = f"{violation.evidence.got}; the model answers at once, and the client gets {show(seen)}"
+    fault = Fault.TEXT_LOST if unwanted else Fault.TOO_EARLY
+    return Violation(fault, replace(violation.evidence, got=got))
 
 
 def _loses_only_markers(trial: Trial, subject: Subject, whole: Script, index: int) -> bool:

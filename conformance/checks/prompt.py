@@ -2,11 +2,18 @@
 
 from ..judging.check import Check
 from ..judging.prompts import judge_prompt
+from ..suite.case_file import CaseEntry
+
+
+def _applies(entry: CaseEntry) -> bool:
+    """A forced call has no schema; and who asks to see no reasoning need not get any."""
+    return not entry.forces_a_call and entry.request.get("include_reasoning") is not False
+
 
 Check(
     "prompt",
     "is_reasoning_end reads the rendered prompt as the model will",
     needs="prompt",
     rank=10,
-    applies=lambda entry: not entry.forces_a_call,  # no request has a schema as well
+    applies=_applies,
 )(judge_prompt)

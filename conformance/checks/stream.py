@@ -33,6 +33,7 @@ def _check_any_choice(trial: Trial, subject: Subject) -> Violation | None:
     whole = subject.observe("reply", trial.request, trial.script) if has_whole else None
 
     def judge(seen: Observation) -> Violation | None:
-        return judge_loss(trial, subject, seen) or (whole and judge_sameness(trial, whole, seen))
+        lost = judge_loss(trial, subject, seen)
+        return lost if lost or whole is None else judge_sameness(trial, whole, seen)
 
     return judge_streams(trial, subject, judge)

@@ -27,14 +27,24 @@ _WHERE_TORCH_IS = (
 def create(release: Release, folder: Path, *, on_step: Report, on_output: Report) -> None:
     """Make `folder` hold the release. A complete environment is left as it is."""
     with locked(folder) as lock:
+        venv = Venv(folder.absolute(), lock, on_output)
         if holds(folder, release):
+            _add_what_is_new(venv, release, on_step)
             return
         record(folder, release, complete=False)
-        venv = Venv(folder.absolute(), lock, on_output)
         for number, (title, step) in enumerate(_STEPS, 1):
             on_step(f"[{number}/{len(_STEPS)}] {title.format(release=release)}")
             step(venv, release)
         record(folder, release, complete=True)
+
+
+def _add_what_is_new(venv: Venv, release: Release, on_step: Report) -> None:
+    lacking = {package for package in release.recipe.added_later if not venv.has(package)}
+    if wanted := [each for each in venv.declared_by(release.engine) if name_of(each) in lacking]:
+        on_step(f"Adding {', '.join(wanted)}, which this version of thinkcheck needs")
+        with _explained(f"pip could not install what {release} needs"):
+            venv.install(*wanted)
+        _import_engine(venv, release)
 
 
 def _make_venv(venv: Venv, release: Release) -> None:

@@ -25,6 +25,8 @@ class Recipe:
     # The releases that were tried, each with requirements that replace its own.
     tried: dict[str, tuple[str, ...]]
     imports_torchvision: bool = False
+    # Declared by the engine, and missing where an earlier thinkcheck built the environment.
+    added_later: tuple[str, ...] = ()
 
 
 RECIPES = {
@@ -48,12 +50,12 @@ RECIPES = {
     "sglang": Recipe(
         modules=(
             "sglang.srt.constrained.xgrammar_backend",
-            "sglang.srt.entrypoints.engine",
-            "sglang.srt.entrypoints.openai.serving_chat",
+            "sglang.srt.entrypoints.http_server",
         ),
         undeclared=("dill", "triton<=3.9.0"),
         tried={"1.0.1": ()},
         imports_torchvision=True,
+        added_later=("soundfile",),
     ),
 }
 

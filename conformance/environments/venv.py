@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from importlib.metadata import distributions
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
 from .selection import applicable
@@ -58,13 +58,19 @@ class Venv:
             *("--no-input", "--no-warn-conflicts", "--disable-pip-version-check", *arguments),
         )
 
+    def has(self, package: str) -> bool:
+        return bool(self._find(package))
+
     def declared_by(self, package: str) -> list[str]:
-        path = [str(site) for site in self.folder.glob("lib/python*/site-packages")]
-        found = distributions(name=package, path=path)
+        found = self._find(package)
         return applicable(requirement for each in found for requirement in each.requires or ())
 
     def python(self, *arguments: str) -> None:
         self._run(str(interpreter(self.folder)), "-I", *arguments)
+
+    def _find(self, package: str) -> list[Distribution]:
+        path = [str(site) for site in self.folder.glob("lib/python*/site-packages")]
+        return list(distributions(name=package, path=path))
 
     def _clear(self) -> None:
         """pip takes a half-written package for a whole one, so nothing installed is kept."""

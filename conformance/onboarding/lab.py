@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import time
 from functools import cached_property
@@ -15,7 +14,7 @@ from ..errors import InputError
 from ..exchange import Request
 from ..guards.time_limit import TimeLimitExceeded
 from ..suite.family import Family
-from ..tokenizing.model import Model, exact_text, load_tokenizer
+from ..tokenizing.model import Model, exact_text, load_tokenizer, read_json_object
 from ..tokenizing.sources import locate
 from ..tokenizing.template import Template
 from .chats import QUESTION, Message, chat, user
@@ -63,7 +62,7 @@ class Lab:
             self._seconds_left -= time.process_time() - started
 
     def as_model(self, family: Family) -> Model:
-        return Model(family, self.tokenizer, self.template, self.kind, self.origin)
+        return Model(family, self.tokenizer, self.template, self.kind, self.origin, self.folder)
 
     def transcript(
         self, messages: list[Message], tools: Any = None, arguments: dict[str, Any] | None = None
@@ -124,9 +123,6 @@ def after(text: str, landmark: str = QUESTION) -> str:
 
 
 def _stop_ids(path: Path) -> list[int]:
-    try:
-        ids = json.loads(path.read_bytes()).get("eos_token_id") if path.exists() else None
-    except (OSError, ValueError, AttributeError) as error:
-        raise InputError(f"{path}: cannot read it as a JSON object: {error}") from None
+    ids = read_json_object(path).get("eos_token_id")
     listed = ids if isinstance(ids, list) else [ids]
     return [token for token in listed if isinstance(token, int) and 0 <= token < 2**32]

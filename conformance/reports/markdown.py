@@ -61,7 +61,8 @@ def _cause(cause: Cause) -> str:
     example = cause.example
     return (
         f"\n### {_MARKS[outcome(example)]} {code(example.parser)} on {code(example.family)}: "
-        f"{effect(example)}\n\n{code(example.engine + via(example))}, {counted(len(cause.cases), 'case')}, "
+        f"{effect(example)}\n\n{code(example.engine + via(example))}, "
+        f"{counted(len(cause.cases), 'case')}, "
         f"seen by {', '.join(map(code, cause.checks))}\n\n{_block(details(example))}"
     )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from rich.console import Console
@@ -33,9 +33,11 @@ def print_run(run: Run) -> None:
         _print_cause(console, cause)
     if left_out := len(causes[_MOST_CAUSES:]):
         console.print(f"And {counted(left_out, 'more cause')}: --html shows them all.\n")
-    skips = Counter((r.check, r.message) for r in run.results if r.status == "skip")
-    for (check, reason), count in sorted(skips.items()):
-        line = one_line(f"SKIP  {check} ({count:,}): {reason}")
+    skips: dict[str, Counter[str]] = defaultdict(Counter)
+    for result in (result for result in run.results if result.status == "skip"):
+        skips[result.message][result.check] += 1
+    for reason, checks in sorted(skips.items()):
+        line = one_line(f"SKIP  {', '.join(sorted(checks))} ({checks.total():,}): {reason}")
         console.print(line, style="dim", soft_wrap=True)
     for entry in run.stale:
         console.print(Text.assemble(("STALE ", STYLES["fail"]), one_line(entry)), soft_wrap=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 from ..engines.protocol import Subject
 from ..exchange import Ids, Request
@@ -93,7 +94,7 @@ def respelled(trial: Trial, reading: Reading, prompt_ids: Ids) -> Trial | None:
     spelled = Speller(trial.model).layout.spell(
         Reply(reasoning=reasoning, content=answer), reading.state
     )
-    stated = {"is_reasoning_end": closed, "boundary": spelled.boundary, "kept": []}
+    stated: dict[str, Any] = {"is_reasoning_end": closed, "boundary": spelled.boundary, "kept": []}
     if "reasoning" in expect.split:
         hidden = trial.request.fields.get("include_reasoning") is False
         stated["reasoning"] = None if hidden else reasoning

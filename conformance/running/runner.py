@@ -29,7 +29,7 @@ from ..tokenizing.sources import Sources
 from .fitting import through
 from .plan import Plan, Task
 from .skips import skip_for
-from .verdicts import judge
+from .verdicts import judge_trial
 
 _GRAMMAR_SECONDS = 120
 
@@ -135,7 +135,7 @@ class Runner:
             self._require_fitting_schema(trial, task.backend)
         skip_for(check.obstacle(trial))
         subject = self.engine.subject(task.parser, model, task.backend)
-        return judge(check, through(task.api, trial), subject)
+        return judge_trial(check, through(task.api, trial), subject)
 
     def _require_fitting_schema(self, trial: Trial, name: str) -> None:
         """An answer that breaks the case's own schema is no fault of the parser."""
@@ -183,4 +183,4 @@ def start_engine(options: Options, families: Mapping[str, Family]) -> Engine:
         return BuiltinEngine(families)
     from ..engines.remote import RemoteEngine
 
-    return RemoteEngine(options.engine, options.python)
+    return RemoteEngine(options.engine, options.python, options.tool_parser)

@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..results.run import Result, TokenizerSource
 from .plan import Task
 from .runner import Runner
+from .side_by_side import run_side_by_side
 
 
 class Outcome(NamedTuple):
@@ -24,7 +25,10 @@ class Outcome(NamedTuple):
 
 def run_supervised(runner: Runner, tasks: Sequence[Task]) -> Iterator[Outcome]:
     """One outcome for each task, in order."""
-    if runner.options.engine != "builtin" or not hasattr(os, "fork"):  # it has its own worker
+    if runner.options.engine != "builtin":  # it has its own worker
+        yield from map(Outcome, run_side_by_side(runner, tasks))
+        return
+    if not hasattr(os, "fork"):
         yield from (_run_quietly(runner, task) for task in tasks)
         return
     done = 0

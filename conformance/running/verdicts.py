@@ -14,7 +14,7 @@ from .fitting import judge_engine_prompt, respelled, with_allowed_call
 from .skips import OtherPromptError, RefusedError, Vetted
 
 
-def judge(check: Check, trial: Trial, subject: Subject) -> Violation | None:
+def judge_trial(check: Check, trial: Trial, subject: Subject) -> Violation | None:
     try:
         return _judge(check, trial, subject)
     except OtherPromptError as other:

@@ -107,6 +107,9 @@ class Family(FileModel):
     engines: dict[str, list[str]] = Field(
         {}, description="For each engine, the names of its parsers for this family."
     )
+    tool_parsers: dict[str, str] = Field({}, description="For each engine, its tool parser's name.")
+    model_type: str | None = Field(None, description="As in the model's config.json.")
+    architecture: str | None = Field(None, description="The first of its `architectures`.")
 
     _path: Path = PrivateAttr()
 

@@ -24,7 +24,9 @@ Location = Sequence[int | str]
 class FileModel(BaseModel):
     """Part of a file that users write: no unknown keys, and no guessing at types."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, strict=True, defer_build=True, protected_namespaces=()
+    )
 
 
 ModelT = TypeVar("ModelT", bound=BaseModel)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -42,6 +43,14 @@ def load_tokenizer(folder: Path, label: str) -> Any:
     return tokenizer
 
 
+def read_json_object(path: Path) -> dict[str, Any]:
+    """One of a model's configuration files. Empty where the model has none."""
+    try:
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"{path}: cannot read it as a JSON object: {error}") from None
+
+
 def exact_text(tokenizer: Any, ids: list[int], *, keep_special: bool = True) -> str:
     """Decode without transformers' clean-up, which drops spaces before punctuation."""
     return str(tokenizer.backend_tokenizer.decode(ids, skip_special_tokens=not keep_special))
@@ -54,6 +63,7 @@ class Model:
     template: Template
     kind: Literal["hub", "folder", "embedded"]
     origin: str
+    folder: Path | None = None  # where its own files are
 
     def __post_init__(self) -> None:
         self.tokenizer.chat_template = self.template.text

@@ -54,7 +54,7 @@ class Sources:
             kind, folder, origin = found
             tokenizer = load_tokenizer(folder, origin)
             template = self._template or Template.of(tokenizer, origin)
-            return Model(family, tokenizer, template, kind, origin)
+            return Model(family, tokenizer, template, kind, origin, folder)
         return _stand_in(family, self._template or Template.read(family.template_path))
 
     def as_stated(self, family: Family) -> Model:

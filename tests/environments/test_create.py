@@ -102,6 +102,25 @@ def test_an_interrupted_build_ends_with_what_a_cpu_needs(create, wheels, pip_set
     assert (third.exit_code, third.stdout, third.stderr) == (0, second.stdout, "")
 
 
+@pytest.mark.engines
+def test_an_environment_of_an_earlier_thinkcheck_gets_only_what_it_lacks(create, wheels, tmp_path):
+    release, recipe = "sglang==9.0.0", RECIPES["sglang"]
+    files = {f"{module.replace('.', '/')}.py": "import soundfile" for module in recipe.modules}
+    wheel(wheels, release, "soundfile==0.1", "nvidia-cublas", files=files)
+    wheel(wheels, "soundfile==0.1")
+    folder = recorded(tmp_path / "env", release=release, complete=True)
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    pip = [folder / "bin" / "python", "-m", "pip", "install", "--no-deps", "--no-index"]
+    subprocess.run([*pip, *wheels.glob("sglang-*")], check=True)
+    before = installed(folder)
+
+    first, second = create(folder, release), create(folder, release)
+
+    assert (first.exit_code, installed(folder)) == (0, before | {"soundfile"})
+    assert "Adding soundfile==0.1" in first.stderr
+    assert (second.exit_code, second.stderr) == (0, "")
+
+
 def test_ctrl_c_while_a_command_starts_leaves_no_child(tmp_path, monkeypatch):
     started, popen = [], subprocess.Popen
 

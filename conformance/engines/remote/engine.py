@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import sys
 import tempfile
+import threading
 import weakref
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,8 +13,12 @@ from typing import TYPE_CHECKING
 from ...errors import InputError, SubjectError, UnsupportedError
 from ...exchange import Sight
 from ..workers.adapter import Description, ModelFolder
+from ..workers.serve_command import Serving
+from .backend import RemoteBackend
+from .model_folder import write_model_folder
 from .process import WorkerProcess
-from .proxies import SIGHTS, RemoteBackend, RemoteSubject
+from .servers import Servers
+from .subject import MASK_SIGHTS, REPLY_SIGHTS, RemoteSubject
 
 if TYPE_CHECKING:
     from ...suite.family import Family
@@ -23,28 +28,40 @@ if TYPE_CHECKING:
 class RemoteEngine:
     """`python` is an interpreter that has the engine, or its environment's folder."""
 
-    apis = ("chat",)
-
-    def sights(self, api: str) -> frozenset[Sight]:
-        return SIGHTS
-
-    def __init__(self, name: str, python: str | Path | None = None) -> None:
-        self._name = name
+    def __init__(
+        self, name: str, python: str | Path | None = None, tool_parser: str | None = None
+    ) -> None:
+        self._label = name
+        self._name, _, front_end = name.partition("-")
+        self._front_end = front_end or "python"
         self._scratch = Path(tempfile.mkdtemp(prefix="thinkcheck-"))
-        self._latest: tuple[Model, ModelFolder] | None = None
-        self._subjects: dict[tuple[str, ModelFolder, str | None], RemoteSubject] = {}
+        self._latest: tuple[Model, Servers, dict[str, RemoteSubject]] | None = None
+        self._choosing = threading.RLock()
         self._plugins: dict[Path, list[str]] = {}
         interpreter = _interpreter(python)
-        self.worker = WorkerProcess(name, interpreter, self._scratch)
+        self.worker = WorkerProcess(self._name, interpreter, self._scratch)
         self._clean_up = weakref.finalize(self, _clean_up, self.worker, self._scratch)
         try:
             self._description: Description = self.worker.remember("adapter", "describe")
         except SubjectError as error:
             raise InputError(f"{interpreter}: cannot start {name} there: {error}") from error
+        if self._front_end not in self._description.apis:
+            raise InputError(f"this {self._name} has no {front_end} front end that can be checked")
+        self._tool_parser = tool_parser
+        if tool_parser not in (None, "none"):
+            self._one_of(tool_parser or "", "tool parser", sorted(self._description.tool_parsers))
 
     @property
     def label(self) -> str:
-        return f"{self._name} {self._description.version}"
+        return f"{self._label} {self._description.version}"
+
+    @property
+    def apis(self) -> tuple[str, ...]:
+        # A case with a `prompt` goes to completions by itself.
+        return tuple(api for api in self._description.apis[self._front_end] if api != "completions")
+
+    def sights(self, api: str) -> frozenset[Sight]:
+        return MASK_SIGHTS if api == "offline" else MASK_SIGHTS | REPLY_SIGHTS
 
     def registered_parsers(self) -> list[str]:
         return sorted(self._description.parsers)
@@ -65,22 +82,37 @@ class RemoteEngine:
         return self._one_of(spec, "backend", list(self._description.backends))
 
     def default_backends(self, check: str) -> list[str]:
-        return list(self._description.default_backends.get(check, ()))
+        named = self._description.default_backends
+        return list(named.get(check, named["gate"]))
 
     def subject(self, parser: str, model: Model, backend: str | None = None) -> RemoteSubject:
-        key = (parser, self.folder(model), backend)
-        return self._subjects.setdefault(key, RemoteSubject(self.worker, *key))
+        tool_parser = self._tool_parser or model.family.tool_parsers.get(self._name, "")
+        serving = Serving(
+            reasoning_parser=parser,
+            tool_parser=tool_parser if tool_parser in self._description.tool_parsers else "",
+            backend=backend or self.default_backends("gate")[0],
+            front_end=self._front_end,
+        )
+        return self.served(serving, model)
+
+    def served(self, serving: Serving, model: Model) -> RemoteSubject:
+        with self._choosing:
+            _, servers, subjects = self._turn_to(model)
+            return subjects.setdefault(repr(serving), RemoteSubject(servers, serving, model))
 
     def backend(self, name: str, model: Model) -> RemoteBackend:
         return RemoteBackend(self.worker, name, self.folder(model))
 
     def folder(self, model: Model) -> ModelFolder:
-        if self._latest is None or self._latest[0] is not model:
-            path = Path(tempfile.mkdtemp(dir=self._scratch))
-            model.save(path)
-            vocab_size = max(model.tokenizer.get_vocab().values()) + 1
-            self._latest = model, ModelFolder.around(path, vocab_size, tuple(model.stop_ids))
-        return self._latest[1]
+        return self._turn_to(model)[1].folder
+
+    def _turn_to(self, model: Model) -> tuple[Model, Servers, dict[str, RemoteSubject]]:
+        """The worker keeps the servers of one model at a time."""
+        with self._choosing:
+            if self._latest is None or self._latest[0] is not model:
+                folder = write_model_folder(model, Path(tempfile.mkdtemp(dir=self._scratch)))
+                self._latest = model, Servers(self.worker, folder), {}
+            return self._latest
 
     def close(self) -> None:
         self._clean_up()
@@ -119,5 +151,5 @@ def _interpreter(python: str | Path | None) -> str:
 
 
 def _clean_up(worker: WorkerProcess, scratch: Path) -> None:
-    worker.stop()
+    worker.close()
     shutil.rmtree(scratch, ignore_errors=True)

@@ -7,6 +7,7 @@ import os
 import select
 import signal
 import subprocess
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ _ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
     "OMP_NUM_THREADS": "1",
     "PYTHONDONTWRITEBYTECODE": "",  # compiling an engine anew takes half a minute
+    "SGLANG_HOST_IP": "127.0.0.1",
     "TOKENIZERS_PARALLELISM": "false",
     "VLLM_HOST_IP": "127.0.0.1",
     "VLLM_NO_USAGE_STATS": "1",
@@ -43,14 +45,21 @@ class WorkerProcess:
         self._scratch = scratch
         self._log = scratch / "worker.log"
         self._process: subprocess.Popen[bytes] | None = None
+        self._turn, self._closed = threading.Lock(), False
         self._remembered: list[tuple[Any, ...]] = []
 
     def call(self, *call: Any, set_up: bool = False) -> Any:
-        if self._process is None:
-            self._start()
-            for earlier in self._remembered:
-                self._exchange(earlier, SET_UP_LIMIT)
-        return self._exchange(call, SET_UP_LIMIT if set_up else CALL_LIMIT)
+        with self._turn:
+            if self._process is None:
+                self._start()
+                for earlier in self._remembered:
+                    self._exchange(earlier, SET_UP_LIMIT)
+            return self._exchange(call, SET_UP_LIMIT if set_up else CALL_LIMIT)
+
+    def close(self) -> None:
+        """Stop it for good, though other threads may still want to call."""
+        self._closed = True
+        self.stop()
 
     def remember(self, *call: Any) -> Any:
         """Make a call now, and again in each process that replaces this one."""
@@ -70,6 +79,8 @@ class WorkerProcess:
         return process.wait()
 
     def _start(self) -> None:
+        if self._closed:
+            raise InputError(f"{self._engine} was stopped")
         try:
             with self._log.open("wb") as log:
                 self._process = subprocess.Popen(

@@ -11,11 +11,14 @@ the engine's interface has moved, and the run stops.
 from __future__ import annotations
 
 import json
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from ...exchange import Ids, Observation, Request, Script, Sight
+from ...errors import UnsupportedError
+from ...exchange import Ids, Request
+from .serve_command import Serving
 
 if TYPE_CHECKING:
     from ...grammars.protocol import Backend
@@ -27,6 +30,9 @@ class ModelFolder:
 
     path: str
     stop_ids: Ids
+    # The publisher's. The adapter shows them to the engine, wherever that branches on them.
+    model_type: str = "llama"
+    architecture: str = "LlamaForCausalLM"
 
     @classmethod
     def around(cls, folder: Path, vocab_size: int, stop_ids: Ids) -> ModelFolder:
@@ -52,15 +58,17 @@ class ModelFolder:
 class Description:
     version: str
     parsers: tuple[str, ...]
+    tool_parsers: tuple[str, ...]
     backends: tuple[str, ...]
     # For `gate` and `termination`, the backends to use when the user names none.
     default_backends: dict[str, tuple[str, ...]]
+    apis: dict[str, tuple[str, ...]]  # for each front end
 
 
-class Served(Protocol):
-    def observe(
-        self, sight: Sight, request: Request, script: Script, backend: str | None
-    ) -> Observation: ...
+@dataclass(frozen=True)
+class Address:
+    url: str  # on loopback, where the model is served as `scripted`
+    mailbox: str
 
 
 class Adapter(Protocol):
@@ -69,7 +77,26 @@ class Adapter(Protocol):
     def load_plugin(self, path: str) -> list[str]:
         """Load a parser plugin file as the engine does, and return the names that it registers."""
 
-    def subject(self, parser: str, model: ModelFolder) -> Served:
-        """The worker keeps the subjects of the latest model, so slow set-up belongs here."""
+    def serve(self, model: ModelFolder, serving: Serving) -> Address:
+        """The engine's own HTTP server, started unless it still answers. One model's are kept.
+
+        Its model finds each script in the mailbox. The tokens of one chunk must reach the parser
+        as one delta, and two chunks must never merge.
+        """
+
+    def admit(
+        self, model: ModelFolder, serving: Serving, request: Request
+    ) -> tuple[Serving, Request]:
+        """The flags and this engine's spelling for a request's less common fields."""
+
+    def last_words(self, address: Address) -> str:
+        """The latest exception in that server's log, with no path of this machine."""
 
     def backend(self, name: str, model: ModelFolder) -> Backend: ...
+
+
+def require_fields(request: Request, known: Container[str]) -> None:
+    """An engine ignores a field that it does not know, and that is no fault."""
+    for name in request.fields:
+        if name not in known:
+            raise UnsupportedError(f"this engine's {request.api} API has no `{name}`")

@@ -13,7 +13,6 @@ import importlib.util
 import os
 import sys
 import traceback
-from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -34,7 +33,6 @@ class Session:
         self._engine = engine
         self._matchers: dict[int, Any] = {}
         # A vocabulary takes hundreds of megabytes, so only the one in use is kept.
-        self._subjects: Callable[[ModelFolder], dict[str, Any]] = lru_cache(1)(lambda _: {})
         self._backend = lru_cache(maxsize=1)(lambda *key: self._adapter.backend(*key))
 
     @cached_property
@@ -55,14 +53,6 @@ class Session:
 
     def adapter(self, method: str, *arguments: Any) -> Any:
         return getattr(self._adapter, method)(*arguments)
-
-    def open(self, parser: str, model: ModelFolder) -> None:
-        subjects = self._subjects(model)
-        if parser not in subjects:
-            subjects[parser] = self._adapter.subject(parser, model)
-
-    def subject(self, parser: str, model: ModelFolder, method: str, *arguments: Any) -> Any:
-        return getattr(self._subjects(model)[parser], method)(*arguments)
 
     def compile(self, name: str, model: ModelFolder, grammar: Grammar, handle: int) -> None:
         backend = self._backend(name, model)

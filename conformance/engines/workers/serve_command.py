@@ -18,6 +18,8 @@ class Serving:
     enable_in_reasoning: bool = False
     drafts: int = 0
     asynchronous: bool = True
+    front_end: str = "python"
+    strict_thinking: bool = False  # SGLang enforces a thinking budget only with this flag
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import base64
 import dataclasses
+import importlib
 import json
+from functools import cache
 from typing import Any
 
-from ... import exchange
-from . import adapter, serve_command
+_HOMES = ("...exchange", ".adapter", ".mailbox", ".serve_command")
 
-_RECORDS = {
-    name: record
-    for module in (adapter, exchange, serve_command)
-    for name, record in vars(module).items()
-    if isinstance(record, type) and dataclasses.is_dataclass(record)
-}
+
+@cache
+def _record(name: str) -> Any:
+    """Looked up late, since the mailbox imports this file."""
+    homes = (importlib.import_module(home, __package__) for home in _HOMES)
+    return next(getattr(home, name) for home in homes if hasattr(home, name))
 
 
 def dump(value: Any) -> bytes:
@@ -51,7 +52,7 @@ def _unpack(value: Any) -> Any:
             return base64.b64decode(text)
         case dict():
             [(name, fields)] = value.items()
-            return _RECORDS[name](**_unpack(fields))
+            return _record(name)(**_unpack(fields))
         case list():
             return [_unpack(item) for item in value]
     return value

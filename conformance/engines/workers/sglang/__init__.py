@@ -1,33 +1,19 @@
-"""SGLang's request handling, reasoning parsers and grammars, around a scripted model."""
+"""SGLang's own HTTP server, parsers and grammars, around a scripted model."""
 
 from __future__ import annotations
 
-from sglang import __version__
-from sglang.srt.parser.reasoning_parser import ReasoningParser
+import sys
 
-from ....errors import UnsupportedError
-from ..adapter import Description, ModelFolder
-from .grammars import SglangBackend
-from .subject import SglangSubject
+from ....errors import InputError
 
-# Its outlines backend can neither stop nor roll back, so there is no contract to hold it to.
-BACKENDS = ("xgrammar", "llguidance")
+try:
+    from .adapter import Adapter
+except ModuleNotFoundError as error:
+    if error.name != "soundfile":
+        raise
+    raise InputError(
+        f"SGLang's HTTP server needs soundfile, which {sys.executable} lacks. If `thinkcheck env "
+        "create` built that environment, run the same command again to complete it."
+    ) from None
 
-
-class Adapter:
-    def describe(self) -> Description:
-        return Description(
-            version=__version__,
-            parsers=tuple(ReasoningParser.DetectorMap),
-            backends=BACKENDS,
-            default_backends={"gate": BACKENDS[:1], "termination": BACKENDS},
-        )
-
-    def load_plugin(self, path: str) -> list[str]:
-        raise UnsupportedError("it has no parser plugins")
-
-    def subject(self, parser: str, model: ModelFolder) -> SglangSubject:
-        return SglangSubject(parser, model)
-
-    def backend(self, name: str, model: ModelFolder) -> SglangBackend:
-        return SglangBackend(name, model)
+__all__ = ["Adapter"]

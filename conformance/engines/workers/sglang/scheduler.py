@@ -1,92 +1,84 @@
-"""SGLang's scheduler side, for one request at a time: from its grammar to its decoded text."""
+"""The batching loop, in which a writer plays the model for each request."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from types import SimpleNamespace
+from dataclasses import dataclass
 from typing import Any
 
-from sglang.srt.constrained.grammar_manager import GrammarManager
-from sglang.srt.managers.detokenizer_manager import DetokenizerManager
-from sglang.srt.managers.req import Req
-from sglang.srt.managers.scheduler import Scheduler
-from sglang.srt.managers.scheduler_components.output_streamer import SchedulerOutputStreamer
-from sglang.srt.managers.scheduler_components.request_list import IndexedReqList, ListKind, move
-from sglang.srt.runtime_context import get_context
-from sglang.srt.speculative.spec_info import SpeculativeAlgorithm
+from sglang.srt.managers.req_types import FINISH_ABORT
 
-from ....errors import UnsupportedError
-
-
-class ModellessScheduler(Scheduler):  # type: ignore[misc]
-    """Only those parts are set up that need no weights and no other process."""
-
-    dp_tp_group = SimpleNamespace(world_size=1, first_rank=0, is_first_rank=True)
-    dp_tp_cpu_group = pp_group = None
-    skip_tokenizer_init = False
-
-    def __init__(self, server_args: Any) -> None:
-        self.server_args = server_args
-        self.init_model_config()
-        self.init_tokenizer()
-        self._grammar_managers: dict[str, Any] = {}
-        self._detokenizer = _Detokenizer(server_args, self.tokenizer)
-        self._streamer = SchedulerOutputStreamer(
-            send_to_detokenizer=self._detokenizer,
-            tree_cache=None,
-            server_args=server_args,
-            is_generation=True,
-            spec_algorithm=SpeculativeAlgorithm.NONE,
-            skip_tokenizer_init=False,
-            enable_hicache_storage=lambda: False,
-        )
-
-    def receive(self, tokenized: Any) -> Any:
-        """The `Req` for a `TokenizedGenerateReqInput`."""
-        req = Req(
-            tokenized.rid,
-            tokenized.input_text,
-            tokenized.input_ids,
-            tokenized.sampling_params,
-            stream=tokenized.stream,
-            require_reasoning=tokenized.require_reasoning,
-            eos_token_ids=self.model_config.hf_eos_token_id,
-            vocab_size=self.model_config.token_id_vocab_size,
-        )
-        req.tokenizer = self.tokenizer
-        return req
-
-    def grammar_manager_for(self, backend: str) -> Any:
-        if backend not in self._grammar_managers:
-            get_context().override("thinkcheck", grammar_backend=backend)
-            self._grammar_managers[backend] = GrammarManager(self)
-        return self._grammar_managers[backend]
-
-    def attach_grammar(self, req: Any, backend: str) -> None:
-        manager = self.grammar_manager_for(backend)
-        if manager.process_req_with_grammar(req):
-            req.grammar.exception()  # waits for the compiler
-            move(manager.get_ready_grammar_requests(), IndexedReqList(ListKind.WAITING))
-        if req.to_finish:
-            raise UnsupportedError(f"SGLang refuses the request: {req.to_finish.message}")
-
-    def emit(self, req: Any, token_ids: Sequence[int]) -> list[Any]:
-        """Add one step's tokens, and return the `BatchStrOutput` if SGLang sends one now."""
-        req.output_ids.extend(token_ids)
-        req.update_finish_state(len(token_ids))
-        self._streamer.stream_output([req], return_logprob=False)
-        sent, self._detokenizer.sent = self._detokenizer.sent, []
-        return sent
+from ..mailbox import Notes
+from .constraint import Constraint
+from .launch import Model
+from .orders import Orders, Report
+from .parts import Detokenizer, ModellessScheduler
+from .vocabulary import Vocabulary
+from .writer import Writer
 
 
-class _Detokenizer(DetokenizerManager):  # type: ignore[misc]
-    """The real one, reached by a call instead of a socket."""
+@dataclass
+class Job:
+    req: Any
+    prompt_ids: tuple[int, ...]  # the `Req` drops its own when it is refused
+    writer: Writer
+    report_to: Report | None
+    waiting: bool = False  # its stream has yet to deal with the last output
 
-    def __init__(self, server_args: Any, tokenizer: Any) -> None:
-        self.tokenizer = tokenizer
-        self.vocab_size = len(tokenizer)
-        self.init_running_status(server_args)
-        self.sent: list[Any] = []
+    def report(self) -> None:
+        if self.report_to:
+            writer, written = self.writer, tuple(self.req.output_ids_through_stop)
+            self.report_to(Notes(self.prompt_ids, tuple(writer.records), writer.probed, written))
 
-    def send_output(self, output: Any) -> None:
-        self.sent.append(self.handle_batch_token_id_out(output))
+
+class ScriptedScheduler:
+    def __init__(self, server_args: Any, model: Model, orders: Orders, drafts: int) -> None:
+        self._vocabulary = Vocabulary(model.tokenizer, model.folder.stop_ids)
+        self._orders = orders
+        self._drafts = drafts
+        self._sglang = ModellessScheduler(server_args, model)
+        self._detokenizer = Detokenizer(server_args, model.tokenizer)
+        self._jobs: dict[str, Job] = {}
+
+    @property
+    def busy(self) -> bool:
+        return not all(job.waiting for job in self._jobs.values())
+
+    def admit(self, tokenized: Any) -> None:
+        order, report = self._orders.find(tokenized.sampling_params.temperature)
+        prompt_ids = tuple(tokenized.input_ids)
+        report(Notes(prompt_ids, (), (), ()))  # a route may fail before the model has finished
+        req = self._sglang.make_req(tokenized)
+        constraint = Constraint(req, self._sglang.model_config.vocab_size)
+        writer = Writer(order, constraint, self._vocabulary, self._drafts)
+        self._jobs[req.rid] = Job(req, prompt_ids, writer, report)
+
+    def abort(self, message: Any) -> None:
+        for rid, job in self._jobs.items():
+            if message.matches(rid):
+                job.req.request_finish(FINISH_ABORT())
+                job.waiting, job.report_to = False, None  # its client has gone
+
+    def resume(self, rid: str) -> None:
+        if rid in self._jobs:
+            self._jobs[rid].waiting = False
+
+    def step(self) -> list[Any]:
+        """Move each request on by one chunk, and return what the detokenizer sends."""
+        jobs = [job for job in self._jobs.values() if not job.waiting]
+        for job in jobs:
+            self._write_chunk(job)
+            if job.req.finished():
+                self._jobs.pop(job.req.rid).report()
+        outputs = self._detokenizer.outputs([job.req for job in jobs])
+        sent = {rid for output in outputs for rid in output.rids}
+        for job in jobs:
+            job.waiting = job.req.stream and job.req.rid in sent
+        return outputs
+
+    def _write_chunk(self, job: Job) -> None:
+        if job.req.to_finish:  # refused or aborted
+            job.req.update_finish_state()
+        while not job.req.finished():
+            self._sglang.commit(job.req, job.writer.step())
+            if not job.writer.inside_chunk:
+                return

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NoReturn
 
+from vllm.entrypoints.cli.serve import ServeSubcommand
 from vllm.utils.argparse_utils import FlexibleArgumentParser
 
 from ....errors import InputError
@@ -31,7 +32,8 @@ class _Parser(FlexibleArgumentParser):  # type: ignore[misc]
 @cache
 def _parser() -> Any:
     parser = _Parser(prog="vllm")
-    versions.find("make_arg_parser")(parser.add_subparsers().add_parser("serve", add_help=False))
+    quiet = partial(_Parser, add_help=False)  # --help would print, and end the worker
+    ServeSubcommand().subparser_init(parser.add_subparsers(parser_class=quiet))
     return parser
 
 
@@ -75,21 +77,12 @@ def read(words: Sequence[str]) -> ServeCommand:
     return ServeCommand(tokenizer, given.chat_template, plugin, serving, tuple(given.unknown))
 
 
-def write(serving: Serving) -> list[str]:
-    outputs = {"backend": serving.backend, "enable_in_reasoning": serving.enable_in_reasoning}
-    flags = ["--structured-outputs-config", json.dumps(outputs)]
-    flags += ["--chat-template-content-format", serving.content_format]
-    if serving.reasoning_parser:
-        flags += ["--reasoning-parser", serving.reasoning_parser]
-    if serving.tool_parser:
-        flags += ["--enable-auto-tool-choice", "--tool-call-parser", serving.tool_parser]
-    if serving.template_defaults:
-        flags += ["--default-chat-template-kwargs", json.dumps(serving.template_defaults)]
-    if not serving.asynchronous:
-        flags += ["--no-async-scheduling"]
-    if serving.drafts:
-        # The script drafts. These are the methods that need no draft model.
-        method = "ngram_gpu" if serving.asynchronous else "ngram"
-        speculation = {"method": method, "num_speculative_tokens": serving.drafts}
-        flags += ["--speculative-config", json.dumps(speculation)]
-    return flags
+def write(options: dict[str, Any]) -> list[str]:
+    words = []
+    for name, value in options.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words += [f"--{flag}" if value else f"--no-{flag}"]
+        else:
+            words += [f"--{flag}", value if isinstance(value, str) else json.dumps(value)]
+    return words

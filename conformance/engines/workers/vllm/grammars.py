@@ -7,16 +7,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from vllm import EngineArgs
 from vllm.tokenizers import cached_tokenizer_from_config
 from vllm.v1.structured_output.backend_types import StructuredOutputOptions
 
 from ....errors import UnsupportedError
 from ....exchange import Grammar
 from ..adapter import ModelFolder
-from ..serve_command import Serving
 from . import versions
-from .server import configure
-from .writer import allows
+from .writer import Mask
 
 # A backend can roll back only as many tokens as there are drafts.
 _DRAFTS = 8
@@ -26,8 +25,10 @@ class VllmBackend:
     def __init__(self, name: str, model: ModelFolder) -> None:
         self.name = name
         self.stop_ids = model.stop_ids
-        drafts = 0 if name == "lm-format-enforcer" else _DRAFTS  # vLLM refuses it drafts
-        _, config = configure(model.path, Serving(drafts=drafts), {})
+        speculation = {"method": "ngram", "num_speculative_tokens": _DRAFTS}
+        drafted = name != "lm-format-enforcer"  # vLLM refuses it drafts
+        arguments = EngineArgs(model.path, speculative_config=speculation if drafted else None)
+        config = arguments.create_engine_config()
         tokenizer = cached_tokenizer_from_config(config.model_config)
         self.vocab_size: int = config.model_config.get_vocab_size()
         self._own_stop: int = tokenizer.eos_token_id
@@ -39,7 +40,7 @@ class VllmBackend:
             self._obstacle = f"{name} does not start with this version of transformers"
             return
         if mask := self._mask_after_a_document(tokenizer):
-            self._masked_stops = {token for token in model.stop_ids if not allows(mask, token)}
+            self._masked_stops = {token for token in model.stop_ids if token not in Mask(mask)}
         else:
             self._obstacle = f"{name} masks this vocabulary's usual tokens, so no model writes them"
 

@@ -1,44 +1,58 @@
-"""One request with no reasoning parser, on a toy vocabulary.
+"""One request to a server with no parser, on a toy vocabulary.
 
 If that goes wrong, vLLM's interface has moved, and no later result could be blamed on a parser.
 """
 
 from __future__ import annotations
 
+import json
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
-from ....exchange import Drafting, Observation, Request, Script
+from ....exchange import Drafting, Request, Script
 from ..adapter import ModelFolder
+from ..mailbox import Mailbox, Notes, Order
 from ..serve_command import Serving
-from .subject import DEFAULT_BACKEND, Deployments, VllmSubject
+from . import logs, weightless
+from .server import Server, log_of
+from .sharing import load_tokenizer
 
 _TEXT = '{"a":1}'
+_DRAFTS = 3
 
 
 def rehearse() -> None:
-    deployments = Deployments(_toy_model())
-    subject = VllmSubject(deployments, Serving(backend=DEFAULT_BACKEND))
-    ids, [stop] = tuple(deployments.tokenizer.encode(_TEXT)), deployments.model.stop_ids
+    model = _toy_model()
+    ids = tuple(load_tokenizer(model.path).encode(_TEXT))
+    script = Script(ids, ids, tuple(_TEXT), model.stop_ids[0], drafting=Drafting(_DRAFTS))
     request = Request({"messages": [{"role": "user", "content": _TEXT}]})
-    script, constrained_request = (
-        Script(ids, ids, tuple(_TEXT), stop),
-        request.with_schema({"type": "object"}),
-    )
-    records = subject.observe(
-        "masks", constrained_request, script.drafted(Drafting(3)), None
-    ).tokens
-    whole = subject.observe("reply", request, script, None)
-    streamed = subject.observe("stream", request, script.cut((len(ids),)), None)
-    deployments.close()
-    constrained = [record.masked and record.advanced for record in records]
-    if constrained != [True] * len(script.ids) or records[1].slot != 0:
+    weightless.register(model)
+    server = Server(model, Serving(backend="xgrammar", drafts=_DRAFTS))
+    try:
+        reply, notes = _post(server, request.with_schema({"type": "object"}), script)
+    finally:
+        server.stop()
+    constrained = [record.masked and record.advanced for record in notes.tokens]
+    if constrained != [True] * len(script.ids) or notes.tokens[1].slot != 0:
         raise RuntimeError("a request with a schema and no parser was not seen to be constrained")
-    if not whole == streamed == Observation(content=_TEXT):
+    if reply["choices"][0]["message"]["content"] != _TEXT:
         raise RuntimeError("a request with no parser did not return its text")
+
+
+def _post(server: Server, request: Request, script: Script) -> tuple[Any, Notes]:
+    mailbox = Mailbox(server.address.mailbox)
+    with mailbox.post(Order(script)) as temperature:
+        body = request.fields | {"temperature": temperature, "max_tokens": len(script.ids)}
+        status, reply = server.ask("POST", "/v1/chat/completions", json.dumps(body))
+        notes = mailbox.notes(temperature)
+    if status != 200 or notes is None:
+        cause = logs.last_words(log_of(server.address))
+        raise RuntimeError(f"a request with no parser got HTTP {status}: {cause}")
+    return json.loads(reply), notes
 
 
 def _toy_model() -> ModelFolder:

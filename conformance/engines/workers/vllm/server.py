@@ -1,108 +1,81 @@
-"""What `vllm serve` starts, short of its socket and its model."""
+"""`vllm serve` on loopback."""
 
 from __future__ import annotations
 
-import asyncio
-import json
+import http.client
+import os
+import socket
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
 from typing import Any
-from unittest import mock
 
-from starlette.datastructures import State
-from vllm.engine.arg_utils import AsyncEngineArgs
-from vllm.entrypoints.openai.chat_completion.protocol import ChatCompletionRequest
-from vllm.entrypoints.openai.completion.protocol import CompletionRequest
-from vllm.usage.usage_lib import UsageContext
-from vllm.v1.engine.async_llm import AsyncLLM
-from vllm.v1.engine.core_client import EngineCoreClient
+from vllm.entrypoints.cli.serve import ServeSubcommand
 
-from ....errors import SubjectError
-from ....exchange import Chunking
+from ....errors import SubjectError, UnsupportedError
+from ..adapter import Address, ModelFolder
 from ..serve_command import Serving
-from . import flags, versions
-from .core import LocalCore
-from .runner import ScriptedExecutor, register_weightless
-from .writer import Writer
+from . import deltas, flags, logs, settings
+from .child import Child
 
-_LOOP = asyncio.new_event_loop()
-_MAX_TOKENS = "131072"
-_FIXED_FLAGS = (
-    *("--max-model-len", _MAX_TOKENS, "--max-num-batched-tokens", _MAX_TOKENS),
-    *("--max-num-seqs", "1", "--enforce-eager", "--disable-log-stats"),
-    "--no-enable-prefix-caching",
-)
+_HOST = "127.0.0.1"
+_SECONDS_BETWEEN_LOOKS = 0.05
+_SECONDS_TO_ANSWER = 60  # after that, it has hung
 
 
-class RefusedError(SubjectError):
-    """The server answered with an HTTP error."""
-
-    def __init__(self, error: dict[str, Any]) -> None:
-        super().__init__(f"HTTP {error['code']}: {error['message']}")
-        self.status: int = error["code"]
-
-
-def configure(folder: str, serving: Serving, overrides: dict[str, Any]) -> tuple[Any, Any]:
-    """The parsed command line, and the engine's configuration."""
-    arguments = flags.parse([folder, *_FIXED_FLAGS, *flags.write(serving)])
-    arguments.model, arguments.hf_overrides = folder, overrides
-    arguments.distributed_executor_backend = ScriptedExecutor
-    for architecture in overrides.get("architectures", ["LlamaForCausalLM"]):
-        register_weightless(architecture)
-    engine_arguments = AsyncEngineArgs.from_cli_args(arguments)
-    return arguments, engine_arguments.create_engine_config(UsageContext.OPENAI_API_SERVER)
+def log_of(address: Address) -> Path:
+    return Path(address.mailbox, "server.log")
 
 
 class Server:
-    def __init__(self, folder: str, serving: Serving, overrides: dict[str, Any]) -> None:
-        self._state = State()
-        _LOOP.run_until_complete(self._start(*configure(folder, serving, overrides)))
+    def __init__(self, model: ModelFolder, serving: Serving) -> None:
+        # While this socket is bound, the system gives the port to no one who does not name it.
+        with socket.socket() as reservation:
+            reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            reservation.bind((_HOST, 0))
+            self._port = reservation.getsockname()[1]
+            self.address = Address(f"http://{_HOST}:{self._port}", tempfile.mkdtemp())
+            self._child = Child(lambda: self._run(model, serving), log_of(self.address))
+            while not self.healthy():
+                if not self._child.alive:
+                    self.stop()
+                    cause = logs.last_words(log_of(self.address))
+                    if serving.front_end == "rust" and "is not registered" in cause:
+                        raise UnsupportedError(f"in vLLM's Rust front end, {cause}")
+                    raise SubjectError(f"the server does not start: {cause}")
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
 
-    @property
-    def crashed(self) -> bool:
-        return bool(self._core.crash or self._engine.errored)
-
-    def post(self, body: dict[str, Any], writer: Writer, chunking: Chunking = ()) -> list[Any]:
-        """Send a request, and return its choice, or that of each streamed event."""
-        self._core.expect(writer, chunking)
+    def healthy(self) -> bool:
         try:
-            events = _LOOP.run_until_complete(self._post(body))
-        except Exception as error:
-            events = [versions.find("create_error_response")(error).model_dump()]
-            if not self._core.crash and not self._is_verdict(error, events[0], writer):
-                raise
-        if self._core.crash:
-            raise self._core.crash
-        for event in events:
-            if "error" in event:
-                raise RefusedError(event["error"])
-        return [choice for event in events for choice in event["choices"]]
+            return self._child.alive and self.ask("GET", "/health")[0] == http.client.OK
+        except (OSError, http.client.HTTPException):
+            return False
 
-    def close(self) -> None:
-        self._engine.shutdown()
-        _LOOP.run_until_complete(asyncio.sleep(0))  # lets its cancelled tasks end
+    def ask(self, method: str, route: str, body: str | None = None) -> tuple[int, bytes]:
+        connection = http.client.HTTPConnection(_HOST, self._port, timeout=_SECONDS_TO_ANSWER)
+        with closing(connection):
+            connection.request(method, route, body, {"Content-Type": "application/json"})
+            response = connection.getresponse()
+            return response.status, response.read()
 
-    @staticmethod
-    def _is_verdict(error: Exception, event: dict[str, Any], writer: Writer) -> bool:
-        """Whether vLLM raised this to turn the request down or to end it, and did not break."""
-        turned_down = writer.prompt is None and event["error"]["code"] == 400
-        return type(error).__name__ == "GenerationError" or (
-            turned_down and type(error) not in (TypeError, OverflowError)
-        )
+    def stop(self) -> None:
+        self._child.stop()
 
-    async def _start(self, arguments: Any, config: Any) -> None:
-        self._core = LocalCore(config)
-        with mock.patch.object(EngineCoreClient, "make_async_mp_client", lambda **_: self._core):
-            self._engine = AsyncLLM.from_vllm_config(config, disable_log_stats=True)
-        self._core.front_end = self._engine.output_processor
-        await versions.find("init_app_state")(self._engine, self._state, arguments, ("generate",))
-
-    async def _post(self, body: dict[str, Any]) -> list[dict[str, Any]]:
-        if "prompt" in body:
-            handler = self._state.openai_serving_completion.create_completion
-            response = await handler(CompletionRequest.model_validate(body))
-        else:
-            handler = self._state.openai_serving_chat.create_chat_completion
-            response = await handler(ChatCompletionRequest.model_validate(body))
-        if hasattr(response, "model_dump"):
-            return [response.model_dump()]
-        lines = [line.removeprefix("data: ") async for line in response]
-        return [json.loads(line) for line in lines if line.startswith("{")]
+    def _run(self, model: ModelFolder, serving: Serving) -> None:
+        os.environ["VLLM_USE_RUST_FRONTEND"] = str(int(serving.front_end == "rust"))
+        deltas.keep_apart()
+        options: dict[str, Any] = {
+            "host": _HOST,
+            "port": self._port,
+            "served_model_name": "scripted",
+            "disable_uvicorn_access_log": True,
+            "log_error_stack": True,
+            **settings.front_end_options(serving),
+            **settings.engine_options(model, serving, self.address.mailbox),
+        }
+        arguments = flags.parse([model.path, *flags.write(options)])
+        if arguments.unknown:
+            raise ValueError(f"vLLM does not take {' '.join(arguments.unknown)}")
+        ServeSubcommand().validate(arguments)
+        ServeSubcommand.cmd(arguments)

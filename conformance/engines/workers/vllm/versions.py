@@ -5,29 +5,32 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import inspect
+from pathlib import Path
 from typing import Any
 
+import vllm
 from vllm.v1.outputs import ModelRunnerOutput
 
 from ....exchange import Ids
 
-# Where each name lives, the newest home first.
+# Where each name lives, in the releases that have it.
 _HOMES = {
-    "init_app_state": (
-        "vllm.entrypoints.launchers.api_server.app_state",  # from 0.29
-        "vllm.entrypoints.openai.api_server",
-    ),
-    "make_arg_parser": (
-        "vllm.entrypoints.common.cli_args",  # 0.35
-        "vllm.entrypoints.launchers.cli_args",  # 0.29
-        "vllm.entrypoints.openai.cli_args",
-    ),
-    "create_error_response": (
-        "vllm.entrypoints.serve.exception_handling.error_response",
-        "vllm.entrypoints.serve.utils.error_response",
-        "vllm.entrypoints.utils",
-    ),
+    "CPUThinkingBudgetState": "vllm.v1.worker.cpu.sampler",  # 0.35
+    "ThinkingBudgetStateHolder": "vllm.v1.sample.thinking_budget_state",  # 0.24 and 0.29
+    "ThinkingTokenBudgetLogitsProcessor": "vllm.v1.sample.logits_processor.builtin",  # 0.19
 }
+# What a server imports only once it runs. A name that this release lacks costs nothing.
+_IMPORTED_LATE = (
+    "model_hosting_container_standards.sagemaker",
+    "vllm.entrypoints.anthropic.api_router",
+    "vllm.entrypoints.generate.structured_decisions.api_router",
+    "vllm.entrypoints.openai.chat_completion.api_router",
+    "vllm.entrypoints.openai.responses.api_router",
+    "vllm.entrypoints.scale_out.render.api_router",
+    "vllm.model_executor.layers.quantization.online.base",
+    "vllm.parser.engine.registered_adapters",
+    "vllm.v1.watermarking.watermarker",
+)
 _BACKENDS = {
     "xgrammar": ("backend_xgrammar", "XgrammarBackend"),
     "guidance": ("backend_guidance", "GuidanceBackend"),
@@ -44,10 +47,24 @@ RUNNER_ANSWERS = {
 
 
 def find(name: str) -> Any:
-    for home in _HOMES[name]:
-        if _exists(home) and hasattr(module := importlib.import_module(home), name):
-            return getattr(module, name)
-    raise ImportError(f"`{name}` is in none of {', '.join(_HOMES[name])}")
+    """None if this release has no such thing."""
+    home = _HOMES[name]
+    return getattr(importlib.import_module(home), name, None) if _exists(home) else None
+
+
+def import_ahead() -> None:
+    for module in filter(_exists, _IMPORTED_LATE):
+        importlib.import_module(module)
+
+
+def apis() -> dict[str, tuple[str, ...]]:
+    found: dict[str, tuple[str, ...]] = {
+        "python": ("chat", "completions", "responses", "messages", "offline")
+    }
+    # Earlier Rust front ends cannot be told the model's type.
+    if vllm.__version_tuple__[:2] >= (0, 35) and Path(vllm.__file__).with_name("vllm-rs").exists():
+        found["rust"] = ("chat", "completions", "responses")
+    return found
 
 
 def runner_output(sampled: dict[str, list[int]]) -> Any:

@@ -1,33 +1,41 @@
-from types import SimpleNamespace
+from dataclasses import replace
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from thinkcheck.engines.workers.vllm.writer import Writer, allowed, allows
+from thinkcheck.engines.workers.mailbox import Order
+from thinkcheck.engines.workers.vllm.writer import Mask, SteeredError, Vocabulary, Writer
 from thinkcheck.exchange import Drafting, Sampled, Script
 
-STOP = 15
+BLANK, QUOTE, OTHER_STOP, STOP = 8, 12, 14, 15
+VOCABULARY = Vocabulary((STOP, OTHER_STOP), (QUOTE,), lambda token: token == BLANK)
 
 
-def writer_of(*texts, drafting=None, detour=None):
+def order_of(*texts, drafting=None, **options):
     script = Script((), tuple(range(len(texts))), texts, STOP, drafting=drafting or Drafting())
-    return Writer(script, STOP, detour)
+    return Order(script, **options)
 
 
-def mask(*tokens):
-    return sum(1 << token for token in set(tokens)).to_bytes(2, "little")
+def writer_of(*texts, **options):
+    return Writer(order_of(*texts), VOCABULARY, **options)
 
 
-def watched(writer, *, accepts=True):
-    grammar = SimpleNamespace(fill_bitmask=lambda *_: None, accept_tokens=lambda *_: accepts)
-    writer.begin((), SimpleNamespace(grammar=grammar))
-    return grammar
+def mask(*tokens, filled=True):
+    return Mask(sum(1 << token for token in set(tokens)).to_bytes(2, "little"), filled)
+
+
+def notes(writer, kept=100):
+    return writer.notes((), kept)
+
+
+def write(writer, count):
+    return [token for _ in range(count) for token in writer.step([], [])]
 
 
 @given(st.sets(st.integers(0, 15)))
 def test_a_mask_is_read_bit_by_bit(tokens):
-    assert allowed(mask(*tokens), 16) == sorted(tokens)
-    assert {token for token in range(16) if allows(mask(*tokens), token)} == tokens
+    assert list(mask(*tokens)) == sorted(tokens)
+    assert {token for token in range(16) if token in mask(*tokens)} == tokens
 
 
 @given(
@@ -41,54 +49,90 @@ def test_a_mask_is_read_bit_by_bit(tokens):
     ),
 )
 def test_whatever_is_drafted_the_model_writes_its_script(length, drafting):
-    writer, written, drafts = writer_of(*"a" * length, drafting=drafting), [], []
-    while not writer.finished:
+    writer, written, drafts = Writer(order_of(*"a" * length, drafting=drafting), VOCABULARY), [], []
+    while STOP not in written:
         written += writer.step(drafts, [])
         drafts = writer.propose()
     assert written[: length + 1] == [*range(length), STOP]
-    assert len(writer.records) == length + 1
+    assert len(notes(writer).tokens) == length + 1
 
 
 def test_refused_whitespace_is_left_out():
     writer = writer_of("\n", "{")
     assert writer.step([], [mask(1)]) == [1]
-    assert [record.refused for record in writer.records] == [True, False]
+    assert [record.refused for record in notes(writer).tokens] == [True, False]
 
 
 def test_any_other_refused_token_is_the_last_one_tried():
     writer = writer_of("Sure", "!")
     assert writer.step([], [mask(1, 7)]) == [1]
     writer.step([], [mask(1, 7)])
-    assert writer.records == [Sampled(0, None, masked=True, advanced=False, refused=True)]
+    assert notes(writer).tokens == (Sampled(0, None, masked=True, advanced=False, refused=True),)
 
 
-def test_only_a_row_that_the_grammar_filled_counts_as_masked():
+def test_off_its_script_the_model_heads_for_a_stop():
+    writer = writer_of("Sure")
+    masks = [mask(BLANK, 9, 10), mask(BLANK), mask(9, QUOTE), mask(QUOTE, OTHER_STOP)]
+    assert [writer.step([], [each])[0] for each in masks] == [9, BLANK, QUOTE, OTHER_STOP]
+
+
+def test_after_an_ignored_stop_the_model_writes_what_its_format_allows():
+    assert write(writer_of("a"), 4) == [0, STOP, STOP, STOP]
+    writer = Writer(order_of("a"), replace(VOCABULARY, after_stop=(5, STOP)))
+    assert write(writer, 5) == [0, STOP, 5, STOP, 5]
+
+
+def test_only_a_mask_that_the_grammar_filled_counts():
     writer = writer_of("a", "b")
-    watched(writer).fill_bitmask(None, 1)
-    writer.step([0], [mask(0, 1), mask(0, 1)])
-    assert [(record.slot, record.masked) for record in writer.records] == [(0, False), (None, True)]
+    writer.step([0], [mask(0, 1, filled=False), mask(0, 1)])
+    assert [(r.slot, r.masked) for r in notes(writer).tokens] == [(0, False), (None, True)]
 
 
-def test_trying_drafts_is_no_advance():
+def test_probes_are_held_against_the_first_mask():
+    writer = Writer(order_of("a", "b", probes=(0, 1)), VOCABULARY)
+    writer.step([], [mask(0)])
+    writer.step([], [mask(1)])
+    assert notes(writer).allowed == (True, False)
+
+
+def test_only_the_tokens_that_the_grammar_got_are_advanced():
     writer = writer_of("a", "b", "c")
-    grammar = watched(writer)
     writer.step([0, 1], [])
-    grammar.accept_tokens("request", [0, 1])
-    writer.kept = lambda: 3
-    grammar.accept_tokens("request", [2])
-    assert [record.advanced for record in writer.records] == [False, False, True]
+    writer.note_advance(2, 3, accepted=True)
+    assert [record.advanced for record in notes(writer).tokens] == [False, False, True]
 
 
 def test_a_grammar_that_fails_on_kept_tokens_refuses():
     writer = writer_of("a", "b", "c")
-    grammar = watched(writer, accepts=False)
     writer.step([0, 1], [])
-    writer.kept = lambda: 3
-    grammar.accept_tokens("request", [1, 2])
-    assert [record.refused for record in writer.records] == [False, True]
+    writer.note_advance(1, 3, accepted=False)
+    assert [record.refused for record in notes(writer).tokens] == [False, True]
+
+
+def test_what_the_engine_did_not_keep_is_not_noted():
+    writer = writer_of("a", "b", "c")
+    write(writer, 3)
+    assert (notes(writer, kept=2).written, len(notes(writer, kept=2).tokens)) == ((0, 1), 2)
 
 
 def test_a_detour_leaves_no_record():
     writer = writer_of("<|message|>", detour=lambda *_: 9)
     assert writer.step([], [mask(9)]) + writer.step([], [mask(0)]) == [9, 0]
-    assert writer.records == [Sampled(1, None, masked=False, advanced=False)]
+    assert notes(writer).tokens == (Sampled(1, None, masked=True, advanced=False),)
+    assert not notes(writer).steered
+
+
+def test_being_steered_is_no_refusal():
+    def steer(*_):
+        raise SteeredError
+
+    writer = writer_of("final", detour=steer)
+    assert writer.step([], [mask(9)]) == [9]
+    assert (notes(writer).steered, notes(writer).tokens) == (True, ())
+
+
+def test_after_a_forced_token_the_model_resumes_and_the_records_line_up():
+    order = order_of(*"abcd", resume_at=3)
+    writer = Writer(order, VOCABULARY, budget=lambda written: 9 if len(written) == 1 else None)
+    assert write(writer, 4) == [0, 9, 3, STOP]
+    assert len(notes(writer).tokens) == len(order.script.ids)

@@ -1,0 +1,120 @@
+"""The servers of one model, which many threads ask at once."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from ...apis.client import Client
+from ...apis.transport import NoReplyError, TimedOutError
+from ...errors import SubjectError, UnsupportedError
+from ...exchange import HttpError, Observation, Request
+from ..workers.adapter import Address, ModelFolder
+from ..workers.mailbox import Mailbox, Notes, Order
+from ..workers.serve_command import Serving
+from .process import CALL_LIMIT, WorkerProcess
+
+SIDE_BY_SIDE = 12
+
+Outcome = tuple[Observation, Notes | None]
+Post = Callable[[Client, Mailbox], Outcome]
+
+
+@dataclass(frozen=True)
+class _Live:
+    address: Address
+    client: Client
+    mailbox: Mailbox
+
+
+class Servers:
+    def __init__(self, worker: WorkerProcess, folder: ModelFolder) -> None:
+        self._worker, self.folder = worker, folder
+        self._live: dict[str, _Live] = {}
+        self._answers: dict[str, Any] = {}  # what the worker said, or raised, and would again
+        self._starting, self._clearing = threading.RLock(), threading.Lock()
+        self._places = threading.Semaphore(SIDE_BY_SIDE)
+
+    def ask(self, serving: Serving, post: Post) -> Outcome:
+        """A request that breaks is sent again alone: another may have taken the server down."""
+        with self._places, suppress(NoReplyError):
+            live = self._server(serving)
+            outcome = post(live.client, live.mailbox)
+            if not _is_a_crash(outcome[0]):
+                return outcome
+        with self._alone():
+            return self._ask_alone(serving, post)
+
+    def admit(self, serving: Serving, request: Request) -> tuple[Serving, Request]:
+        key = repr((serving, request))
+        with self._starting:
+            if key not in self._answers:
+                self._answers[key] = self._attempt("admit", serving, request)
+        return cast(tuple[Serving, Request], _returned(self._answers[key]))
+
+    def generate(self, serving: Serving, request: Request, order: Order) -> Notes:
+        return cast(Notes, _returned(self._attempt("generate", serving, request, order)))
+
+    def _ask_alone(self, serving: Serving, post: Post) -> Outcome:
+        self._live.pop(repr(serving), None)  # so that the worker looks whether it still answers
+        live = self._server(serving)
+        try:
+            seen, notes = post(live.client, live.mailbox)
+        except TimedOutError:
+            self._worker.stop()
+            self._live.clear()
+            raise
+        except NoReplyError as error:
+            raise SubjectError(f"{error}{self._last_words(serving, live)}") from None
+        if seen.error and _is_a_crash(seen):
+            message = seen.error.message + self._last_words(serving, live)
+            seen = replace(seen, error=HttpError(seen.error.status, message))
+        return seen, notes
+
+    def _last_words(self, serving: Serving, live: _Live) -> str:
+        self._live.pop(repr(serving), None)
+        words = self._worker.call("adapter", "last_words", live.address)
+        return f"; its log says {words}" if words else ""
+
+    def _server(self, serving: Serving) -> _Live:
+        key = repr(serving)
+        if live := self._live.get(key):
+            return live
+        with self._starting:
+            if key not in self._live:
+                address = self._answers.get(key) or self._attempt("serve", serving)
+                if isinstance(address, Exception):  # each new try would cost a start-up
+                    _returned(self._answers.setdefault(key, address))
+                client = Client(address.url, timeout=CALL_LIMIT)
+                self._live[key] = _Live(address, client, self._mailbox(address.mailbox))
+            return self._live[key]
+
+    def _mailbox(self, folder: str) -> Mailbox:
+        """One for each folder, so that no two requests get the same ticket."""
+        return cast(Mailbox, self._answers.setdefault(folder, Mailbox(folder)))
+
+    def _attempt(self, method: str, *arguments: Any) -> Any:
+        try:
+            return self._worker.call("adapter", method, self.folder, *arguments, set_up=True)
+        except (SubjectError, UnsupportedError) as error:
+            return error
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        with self._clearing, ExitStack() as taken:
+            for _ in range(SIDE_BY_SIDE):
+                taken.enter_context(self._places)
+            yield
+
+
+def _is_a_crash(seen: Observation) -> bool:
+    return seen.error is not None and seen.error.status >= 500
+
+
+def _returned(answer: Any) -> Any:
+    if isinstance(answer, Exception):
+        raise type(answer)(*answer.args)
+    return answer

@@ -1,0 +1,123 @@
+"""A parser in a real engine, as its clients meet it: through the engine's own HTTP routes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+
+from ...apis.client import Client
+from ...apis.codecs import CODECS, codec_for
+from ...errors import UnsupportedError
+from ...exchange import Observation, Request, Script, Sight
+from ...tokenizing.model import Model
+from ..workers.mailbox import Mailbox, Notes, Order
+from ..workers.serve_command import Serving
+from .servers import Servers
+
+REPLY_SIGHTS: frozenset[Sight] = frozenset(("reply", "tool_calls", "stream"))
+MASK_SIGHTS: frozenset[Sight] = frozenset(("prompt", "masks"))
+
+_SERVED_NAME = "scripted"
+# Room for the tokens that the model adds to its script.
+_SPARE_TOKENS = 8
+# Every engine takes these. It is asked about any other field.
+_COMMON_FIELDS = {
+    *("messages", "prompt", "tools", "tool_choice", "response_format", "stream", "stop"),
+    *("chat_template_kwargs", "continue_final_message"),
+}
+
+
+class RemoteSubject:
+    exhaustive = False
+
+    def __init__(self, servers: Servers, serving: Serving, model: Model) -> None:
+        self._servers, self._serving, self._model = servers, serving, model
+        self._send = cache(self._send_once)  # several checks ask for the same reply
+        self._requests: dict[str, Request] = {}
+
+    def lacks(self, sight: Sight, request: Request) -> str | None:
+        if sight not in REPLY_SIGHTS | MASK_SIGHTS:
+            return "a real engine does not show what its parser says"
+        if sight in REPLY_SIGHTS and (request.prompt is not None or request.api == "offline"):
+            return "a plain completion comes back whole, with no reasoning apart"
+        if (sight == "tool_calls" or request.forces_a_call) and not self._serving.tool_parser:
+            return "the server has no tool parser; name one with --tool-parser"
+        if request.api == "offline":
+            return "the offline API has no `tool_choice`" if request.forces_a_call else None
+        return codec_for(request).lacks(request)
+
+    def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
+        try:
+            if sight == "prompt":
+                return self._first_mask(request, script)
+            request |= {"stream": True} if sight == "stream" else {}
+            return self._exchange(request, Order(script, resume_at=self._after_closer(script)))[0]
+        except UnsupportedError as error:
+            return Observation(unseen=str(error))
+
+    def _first_mask(self, request: Request, script: Script) -> Observation:
+        """Reasoning has ended if it admits JSON, and neither prose nor the script's opener."""
+        model = self._model
+        brace, word = map(model.tokenizer.convert_tokens_to_ids, "{A")
+        opening = [
+            t for t in script.output_ids[:1] if t in model.added_ids and model.decode([t]).strip()
+        ]
+        order = Order(Script(script.prompt_ids, (brace,), ("{",), None), (brace, word, *opening))
+        seen, notes = self._exchange(request.with_schema({"type": "object"}), order)
+        if notes is None or not notes.allowed:
+            return seen
+        ended = notes.allowed[0] and not any(notes.allowed[1:])
+        # The reply is one token that need not suit the format, so an error in it is no fault.
+        return Observation(prompt_ids=notes.prompt_ids, ended_at=0 if ended else None)
+
+    def _exchange(self, request: Request, order: Order) -> tuple[Observation, Notes | None]:
+        key = repr(request)
+        self._requests[key] = request
+        return self._send(key, order)
+
+    def _send_once(self, key: str, order: Order) -> tuple[Observation, Notes | None]:
+        script = order.script
+        serving, request = self._admitted(self._requests[key], script)
+        limit = len(script.ids) + _SPARE_TOKENS * (script.stop_id is not None)
+        request |= {"model": _SERVED_NAME, "max_tokens": limit}
+        notes: Notes | None
+        if request.api == "offline":
+            sent = request if request.prompt is not None else Request(CODECS["chat"].body(request))
+            seen, notes = Observation(), self._servers.generate(serving, sent, order)
+        else:
+            seen, notes = self._servers.ask(serving, lambda *to: _post(request, order, *to))
+        if notes is None:
+            return seen if seen.error else replace(seen, unseen=_NEVER_REACHED), None
+        unseen = "a grammar steers the model to another message header" * notes.steered
+        return replace(seen, prompt_ids=notes.prompt_ids, tokens=notes.tokens, unseen=unseen), notes
+
+    def _admitted(self, request: Request, script: Script) -> tuple[Serving, Request]:
+        """The flags and the fields that this engine needs for the request."""
+        serving = replace(self._serving, drafts=script.drafting.size)
+        if request.tools and not serving.tool_parser:
+            request |= {"tool_choice": "none"}  # the tools are in the prompt all the same
+        further = {key: value for key, value in request.fields.items() if key not in _COMMON_FIELDS}
+        if not further and request.api == "chat":
+            return serving, request
+        serving, admitted = self._servers.admit(serving, Request(further, request.api))
+        common = {key: value for key, value in request.fields.items() if key not in further}
+        return serving, replace(request, fields=common | admitted.fields)
+
+    def _after_closer(self, script: Script) -> int | None:
+        """Where the model goes on, if the engine writes the closer for it."""
+        text, closer = "", self._model.family.closer
+        for count, piece in enumerate(script.output_texts if closer else (), start=1):
+            text = text[-len(closer or "") :] + piece
+            if closer and closer in text:
+                return count
+        return None
+
+
+_NEVER_REACHED = "the engine answered without asking the model"
+
+
+def _post(
+    request: Request, order: Order, client: Client, mailbox: Mailbox
+) -> tuple[Observation, Notes | None]:
+    with mailbox.post(order) as temperature:
+        return client.send(request | {"temperature": temperature}), mailbox.notes(temperature)

@@ -1,0 +1,109 @@
+"""What the worker can ask of SGLang."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from sglang import __version__
+from sglang.srt.entrypoints.openai.protocol import ChatCompletionRequest
+from sglang.srt.function_call.function_call_parser import FunctionCallParser
+from sglang.srt.parser.reasoning_parser import ReasoningParser
+
+from ....errors import SubjectError, UnsupportedError
+from ....exchange import Request
+from ..adapter import Address, Description, ModelFolder, require_fields
+from ..serve_command import Serving
+from . import harmony
+from .backends import SglangBackend
+from .launch import Model
+from .log import last_words
+from .rehearsal import RehearsalError, rehearse
+from .server import Server
+
+# Its outlines backend can neither stop nor roll back, so there is no contract to hold it to.
+BACKENDS = ("xgrammar", "llguidance")
+
+
+class Adapter:
+    def __init__(self) -> None:
+        self._model: Model | None = None
+        self._servers: dict[str, Server] = {}
+
+    def describe(self) -> Description:
+        return Description(
+            version=__version__,
+            parsers=tuple(ReasoningParser.DetectorMap),
+            tool_parsers=tuple(FunctionCallParser.ToolCallParserEnum),
+            backends=BACKENDS,
+            default_backends={"gate": BACKENDS[:1], "termination": BACKENDS},
+            apis={"python": ("chat", "completions", "responses", "messages", "ollama")},
+        )
+
+    def load_plugin(self, path: str) -> list[str]:
+        raise UnsupportedError("it has no parser plugins")
+
+    def serve(self, model: ModelFolder, serving: Serving) -> Address:
+        if serving.front_end != "python":
+            raise UnsupportedError("only SGLang's Python front end can serve a scripted model")
+        if serving.enable_in_reasoning or serving.content_format != "auto":
+            raise UnsupportedError("SGLang has no flag for that setting")
+        if serving.backend == "auto":
+            serving = replace(serving, backend=BACKENDS[0])
+        loaded = self._load(model)
+        key = repr(serving)  # it may hold a dictionary
+        if key in self._servers and not self._servers[key].answers():
+            self._servers.pop(key).stop()
+        if key not in self._servers:
+            self._servers[key] = _start(loaded, serving)
+        return self._servers[key].address
+
+    def admit(
+        self, model: ModelFolder, serving: Serving, request: Request
+    ) -> tuple[Serving, Request]:
+        fields = dict(request.fields)
+        if (budget := fields.pop("thinking_token_budget", None)) is not None:
+            fields["custom_params"] = {"thinking_budget": budget}
+            serving = replace(serving, strict_thinking=True)
+        admitted = Request(fields, request.api)
+        require_fields(admitted, ChatCompletionRequest.model_fields)
+        needs_harmony = request.api == "responses" and model.model_type == harmony.MODEL_TYPE
+        if needs_harmony and not harmony.is_spoken_by(self._load(model).tokenizer):
+            raise UnsupportedError("SGLang's Responses API needs a harmony model's real tokenizer")
+        return serving, admitted
+
+    def last_words(self, address: Address) -> str:
+        for server in self._servers.values():
+            if server.address == address:
+                server.answers()  # it logs an exception after the 500, and before its next answer
+        return last_words(address)
+
+    def backend(self, name: str, model: ModelFolder) -> SglangBackend:
+        return SglangBackend(name, self._load(model))
+
+    def _load(self, folder: ModelFolder) -> Model:
+        """A vocabulary takes hundreds of megabytes, so only the latest model is kept."""
+        if self._model is None or self._model.folder != folder:
+            while self._servers:
+                self._servers.popitem()[1].stop()
+            self._model = None
+            self._model = Model.load(folder)
+        return self._model
+
+
+def _start(model: Model, serving: Serving) -> Server:
+    try:
+        return _rehearsed(model, serving)
+    except RehearsalError as error:
+        # If a server with no parser fails too, the error is this adapter's, and stops the run.
+        _rehearsed(model, Serving(backend=BACKENDS[0])).stop()
+        raise SubjectError(f"SGLang cannot serve with these flags: {error}") from None
+
+
+def _rehearsed(model: Model, serving: Serving) -> Server:
+    server = Server(model, serving)
+    try:
+        rehearse(server, model)
+    except BaseException:
+        server.stop()
+        raise
+    return server

@@ -1,0 +1,75 @@
+"""vLLM's model executor, with a recital for each request in place of a model."""
+
+from __future__ import annotations
+
+from concurrent.futures import Future
+from typing import Any
+
+from vllm.v1.executor.abstract import Executor
+from vllm.v1.outputs import DraftTokenIds
+
+from . import versions
+from .recital import RECITALS
+
+
+class ScriptedExecutor(Executor):  # type: ignore[misc]
+    def _init_executor(self) -> None:
+        speculation = self.vllm_config.speculative_config
+        self._most_rows = 1 + (speculation.num_speculative_tokens if speculation else 0)
+        self._slots: dict[str, int] = {}  # for each request of this step, how many drafts it has
+
+    @classmethod
+    def supports_async_scheduling(cls) -> bool:
+        return True
+
+    @property
+    def max_concurrent_batches(self) -> int:
+        return 2 if self.scheduler_config.async_scheduling else 1
+
+    def check_health(self) -> None: ...
+
+    def collective_rpc(self, method: str, *_: Any, **__: Any) -> Any:
+        return versions.RUNNER_ANSWERS.get(method, [])
+
+    def execute_model(self, scheduler_output: Any, non_block: bool = False) -> Any:
+        names = scheduler_output.num_scheduled_tokens
+        drafts = scheduler_output.scheduled_spec_decode_tokens
+        self._slots = {name: len(drafts.get(name, ())) for name in names}
+        return _deliver(None if names else versions.runner_output({}), non_block)
+
+    def sample_tokens(self, grammar_output: Any, non_block: bool = False) -> Any:
+        rows = self._rows(grammar_output) if grammar_output else {}
+        sampled = {
+            name: RECITALS[name].step(slots, rows.get(name, {}))
+            for name, slots in self._slots.items()
+        }
+        return _deliver(versions.runner_output(sampled), non_block)
+
+    def take_draft_token_ids(self) -> Any:
+        return DraftTokenIds([*RECITALS], [list(each.drafts) for each in RECITALS.values()])
+
+    def _rows(self, grammar_output: Any) -> dict[str, dict[int, memoryview]]:
+        """A request has a row for each draft and one more. Newer releases pad that to the most."""
+        names, mask = grammar_output.structured_output_request_ids, grammar_output.grammar_bitmask
+        padded = len(mask) == len(names) * self._most_rows
+        rows, first = {}, 0
+        for name in names:
+            numbers = range(first, first + 1 + self._slots[name])
+            rows[name] = {number: memoryview(mask[number]).cast("B") for number in numbers}
+            first += self._most_rows if padded else len(numbers)
+        return rows
+
+
+class _InFlight(Future[Any]):
+    """A step that runs until it is waited for, so the scheduler works ahead as with a GPU."""
+
+    def __init__(self, value: Any) -> None:
+        super().__init__()
+        self._value = value
+
+    def result(self, timeout: float | None = None) -> Any:
+        return self._value
+
+
+def _deliver(value: Any, non_block: bool) -> Any:
+    return _InFlight(value) if non_block else value

@@ -1,0 +1,116 @@
+"""One request in the engine core, and the `Writer` that answers it."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ....exchange import Script
+from .. import wire
+from ..mailbox import Mailbox, Order
+from . import budgets, harmony
+from .sharing import load_tokenizer
+from .writer import Mask, Vocabulary, Writer
+
+_SILENCE = Order(Script((), (), (), None))
+
+
+class Stage:
+    """What the recitals of one engine have in common."""
+
+    def __init__(self, config: Any) -> None:
+        self.config = config
+        self._folder = config.additional_config["mailbox"]
+        self.mailbox = Mailbox(self._folder)
+        tokenizer = load_tokenizer(config.model_config.tokenizer).backend_tokenizer
+        self.speaks_harmony = config.model_config.hf_config.model_type == harmony.MODEL_TYPE
+        self.vocabulary = Vocabulary(
+            stop_ids=tuple(config.additional_config["stop_ids"]),
+            closing_ids=tuple(t for t in map(tokenizer.token_to_id, '"}]') if t is not None),
+            is_blank=lambda token: not tokenizer.decode([token]).strip(),
+            after_stop=harmony.AFTER_STOP if self.speaks_harmony else (),
+        )
+
+    def standing_order(self) -> Order:
+        path = Path(self._folder, "standing.order")
+        return wire.load(path.read_bytes()) if path.exists() else _SILENCE
+
+
+class Recital:
+    def __init__(self, request: Any, stage: Stage) -> None:
+        self.request = request
+        self._mailbox = stage.mailbox
+        order = stage.mailbox.order(request.sampling_params.temperature)
+        self._ordered = order is not None
+        order = order or stage.standing_order()
+        constraint = request.structured_output_request
+        steers = constraint and stage.speaks_harmony
+        self._writer = Writer(
+            order,
+            stage.vocabulary,
+            detour=partial(harmony.detour, constraint) if steers else None,
+            budget=budgets.of(request, stage.config),
+        )
+        self._chunk_ends = set(itertools.accumulate(order.script.chunking))
+        self._held: Any = None
+        self._filled: set[int] = set()  # the rows of this step's mask that the grammar filled
+        self._reported = False
+        self.drafts: Sequence[int] = ()
+        self.keeping = False  # the scheduler is taking a step's tokens into the output
+        if constraint:
+            self._watch(constraint.grammar)
+
+    def step(self, slots: int, rows: dict[int, memoryview]) -> list[int]:
+        """`rows` are this request's rows of the batch's mask, by their number."""
+        masks = [Mask(bits, number in self._filled) for number, bits in rows.items()]
+        self._filled.clear()
+        tokens = self._writer.step(self.drafts[:slots], masks)
+        self.drafts = self._writer.propose()
+        return tokens
+
+    def release(self, output: Any) -> Any:
+        """What the front end gets of a step's output: nothing until a chunk is whole."""
+        # The front end may cut a request short at any time, and will at a stop string.
+        if output.finished or not self._reported or self.request.sampling_params.stop:
+            self._report()
+        if self._held is not None:
+            self._held.new_token_ids += output.new_token_ids
+            self._held.finish_reason = output.finish_reason
+            self._held.stop_reason = output.stop_reason
+            output, self._held = self._held, None
+        kept = self.request.num_output_tokens
+        inside_chunk = kept < max(self._chunk_ends, default=0) and kept not in self._chunk_ends
+        if inside_chunk and not output.finished:
+            self._held = output
+            return None
+        return output
+
+    def _report(self) -> None:
+        self._reported = True
+        if self._ordered:
+            request = self.request
+            notes = self._writer.notes(request.prompt_token_ids, request.num_output_tokens)
+            self._mailbox.report(request.sampling_params.temperature, notes)
+
+    def _watch(self, grammar: Any) -> None:
+        fill, accept = grammar.fill_bitmask, grammar.accept_tokens
+
+        def fill_bitmask(bitmask: Any, row: int) -> None:
+            self._filled.add(row)
+            fill(bitmask, row)
+
+        def accept_tokens(request_id: str, tokens: list[int]) -> bool:
+            accepted: bool = accept(request_id, tokens)
+            if self.keeping:  # any other call tries drafts, and is rolled back
+                kept = self.request.num_output_tokens
+                self._writer.note_advance(kept - len(tokens), kept, accepted)
+            return accepted
+
+        grammar.fill_bitmask, grammar.accept_tokens = fill_bitmask, accept_tokens
+
+
+# The scheduler and the executor meet here. A process has one engine core at most.
+RECITALS: dict[str, Recital] = {}
