@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..engines.protocol import Subject
+from ..errors import HangError, SubjectError
 from ..exchange import Drafting, Observation, Request, Sampled, Script
 from ..guards.text import counted, quoted
 from ..judging.check import Check, states_a_boundary
@@ -88,9 +89,15 @@ def _with_its_sequel(
     if start is None or not answer or not can_obey(trial) or subject.lacks("reply", request):
         return violation
     ids, texts = trial.script.output_ids[start:], trial.script.output_texts[start:]
-    seen = subject.observe(
-        "masks", request, replace(trial.script, output_ids=ids, output_texts=texts)
-    )
+    try:
+        seen = subject.observe(
+            "masks", request, replace(trial.script, output_ids=ids, output_texts=texts)
+        )
+    except HangError:
+        raise
+    except SubjectError as error:
+        got = f"{violation.evidence.got}; the model answers at once, and the client gets {error}"
+        return replace(violation, evidence=replace(violation.evidence, got=got))
     if seen.finish_reason is None or any(record.refused for record in seen.tokens):
         return violation
     # Who asks to see no reasoning cannot miss it, so then only the answer counts.

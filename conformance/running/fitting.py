@@ -64,11 +64,10 @@ def read_engine_prompt(trial: Trial, prompt_ids: Ids) -> Reading:
 def judge_engine_prompt(trial: Trial, reading: Reading) -> Violation | None:
     """Another state is a fault where the request asked for this one outright."""
     wanted, request = assumed_state(trial), trial.request
-    if reading.state == wanted:
+    state = reading.state if reading.certain else "unmarked"
+    if reading.state == wanted and (reading.certain or not request.continue_final_message):
         return None
-    got = (
-        f"the engine's own prompt, which is {reading.state} and ends {quoted(reading.prompt[-40:])}"
-    )
+    got = f"the engine's own prompt, which is {state} and ends {quoted(reading.prompt[-40:])}"
     if request.continue_final_message:
         advice = "Render the last message with the template, and leave it open."
         found = evidence(trial, f"the template's prompt, which is {wanted}", got, advice)

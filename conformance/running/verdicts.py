@@ -40,6 +40,12 @@ def _judge(check: Check, trial: Trial, subject: Subject) -> Violation | None:
         return check.judge(trial, Vetted(subject, trial))
     except RefusedError as error:
         advice = "The template takes this request, and the API can carry it."
-        return Violation(
-            Fault.REFUSED, evidence(trial, "a reply", str(error), advice), binding=True
-        )
+        found, fair = evidence(trial, "a reply", str(error), advice), _is_fair(trial)
+        return Violation(Fault.REFUSED, found, advisory=not fair, binding=fair)
+
+
+def _is_fair(trial: Trial) -> bool:
+    """An engine may decline, openly, to steer a model in a way that it does not offer."""
+    cannot_switch = trial.model.family.switch is None and trial.case.setting == "false"
+    steers = trial.request.fields.keys() & {"thinking_token_budget", "reasoning_effort"}
+    return not (cannot_switch or steers or trial.request.continue_final_message)

@@ -8,7 +8,7 @@ from functools import cache
 from ...apis.client import Client
 from ...apis.codecs import CODECS, codec_for
 from ...errors import UnsupportedError
-from ...exchange import Observation, Request, Script, Sight
+from ...exchange import Observation, Request, Sampled, Script, Sight
 from ...tokenizing.model import Model
 from ..workers.mailbox import Mailbox, Notes, Order
 from ..workers.serve_command import Serving
@@ -20,6 +20,8 @@ MASK_SIGHTS: frozenset[Sight] = frozenset(("prompt", "masks"))
 _SERVED_NAME = "scripted"
 # Room for the tokens that the model adds to its script.
 _SPARE_TOKENS = 8
+_NEVER_REACHED = "the engine answered without asking the model"
+_STEERED = "a grammar steers the model to another message header"
 # Every engine takes these. It is asked about any other field.
 _COMMON_FIELDS = {
     *("messages", "prompt", "tools", "tool_choice", "response_format", "stream", "stop"),
@@ -59,9 +61,7 @@ class RemoteSubject:
         """Reasoning has ended if it admits JSON, and neither prose nor the script's opener."""
         model = self._model
         brace, word = map(model.tokenizer.convert_tokens_to_ids, "{A")
-        opening = [
-            t for t in script.output_ids[:1] if t in model.added_ids and model.decode([t]).strip()
-        ]
+        opening = set(model.encode(model.family.opener or "")[:1]) & set(script.output_ids[:1])
         order = Order(Script(script.prompt_ids, (brace,), ("{",), None), (brace, word, *opening))
         seen, notes = self._exchange(request.with_schema({"type": "object"}), order)
         if notes is None or not notes.allowed:
@@ -78,7 +78,8 @@ class RemoteSubject:
     def _send_once(self, key: str, order: Order) -> tuple[Observation, Notes | None]:
         script = order.script
         serving, request = self._admitted(self._requests[key], script)
-        limit = len(script.ids) + _SPARE_TOKENS * (script.stop_id is not None)
+        spare = _SPARE_TOKENS if script.stop_id is not None else 2 if order.probes else 0
+        limit = len(script.ids) + spare
         request |= {"model": _SERVED_NAME, "max_tokens": limit}
         notes: Notes | None
         if request.api == "offline":
@@ -88,8 +89,11 @@ class RemoteSubject:
             seen, notes = self._servers.ask(serving, lambda *to: _post(request, order, *to))
         if notes is None:
             return seen if seen.error else replace(seen, unseen=_NEVER_REACHED), None
-        unseen = "a grammar steers the model to another message header" * notes.steered
-        return replace(seen, prompt_ids=notes.prompt_ids, tokens=notes.tokens, unseen=unseen), notes
+        seen = replace(seen, prompt_ids=notes.prompt_ids, tokens=notes.tokens)
+        if notes.steered and request.forces_a_call:  # that is how the call is forced
+            refusal = Sampled(len(notes.written), None, masked=True, advanced=False, refused=True)
+            return replace(seen, tokens=(*notes.tokens, refusal)), notes
+        return replace(seen, unseen=_STEERED * notes.steered), notes
 
     def _admitted(self, request: Request, script: Script) -> tuple[Serving, Request]:
         """The flags and the fields that this engine needs for the request."""
@@ -111,9 +115,6 @@ class RemoteSubject:
             if closer and closer in text:
                 return count
         return None
-
-
-_NEVER_REACHED = "the engine answered without asking the model"
 
 
 def _post(

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +23,7 @@ _TICKETS = 2**16
 @dataclass(frozen=True)
 class Order:
     script: Script
-    probes: Ids = ()  # tokens to hold against the first mask
+    probes: Ids = ()  # tokens to hold against the mask that the script starts under
     # Where the engine itself ends reasoning, as a thinking budget does, the model goes on here.
     resume_at: int | None = None
 
@@ -64,6 +64,17 @@ class Mailbox:
         """The model's side. None for a request that another client sent."""
         path = self._path(temperature, "order")
         return wire.load(path.read_bytes()) if path.exists() else None
+
+    def leave_standing(self, *orders: tuple[Ids, Order]) -> None:
+        """For other clients: a request gets the first order whose ids are all in its prompt."""
+        (self._folder / "standing.orders").write_bytes(wire.dump(orders))
+
+    def standing(self, prompt_ids: Sequence[int]) -> Order:
+        """With none that fits, the model stops at once."""
+        path = self._folder / "standing.orders"
+        orders = wire.load(path.read_bytes()) if path.exists() else ()
+        fitting = (order for ids, order in orders if set(ids) <= set(prompt_ids))
+        return next(fitting, Order(Script((), (), (), None)))
 
     def report(self, temperature: float, notes: Notes) -> None:
         """Call it before the client can see the end of the reply. A later call replaces it."""

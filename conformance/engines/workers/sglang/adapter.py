@@ -11,12 +11,12 @@ from sglang.srt.parser.reasoning_parser import ReasoningParser
 
 from ....errors import SubjectError, UnsupportedError
 from ....exchange import Request
+from .. import harmony
 from ..adapter import Address, Description, ModelFolder, require_fields
 from ..serve_command import Serving
-from . import harmony
+from ..server_log import last_words, log_of
 from .backends import SglangBackend
 from .launch import Model
-from .log import last_words
 from .rehearsal import RehearsalError, rehearse
 from .server import Server
 
@@ -75,7 +75,7 @@ class Adapter:
         for server in self._servers.values():
             if server.address == address:
                 server.answers()  # it logs an exception after the 500, and before its next answer
-        return last_words(address)
+        return last_words(log_of(address))
 
     def backend(self, name: str, model: ModelFolder) -> SglangBackend:
         return SglangBackend(name, self._load(model))

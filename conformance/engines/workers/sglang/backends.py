@@ -73,4 +73,4 @@ class SglangMatcher:
         self._constraint = Constraint(req, self._vocab_size)
 
     def mask(self) -> bytes:
-        return self._constraint.masks(())[0].bits or b""
+        return bytes(self._constraint.masks(())[0].bits)

@@ -14,7 +14,7 @@ from sglang.srt.managers.scheduler_components.batch_result_processor import (
 from sglang.srt.sampling.grammar_mask import build_grammar_mask, build_verify_grammar_mask
 from sglang.srt.sampling.host_verify_tree import HostVerifyTree
 
-from .mask import Mask
+from ..vocabulary import Mask
 
 
 class Constraint:
@@ -29,9 +29,9 @@ class Constraint:
         return self._grammar is not None and bool(self._grammar.is_terminated())
 
     def masks(self, drafts: Sequence[int]) -> list[Mask]:
-        """The mask for the next token, and for the token after each draft."""
+        """The mask for the next token, and for the token after each draft; or none at all."""
         if self._grammar is None:
-            return [Mask()] * (len(drafts) + 1)
+            return []
         options = {"vocab_size": self._vocab_size, "device": "cpu"}
         with self.calls_of("fill_vocab_mask") as filled:
             if drafts:
@@ -41,7 +41,7 @@ class Constraint:
             else:
                 built = build_grammar_mask([self._grammar], **options)
         return [
-            Mask(bits.tobytes(), from_grammar=row in filled or not self._wrapped)
+            Mask(bits.tobytes(), filled=row in filled or not self._wrapped)
             for row, bits in enumerate(built.vocab_mask.numpy())
         ]
 

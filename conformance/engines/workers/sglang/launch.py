@@ -12,9 +12,9 @@ from sglang.srt.runtime_context import SpawnRanks
 from sglang.srt.server_args import ServerArgs
 from transformers import PreTrainedTokenizerBase
 
+from .. import harmony
 from ..adapter import ModelFolder
 from ..serve_command import Serving
-from . import harmony
 
 HOST = "127.0.0.1"
 MODEL_NAME = "scripted"

@@ -14,8 +14,8 @@ from unittest.mock import patch
 
 from sglang.srt.managers import io_struct, tokenizer_manager
 
+from ..mailbox import Mailbox
 from .launch import Model
-from .orders import Orders
 from .scheduler import ScriptedScheduler
 
 
@@ -23,10 +23,10 @@ class Manager(tokenizer_manager.TokenizerManager):  # type: ignore[misc]
     tokenizer_ipc_name = None
 
     def __init__(
-        self, server_args: Any, port_args: None, *, model: Model, orders: Orders, drafts: int
+        self, server_args: Any, port_args: None, *, model: Model, mailbox: Mailbox, drafts: int
     ) -> None:
         self._model = model
-        self._scheduler = ScriptedScheduler(server_args, model, orders, drafts)
+        self._scheduler = ScriptedScheduler(server_args, model, mailbox, drafts)
         self._inbox: list[Any] = []
         self._work = asyncio.Event()
         with patch.object(tokenizer_manager, "get_text_tokenizer", return_value=model.tokenizer):

@@ -10,8 +10,8 @@ from http import HTTPStatus
 
 from ....exchange import Drafting, Script
 from ..mailbox import Mailbox, Order
+from ..server_log import last_words, log_of
 from .launch import MODEL_NAME, Model
-from .log import last_words
 from .server import NO_ANSWER, Server
 
 _TEXT = "12 34"
@@ -23,7 +23,7 @@ class RehearsalError(Exception):
 
 def rehearse(server: Server, model: Model) -> None:
     if not server.started():
-        raise RehearsalError(last_words(server.address) or "it stopped while it started")
+        raise RehearsalError(last_words(log_of(server.address)) or "it stopped while it started")
     ids = tuple(model.tokenizer.encode(_TEXT, add_special_tokens=False))
     script = Script(ids, ids, ("",) * len(ids), model.folder.stop_ids[0], drafting=Drafting(1))
     mailbox = Mailbox(server.address.mailbox)
@@ -36,9 +36,9 @@ def rehearse(server: Server, model: Model) -> None:
         no_grammars = "regex" in options and status == HTTPStatus.BAD_REQUEST
         if notes is None or not (no_grammars or (status == HTTPStatus.OK and notes.written)):
             raise RehearsalError(
-                last_words(server.address) or f"a completion was answered {reply!r:.200}"
+                last_words(log_of(server.address)) or f"a completion was answered {reply!r:.200}"
             )
-        if words := last_words(server.address):
+        if words := last_words(log_of(server.address)):
             raise RehearsalError(words)
 
 
@@ -46,4 +46,6 @@ def _complete(server: Server, fields: dict[str, object]) -> tuple[int, bytes]:
     try:
         return server.request("POST", "/v1/completions", json.dumps(fields))
     except NO_ANSWER as error:
-        raise RehearsalError(last_words(server.address) or f"it gave no answer: {error}") from None
+        raise RehearsalError(
+            last_words(log_of(server.address)) or f"it gave no answer: {error}"
+        ) from None

@@ -19,13 +19,13 @@ from sglang.srt.entrypoints.http_server import _setup_and_run_http_server
 from sglang.srt.runtime_context import publish
 from sglang.srt.utils import configure_logger, kill_itself_when_parent_died
 
+from .. import harmony
 from ..adapter import Address
+from ..mailbox import Mailbox
 from ..serve_command import Serving
-from . import harmony
+from ..server_log import log_of
 from .launch import HOST, PLACEMENT, Model, server_args
-from .log import log_of
 from .manager import Manager
-from .orders import Orders
 
 NO_ANSWER = (OSError, HTTPException)
 _SECONDS = 60
@@ -73,9 +73,9 @@ class Server:
         configure_logger(args)
         args.resolve_once()
         publish(args, **PLACEMENT)
-        orders = Orders(self.address.mailbox)
+        mailbox = Mailbox(self.address.mailbox)
         manager, templates = init_tokenizer_manager(
-            args, None, partial(Manager, model=model, orders=orders, drafts=serving.drafts)
+            args, None, partial(Manager, model=model, mailbox=mailbox, drafts=serving.drafts)
         )
         _setup_and_run_http_server(
             args,

@@ -14,13 +14,14 @@ from vllm.utils.import_utils import import_from_path
 
 from ....errors import UnsupportedError
 from ....exchange import Request
+from .. import harmony, server_log
 from ..adapter import Address, Description, ModelFolder, require_fields
 from ..mailbox import Notes, Order
 from ..serve_command import ServeCommand, Serving
-from . import flags, harmony, logs, rehearsal, sharing, versions, weightless
+from . import flags, harmony_models, rehearsal, sharing, versions, weightless
 from .grammars import VllmBackend
 from .offline import SAMPLING_FIELDS, Offline
-from .server import Server, log_of
+from .server import Server
 
 Engine = TypeVar("Engine", Server, Offline)
 
@@ -57,7 +58,7 @@ class Adapter:
         if serving.front_end not in versions.apis():
             raise UnsupportedError(f"this vLLM has no {serving.front_end} front end to check")
         if serving.front_end == "rust" and model.model_type == harmony.MODEL_TYPE:
-            serving = harmony.without_parsers(serving)
+            serving = harmony_models.without_parsers(serving)
         return self._engine(Server, model, serving).address
 
     def admit(
@@ -70,7 +71,7 @@ class Adapter:
     def last_words(self, address: Address) -> str:
         for engine in self._engines.values():
             engine.healthy()  # a server may log an error only after its reply, and this waits
-        return logs.last_words(log_of(address))
+        return server_log.last_words(server_log.log_of(address))
 
     def generate(
         self, model: ModelFolder, serving: Serving, request: Request, order: Order
@@ -94,8 +95,8 @@ class Adapter:
                 raise UnsupportedError(
                     "vLLM serves Mistral models with Mistral's own tokenizer files"
                 )
-            if harmony.is_needed(model, serving):
-                harmony.provide_vocabulary(model.path)
+            if harmony_models.is_needed(model, serving):
+                harmony_models.provide_vocabulary(model.path)
             sharing.read_ahead(model)
             self._engines[key] = kind(model, serving)
         return cast(Engine, self._engines[key])

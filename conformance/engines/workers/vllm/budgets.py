@@ -15,8 +15,8 @@ from vllm.config.reasoning import ReasoningConfig
 from vllm.reasoning import ReasoningParserManager
 
 from ..serve_command import Serving
+from ..writer import Budget
 from . import versions
-from .writer import Budget
 
 _CPU = torch.device("cpu")
 
@@ -55,7 +55,7 @@ def _in_sampler(state_class: Any, request: Any, config: Any) -> Budget:
         input_ids=zero,
     )
 
-    def forced(written: Sequence[int]) -> int | None:
+    def forced(written: Sequence[int], mask: object) -> int | None:
         tokens = [*request.prompt_token_ids, *written]
         requests.all_token_ids, requests.total_len = np.array([tokens]), [len(tokens)]
         logits = _even_logits(config)
@@ -69,7 +69,7 @@ def _in_holder(holder_class: Any, request: Any, config: Any) -> Budget:
     holder = holder_class(config.reasoning_config, 1, 0, _CPU, False)
     holder.sync_batch(_arrival(request, []))
 
-    def forced(written: Sequence[int]) -> int | None:
+    def forced(written: Sequence[int], mask: object) -> int | None:
         holder.update_state([list(written)], None)
         return _raised(holder.apply_to_logits(_even_logits(config), False, None))
 
@@ -80,7 +80,7 @@ def _in_logits_processor(request: Any, config: Any) -> Budget:
     processor = versions.find("ThinkingTokenBudgetLogitsProcessor")(config, _CPU, False)
     output: list[int] = []
 
-    def forced(written: Sequence[int]) -> int | None:
+    def forced(written: Sequence[int], mask: object) -> int | None:
         output[:] = written
         processor.update_state(None if written else _arrival(request, output))
         return _raised(processor.apply(_even_logits(config)))

@@ -14,8 +14,8 @@ from vllm.v1.structured_output.backend_types import StructuredOutputOptions
 from ....errors import UnsupportedError
 from ....exchange import Grammar
 from ..adapter import ModelFolder
+from ..vocabulary import Mask
 from . import versions
-from .writer import Mask
 
 # A backend can roll back only as many tokens as there are drafts.
 _DRAFTS = 8

@@ -19,7 +19,8 @@ from ....exchange import Request
 from ..adapter import ModelFolder
 from ..mailbox import Mailbox, Notes, Order
 from ..serve_command import Serving
-from . import logs, settings
+from ..server_log import last_words
+from . import settings
 from .child import Child
 
 # The fields of a chat request that `SamplingParams` takes under the same name.
@@ -55,7 +56,7 @@ class Offline:
                 self._broken = True
             notes = self._mailbox.notes(temperature)
         if self._broken or notes is None:
-            raise SubjectError(logs.last_words(self._log) or "the request never reached the model")
+            raise SubjectError(last_words(self._log) or "the request never reached the model")
         return notes
 
     def stop(self) -> None:

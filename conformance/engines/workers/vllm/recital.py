@@ -5,17 +5,14 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from ....exchange import Script
-from .. import wire
-from ..mailbox import Mailbox, Order
-from . import budgets, harmony
+from .. import harmony
+from ..mailbox import Mailbox
+from ..vocabulary import Mask, Vocabulary
+from ..writer import Writer
+from . import budgets, harmony_models
 from .sharing import load_tokenizer
-from .writer import Mask, Vocabulary, Writer
-
-_SILENCE = Order(Script((), (), (), None))
 
 
 class Stage:
@@ -23,20 +20,13 @@ class Stage:
 
     def __init__(self, config: Any) -> None:
         self.config = config
-        self._folder = config.additional_config["mailbox"]
-        self.mailbox = Mailbox(self._folder)
-        tokenizer = load_tokenizer(config.model_config.tokenizer).backend_tokenizer
+        self.mailbox = Mailbox(config.additional_config["mailbox"])
         self.speaks_harmony = config.model_config.hf_config.model_type == harmony.MODEL_TYPE
-        self.vocabulary = Vocabulary(
-            stop_ids=tuple(config.additional_config["stop_ids"]),
-            closing_ids=tuple(t for t in map(tokenizer.token_to_id, '"}]') if t is not None),
-            is_blank=lambda token: not tokenizer.decode([token]).strip(),
-            after_stop=harmony.AFTER_STOP if self.speaks_harmony else (),
+        self.vocabulary = Vocabulary.of(
+            load_tokenizer(config.model_config.tokenizer),
+            tuple(config.additional_config["stop_ids"]),
+            harmony_models.AFTER_STOP if self.speaks_harmony else (),
         )
-
-    def standing_order(self) -> Order:
-        path = Path(self._folder, "standing.order")
-        return wire.load(path.read_bytes()) if path.exists() else _SILENCE
 
 
 class Recital:
@@ -45,13 +35,13 @@ class Recital:
         self._mailbox = stage.mailbox
         order = stage.mailbox.order(request.sampling_params.temperature)
         self._ordered = order is not None
-        order = order or stage.standing_order()
+        order = order or stage.mailbox.standing(request.prompt_token_ids)
         constraint = request.structured_output_request
         steers = constraint and stage.speaks_harmony
         self._writer = Writer(
             order,
             stage.vocabulary,
-            detour=partial(harmony.detour, constraint) if steers else None,
+            detour=partial(harmony_models.detour, constraint) if steers else None,
             budget=budgets.of(request, stage.config),
         )
         self._chunk_ends = set(itertools.accumulate(order.script.chunking))

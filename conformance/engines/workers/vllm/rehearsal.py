@@ -17,8 +17,9 @@ from ....exchange import Drafting, Request, Script
 from ..adapter import ModelFolder
 from ..mailbox import Mailbox, Notes, Order
 from ..serve_command import Serving
-from . import logs, weightless
-from .server import Server, log_of
+from ..server_log import last_words, log_of
+from . import weightless
+from .server import Server
 from .sharing import load_tokenizer
 
 _TEXT = '{"a":1}'
@@ -50,7 +51,7 @@ def _post(server: Server, request: Request, script: Script) -> tuple[Any, Notes]
         status, reply = server.ask("POST", "/v1/chat/completions", json.dumps(body))
         notes = mailbox.notes(temperature)
     if status != 200 or notes is None:
-        cause = logs.last_words(log_of(server.address))
+        cause = last_words(log_of(server.address))
         raise RuntimeError(f"a request with no parser got HTTP {status}: {cause}")
     return json.loads(reply), notes
 

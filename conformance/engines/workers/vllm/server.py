@@ -8,7 +8,6 @@ import socket
 import tempfile
 import time
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 from vllm.entrypoints.cli.serve import ServeSubcommand
@@ -16,16 +15,13 @@ from vllm.entrypoints.cli.serve import ServeSubcommand
 from ....errors import SubjectError, UnsupportedError
 from ..adapter import Address, ModelFolder
 from ..serve_command import Serving
-from . import deltas, flags, logs, settings
+from ..server_log import last_words, log_of
+from . import deltas, flags, settings
 from .child import Child
 
 _HOST = "127.0.0.1"
 _SECONDS_BETWEEN_LOOKS = 0.05
 _SECONDS_TO_ANSWER = 60  # after that, it has hung
-
-
-def log_of(address: Address) -> Path:
-    return Path(address.mailbox, "server.log")
 
 
 class Server:
@@ -40,7 +36,7 @@ class Server:
             while not self.healthy():
                 if not self._child.alive:
                     self.stop()
-                    cause = logs.last_words(log_of(self.address))
+                    cause = last_words(log_of(self.address))
                     if serving.front_end == "rust" and "is not registered" in cause:
                         raise UnsupportedError(f"in vLLM's Rust front end, {cause}")
                     raise SubjectError(f"the server does not start: {cause}")

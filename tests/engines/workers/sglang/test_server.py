@@ -13,7 +13,6 @@ import pytest
 from running import embedded_model
 
 from thinkcheck.engines.remote import RemoteEngine
-from thinkcheck.engines.workers import wire
 from thinkcheck.engines.workers.mailbox import Mailbox, Order
 from thinkcheck.engines.workers.serve_command import Serving
 from thinkcheck.errors import SubjectError
@@ -145,7 +144,7 @@ def test_another_client_gets_the_standing_order_within_its_schema(client):
     address = client.serve()
     assert not message(post(address, CHAT))["content"]
     order = Order(client.script(THOUGHT + "Oslo"))
-    Path(address.mailbox, "standing.order").write_bytes(wire.dump(order))
+    Mailbox(address.mailbox).leave_standing(((), order))
     reply = post(address, CHAT, response_format=JSON_FORMAT)
     assert json.loads(message(reply)["content"]) == {"code": "x"}
 

@@ -7,14 +7,12 @@ import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
 from thinkcheck.engines.remote.process import WorkerProcess
-from thinkcheck.engines.workers import wire
 from thinkcheck.engines.workers.adapter import ModelFolder
 from thinkcheck.engines.workers.mailbox import Mailbox, Order
 from thinkcheck.engines.workers.serve_command import Serving
@@ -162,7 +160,7 @@ def test_a_thinking_budget_forces_the_closer(vllm):
 def test_another_client_gets_the_standing_order_as_far_as_its_schema_allows(vllm):
     address = vllm.serve()
     assert not content(send(address, CHAT.fields))
-    Path(address.mailbox, "standing.order").write_bytes(wire.dump(vllm.order("Hm</think>Oslo")))
+    Mailbox(address.mailbox).leave_standing(((), vllm.order("Hm</think>Oslo")))
     schema = {"type": "object", "properties": {"code": {"enum": ["a b"]}}, "required": ["code"]}
     assert content(send(address, CHAT.fields)) == "Oslo"
     assert json.loads(content(send(address, CHAT.with_schema(schema).fields))) == {"code": "a b"}

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import base64
 import itertools
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from ....errors import UnsupportedError
 from ..adapter import ModelFolder
+from ..harmony import MODEL_TYPE, is_spoken_by, write_vocabulary
 from ..serve_command import Serving
+from ..vocabulary import Mask
+from ..writer import SteeredError
 from .sharing import load_tokenizer
-from .writer import Mask, SteeredError
 
-MODEL_TYPE = "gpt_oss"
 # Harmony fixes its token ids.
 _RETURN, _CONSTRAIN, _CHANNEL = 200002, 200003, 200005
 _START, _END, _MESSAGE = 200006, 200007, 200008
@@ -25,7 +24,6 @@ _SPACE, _JSON, _FINAL, _ASSISTANT = 220, 4108, 17196, 173781
 AFTER_STOP = (_START, _ASSISTANT, _CHANNEL, _FINAL, _MESSAGE, _RETURN)
 # How the model says in a header that JSON follows.
 _AS_JSON = (_SPACE, _CONSTRAIN, _JSON)
-_ORDINARY_TOKENS = 199998
 _HEADER_CHOICES = 64
 
 
@@ -41,25 +39,9 @@ def without_parsers(serving: Serving) -> Serving:
 
 
 def provide_vocabulary(folder: str) -> None:
-    """Harmony would download its vocabulary. The tokenizer has it too; harmony checks the hash."""
-    tokenizer = load_tokenizer(folder).backend_tokenizer
-    if tokenizer.get_vocab_size(with_added_tokens=False) != _ORDINARY_TOKENS:
+    if not is_spoken_by(tokenizer := load_tokenizer(folder)):
         raise UnsupportedError("vLLM needs the real tokenizer of a harmony model")
-    file = Path(os.environ["TIKTOKEN_ENCODINGS_BASE"], "o200k_base.tiktoken")
-    if not file.exists():
-        file.write_bytes(_as_tiktoken(tokenizer.get_vocab(with_added_tokens=False)))
-
-
-def _as_tiktoken(vocabulary: dict[str, int]) -> bytes:
-    visible = [*range(33, 127), *range(161, 173), *range(174, 256)]
-    hidden = [byte for byte in range(256) if byte not in visible]
-    byte_of = {chr(byte): byte for byte in visible}
-    byte_of |= {chr(256 + place): byte for place, byte in enumerate(hidden)}
-    ranks = sorted(vocabulary.items(), key=lambda entry: entry[1])
-    return b"".join(
-        b"%s %d\n" % (base64.b64encode(bytes(map(byte_of.__getitem__, text))), rank)
-        for text, rank in ranks
-    )
+    write_vocabulary(tokenizer, os.environ["TIKTOKEN_ENCODINGS_BASE"])
 
 
 def detour(

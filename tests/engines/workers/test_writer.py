@@ -4,11 +4,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thinkcheck.engines.workers.mailbox import Order
-from thinkcheck.engines.workers.vllm.writer import Mask, SteeredError, Vocabulary, Writer
+from thinkcheck.engines.workers.vocabulary import Mask, Vocabulary
+from thinkcheck.engines.workers.writer import SteeredError, Writer
 from thinkcheck.exchange import Drafting, Sampled, Script
 
 BLANK, QUOTE, OTHER_STOP, STOP = 8, 12, 14, 15
-VOCABULARY = Vocabulary((STOP, OTHER_STOP), (QUOTE,), lambda token: token == BLANK)
+SPACED, TRIMMED = 10, 11
+TEXTS = {BLANK: " ", QUOTE: '"', SPACED: " x", TRIMMED: "x"}
+VOCABULARY = Vocabulary(
+    (STOP, OTHER_STOP),
+    lambda token: TEXTS.get(token, "?"),
+    lambda text: [token for token, own in TEXTS.items() if own == text],
+)
 
 
 def order_of(*texts, drafting=None, **options):
@@ -133,6 +140,26 @@ def test_being_steered_is_no_refusal():
 
 def test_after_a_forced_token_the_model_resumes_and_the_records_line_up():
     order = order_of(*"abcd", resume_at=3)
-    writer = Writer(order, VOCABULARY, budget=lambda written: 9 if len(written) == 1 else None)
+    writer = Writer(order, VOCABULARY, budget=lambda written, _: 9 if len(written) == 1 else None)
     assert write(writer, 4) == [0, 9, 3, STOP]
     assert len(notes(writer).tokens) == len(order.script.ids)
+
+
+def test_whitespace_that_a_grammar_dictates_is_written_and_is_no_refusal():
+    writer = Writer(order_of("{", probes=(0, 1)), VOCABULARY)
+    assert writer.step((), [mask(BLANK, SPACED)]) == [BLANK]
+    assert writer.step((), [mask(0)]) == [0]
+    assert [record.refused for record in notes(writer).tokens] == [False]
+    assert notes(writer).allowed == (True, False)
+
+
+def test_whitespace_that_a_grammar_only_allows_does_not_put_off_a_refusal():
+    writer = writer_of("a")
+    assert writer.step((), [mask(BLANK, QUOTE)]) == [QUOTE]
+    assert notes(writer).tokens[0].refused
+
+
+def test_a_token_loses_the_whitespace_that_a_grammar_forbids():
+    writer = Writer(Order(Script((), (SPACED,), (" x",), STOP)), VOCABULARY)
+    assert writer.step((), [mask(TRIMMED)]) == [TRIMMED]
+    assert not notes(writer).tokens[0].refused

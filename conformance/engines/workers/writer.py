@@ -5,52 +5,12 @@ Nothing here knows an engine.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from ....exchange import Ids, Sampled
-from ..mailbox import Notes, Order
-
-
-@dataclass(frozen=True)
-class Mask:
-    """A bit for each token, the lowest first."""
-
-    bits: bytes | memoryview
-    filled: bool = True  # by a grammar; an engine also hands out masks that only stand in for one
-
-    def __contains__(self, token: int) -> bool:
-        return bool(self.bits[token // 8] >> token % 8 & 1)
-
-    def __iter__(self) -> Iterator[int]:
-        for place, byte in enumerate(self.bits):
-            if byte:
-                yield from (place * 8 + bit for bit in range(8) if byte >> bit & 1)
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """What the model needs to end a request without its script."""
-
-    stop_ids: Ids
-    closing_ids: Ids  # tokens that bring the end of a document nearer, the best first
-    is_blank: Callable[[int], bool]
-    after_stop: Ids = ()  # what it repeats when its stop token is ignored; by default, that token
-
-    def way_out(self, written: Sequence[int], mask: Mask | None) -> int:
-        wishes = (*self.stop_ids, *self.closing_ids)
-        if self.after_stop and (stops := [n for n, t in enumerate(written) if t in self.stop_ids]):
-            wishes = (
-                self.after_stop[(len(written) - stops[0] - 1) % len(self.after_stop)],
-                *wishes,
-            )
-        if mask is None:
-            return wishes[0]
-        for token in wishes:
-            if token in mask:
-                return token
-        visible = (token for token in mask if not self.is_blank(token))
-        return next(visible, next(iter(mask), self.stop_ids[0]))
+from ...exchange import Ids, Sampled
+from .mailbox import Notes, Order
+from .vocabulary import Mask, Vocabulary
 
 
 class SteeredError(Exception):
@@ -60,8 +20,8 @@ class SteeredError(Exception):
 # Given the tokens written, how many of them the grammar has yet to see, the refused token and the
 # mask: the token to write first, if that clears the way. It may raise SteeredError.
 Detour = Callable[[Sequence[int], int, int, Mask], "int | None"]
-# Given the tokens written: the token that the engine forces next, if any.
-Budget = Callable[[Sequence[int]], "int | None"]
+# Given the tokens written and the mask: the token that the engine forces next, if any.
+Budget = Callable[[Sequence[int], "Mask | None"], "int | None"]
 
 
 class Writer:
@@ -94,8 +54,6 @@ class Writer:
     def step(self, drafts: Sequence[int], masks: Sequence[Mask]) -> list[int]:
         """Keep the drafts that the model would have written, and add one token."""
         start = len(self._written)
-        if not self._steps:
-            self._allowed = tuple(not masks or probe in masks[0] for probe in self._order.probes)
         for slot, draft in enumerate([*drafts, None]):
             token, place = self._choose(slot, draft, masks[slot] if masks else None)
             self._written.append(token)
@@ -130,16 +88,25 @@ class Writer:
         )
 
     def _choose(self, slot: int, draft: int | None, mask: Mask | None) -> tuple[int, int | None]:
-        forced = self._budget(self._written) if self._budget else None
+        forced = self._budget(self._written, mask) if self._budget else None
         if forced is not None and forced != self._wanted():
             while len(self._records) < (self._order.resume_at or 0) and not self._gave_up:
                 self._record(None, masked=False)  # passed over, but the records must line up
             return forced, None
         while (token := self._wanted()) is not None:
             place, drafted = len(self._records), slot if token == draft else None
+            if not place:
+                self._allowed = tuple(mask is None or one in mask for one in self._order.probes)
             if mask is None or token in mask or token == forced:
                 self._record(drafted, masked=mask is not None and mask.filled)
                 return token, place
+            # A grammar may have its own idea of whitespace, and a model obliges.
+            if (trimmed := self._vocabulary.trimmed(token)) in mask:
+                self._record(None, masked=mask.filled)
+                return trimmed, place
+            is_blank = "".join(self._order.script.output_texts[place : place + 1]).isspace()
+            if not is_blank and (blank := self._vocabulary.dictated_blank(mask)) is not None:
+                return blank, None
             try:
                 first = self._detour(self._written, slot, token, mask) if self._detour else None
             except SteeredError:
@@ -148,8 +115,7 @@ class Writer:
             if first is not None:
                 return first, None
             self._record(drafted, masked=True, refused=True)
-            text = "".join(self._order.script.output_texts[place : place + 1])
-            self._gave_up = not text.isspace()
+            self._gave_up = not is_blank
         return self._vocabulary.way_out(self._written, mask), None
 
     def _wanted(self) -> int | None:

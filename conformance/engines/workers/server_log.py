@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-# A line may name its process, and then its level, time and origin.
-_PREFIX = re.compile(r"^(\(\w+ pid=\d+\) )?([A-Z]+ [\d-]+ [\d:.]+ \[\S+\] )?", re.MULTILINE)
+from .adapter import Address
+
+# A line may name its process, then its level, time and origin, then an exception group's margin.
+_PREFIX = re.compile(r"^(\(\w+ pid=\d+\) )?([A-Z]+ [\d-]+ [\d:.]+ \[\S+\] )?( +\| )?", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # The last frame of a traceback, its lines of source, and the exception.
 _RAISED = re.compile(
@@ -22,6 +24,10 @@ _ECHOES = re.compile(
     r"|^SystemExit|\(in empty_cache,"
 )
 _FOLDERS = re.compile(r"(?<![\w<|/])(?:/[\w.-]+)+/")
+
+
+def log_of(address: Address) -> Path:
+    return Path(address.mailbox, "server.log")
 
 
 def last_words(log: Path) -> str:

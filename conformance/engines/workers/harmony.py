@@ -8,15 +8,19 @@ from pathlib import Path
 from typing import Any
 
 MODEL_TYPE = "gpt_oss"
-_CHANNEL = 200005  # harmony fixes its token ids
+_ORDINARY_TOKENS = 199998
 
 
 def is_spoken_by(tokenizer: Any) -> bool:
-    return bool(tokenizer.convert_tokens_to_ids("<|channel|>") == _CHANNEL)
+    """Harmony fixes its token ids, so no stand-in will do."""
+    size = tokenizer.backend_tokenizer.get_vocab_size(with_added_tokens=False)
+    return bool(size == _ORDINARY_TOKENS)
 
 
 def write_vocabulary(tokenizer: Any, folder: str) -> None:
     """The tokenizer holds the same vocabulary. Harmony checks the file's hash."""
+    if (file := Path(folder, "o200k_base.tiktoken")).exists():
+        return
     visible = [*range(33, 127), *range(161, 173), *range(174, 256)]
     hidden = [byte for byte in range(256) if byte not in visible]
     byte_of = {chr(byte): byte for byte in visible}
@@ -26,7 +30,7 @@ def write_vocabulary(tokenizer: Any, folder: str) -> None:
         b"%s %d\n" % (base64.b64encode(bytes(map(byte_of.__getitem__, text))), rank)
         for text, rank in sorted(vocabulary.items(), key=lambda entry: entry[1])
     ]
-    Path(folder, "o200k_base.tiktoken").write_bytes(b"".join(lines))
+    file.write_bytes(b"".join(lines))
 
 
 def look_only_in(folder: str) -> None:
