@@ -16,6 +16,7 @@ from ..judging.scripts import closer_in_slot, draftings, first_refusal, in_place
 from ..judging.trial import Trial
 from ..judging.violation import Violation, evidence, sampled_tokens
 from ..results.faults import Fault
+from ..suite.case_file import CaseEntry
 
 _EXPECTED = "any reasoning, and then nothing but a call"
 _ADVICE = {
@@ -25,13 +26,19 @@ _ADVICE = {
 }
 
 
+def _applies(entry: CaseEntry) -> bool:
+    """A grammar may well refuse arguments that are no object."""
+    calls = entry.expect.tool_calls or []
+    return entry.forces_a_call and {type(call.arguments) for call in calls} == {dict}
+
+
 @Check(
     "forced",
     "with tool_choice required or named, prose is refused and the reasoning survives",
     needs="masks",
     rank=65,
     for_each_backend=True,
-    applies=lambda entry: entry.forces_a_call and bool(entry.expect.tool_calls),
+    applies=_applies,
 )
 def check_forced(trial: Trial, subject: Subject) -> Violation | None:
     prose = in_place_of_the_call(trial)

@@ -138,7 +138,7 @@ def text_of(pieces: list[str | Plain]) -> str:
 
 class Call(FileModel):
     name: str = Field(min_length=1)
-    arguments: JsonObject = {}
+    arguments: JsonValue = {}
 
 
 class Expect(FileModel):
