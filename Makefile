@@ -46,6 +46,12 @@ schemas: $(READY) ## Write the JSON Schemas in docs/schemas from the models
 bench: $(READY) ## Measure speed and memory against the targets
 	$(BIN)/python benchmarks/speed.py $(MODELS)
 	$(BIN)/python benchmarks/report.py
+ifneq ($(MODELS),)
+	for name in vllm-0.35.0 sglang-1.0.1; do \
+		$(BIN)/thinkcheck env create $${name%-*}==$${name#*-} $(CACHE)/$$name >/dev/null && \
+		$(BIN)/python benchmarks/engines.py $(MODELS) $${name%-*} $(CACHE)/$$name || exit; \
+	done
+endif
 
 bench-peers: $(READY) ## Measure beside canitoolcall and vLLM's own parsers
 	$(BIN)/thinkcheck env create vllm==0.35.0 $(CACHE)/vllm-0.35.0

@@ -7,7 +7,6 @@ MODELS is a folder of real tokenizers; without it, the rows that need them are l
 
 import compileall
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -15,6 +14,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from processes import measure, row
 from token_cost import microseconds_per_token, parser_on
 
 import thinkcheck.parsers
@@ -33,23 +33,8 @@ for folder in sys.argv[1:]:
 """
 
 
-def measure(*arguments: object) -> tuple[float, float]:
-    """The seconds and the peak gigabytes of one Python process."""
-    start = time.perf_counter()
-    command = [sys.executable, *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"{command} failed"
-    return time.perf_counter() - start, usage.ru_maxrss / 2**20
-
-
 def best(*arguments: object) -> float:
     return min(measure(*arguments)[0] for _ in range(REPEATS))
-
-
-def row(what: str, value: float, limit: float, unit: str, note: str = "") -> None:
-    verdict = "met" if value <= limit else "MISSED"
-    print(f"| {what} | {value:.2f} {unit}{note} | ≤ {limit:g} {unit} | {verdict} |", flush=True)
 
 
 def commands(models: Path | None) -> None:
@@ -59,7 +44,7 @@ def commands(models: Path | None) -> None:
         floor = best("-c", FLOOR, *(models / name for name in MAIN_FAMILIES))
         four = best(*real, *(f"--family={name}" for name in MAIN_FAMILIES))
         row("four main families, real", four / floor, 1.5, "×", f" ({four:.1f} s / {floor:.1f} s)")
-        seconds, gigabytes = measure(*real)
+        seconds, gigabytes = measure(*real, watch_memory=True)
         row("peak memory, all families, real", gigabytes, 1.5, "GB", f" (in {seconds:.0f} s)")
     embedded = (*kit, "run", "--tokenizers=embedded")
     imports = best("-c", "from transformers import PreTrainedTokenizerFast")

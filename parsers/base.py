@@ -99,6 +99,10 @@ class TextParser(ABC):
 
 def hold_back(text: str, markers: Sequence[str]) -> tuple[str, str]:
     """Split off the longest ending of the text that may be the start of a marker."""
-    sizes = (n for marker in markers for n in range(len(marker)) if text.endswith(marker[:n]))
-    start = len(text) - max(sizes)
+    start = len(text)
+    for marker in markers:
+        place = text.find(marker[0], max(len(text) - len(marker) + 1, 0), start)
+        while place >= 0 and not marker.startswith(text[place:]):
+            place = text.find(marker[0], place + 1, start)
+        start = start if place < 0 else place
     return text[:start], text[start:]

@@ -7,7 +7,7 @@ from functools import partial
 from ..engines.protocol import Subject
 from ..judging.check import Check
 from ..judging.replies import judge_calls
-from ..judging.streams import judge_streams
+from ..judging.streams import judge_streams, streams_of
 from ..judging.trial import Trial
 from ..judging.violation import Violation
 
@@ -21,4 +21,5 @@ from ..judging.violation import Violation
 )
 def check_calls(trial: Trial, subject: Subject) -> Violation | None:
     whole = subject.observe("tool_calls", trial.request, trial.script)
-    return judge_calls(trial, whole) or judge_streams(trial, subject, partial(judge_calls, trial))
+    judge = partial(judge_calls, trial)
+    return judge(whole) or judge_streams(trial, subject, streams_of(trial, subject), judge)

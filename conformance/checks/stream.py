@@ -9,7 +9,7 @@ from ..exchange import Observation
 from ..judging.check import Check, states_a_split
 from ..judging.replies import judge_loss, judge_sameness, judge_text
 from ..judging.sides import blame_the_prompt
-from ..judging.streams import judge_streams
+from ..judging.streams import judge_streams, streams_of
 from ..judging.trial import Trial
 from ..judging.violation import Violation
 
@@ -22,18 +22,18 @@ from ..judging.violation import Violation
     applies=states_a_split,
 )
 def check_stream(trial: Trial, subject: Subject) -> Violation | None:
-    chosen = judge_streams(trial, subject, partial(judge_text, trial, subject))
-    if trial.leaves_a_choice(chosen) and (binding := _check_any_choice(trial, subject)):
-        return binding
+    stream = streams_of(trial, subject)
+    chosen = judge_streams(trial, subject, stream, partial(judge_text, trial, subject))
+    if trial.leaves_a_choice(chosen):
+        has_whole = not subject.lacks("reply", trial.request)
+        whole = subject.observe("reply", trial.request, trial.script) if has_whole else None
+        any_choice = partial(_judge_any_choice, trial, subject, whole)
+        chosen = judge_streams(trial, subject, stream, any_choice) or chosen
     return chosen and blame_the_prompt(trial, subject, chosen)
 
 
-def _check_any_choice(trial: Trial, subject: Subject) -> Violation | None:
-    has_whole = not subject.lacks("reply", trial.request)
-    whole = subject.observe("reply", trial.request, trial.script) if has_whole else None
-
-    def judge(seen: Observation) -> Violation | None:
-        lost = judge_loss(trial, subject, seen)
-        return lost if lost or whole is None else judge_sameness(trial, whole, seen)
-
-    return judge_streams(trial, subject, judge)
+def _judge_any_choice(
+    trial: Trial, subject: Subject, whole: Observation | None, seen: Observation
+) -> Violation | None:
+    lost = judge_loss(trial, subject, seen)
+    return lost if lost or whole is None else judge_sameness(trial, whole, seen)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from ..engines.protocol import Subject
 from ..exchange import Chunking, Observation
@@ -11,12 +12,21 @@ from .chunkings import describe, first_failure
 from .trial import Trial
 from .violation import Violation, in_steps
 
+Stream = Callable[[Chunking], Observation]
+
+
+def streams_of(trial: Trial, subject: Subject) -> Stream:
+    """Each chunking is streamed once, however often it is judged."""
+    return cache(lambda cuts: subject.observe("stream", trial.request, trial.script.cut(cuts)))
+
 
 def judge_streams(
-    trial: Trial, subject: Subject, judge: Callable[[Observation], Violation | None]
+    trial: Trial, subject: Subject, stream: Stream, judge: Callable[[Observation], Violation | None]
 ) -> Violation | None:
+    verdict_on = cache(judge)  # most chunkings give the same reply
+
     def judge_one(chunking: Chunking) -> Violation | None:
-        violation = judge(subject.observe("stream", trial.request, trial.script.cut(chunking)))
+        violation = verdict_on(stream(chunking))
         if violation is None:
             return None
         got = f"{violation.evidence.got}, streamed {describe(trial, chunking)}"

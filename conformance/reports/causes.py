@@ -65,10 +65,16 @@ def _cause(results: list[Result]) -> Cause:
     return Cause(tuple(results), example, tuple(others))
 
 
-def _plainest_first(result: Result) -> tuple[bool, bool, bool, float]:
+def _plainest_first(result: Result) -> tuple[bool, bool, bool, float, int]:
     """An ordinary case, one from a public report, one that sets the switch, a short one."""
     size = len(result.evidence.tokens) if result.evidence else math.inf
-    return result.rare, not result.refs, not result.case.endswith(("[true]", "[false]")), size
+    return (
+        result.rare,
+        not result.refs,
+        not result.case.endswith(("[true]", "[false]")),
+        size,
+        len(result.case),
+    )
 
 
 def _worst_first(cause: Cause) -> tuple[bool, bool, bool, int, tuple[str, ...]]:

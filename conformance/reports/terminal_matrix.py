@@ -20,7 +20,7 @@ STYLES = {
 }
 LEGEND = "✓ holds   ✗ fails   ! crashes   ~ advisory   k known   - skipped"
 _SIGNS = {"fail": "✗", "error": "!", "warn": "~", "known": "k", "pass": "✓", "skip": "-"}
-_NARROW_COLUMN = 6
+_NARROW_COLUMNS = (5, 6)  # the least and the most
 
 
 def matrix_lines(table: Table, width: int) -> Iterator[Text]:
@@ -30,7 +30,9 @@ def matrix_lines(table: Table, width: int) -> Iterator[Text]:
     # Where the headings do not fit side by side, they take turns on two lines.
     levels = 1 if indent + sum(widths) <= width else 2
     if levels == 2:
-        widths, indent = [_NARROW_COLUMN] * len(widths), indent + 1
+        least, most = _NARROW_COLUMNS
+        indent += 1
+        widths = [min(max((width - indent) // len(widths), least), most)] * len(widths)
     for level in range(levels):
         line = ""
         for index, check in list(enumerate(table.checks))[level::levels]:

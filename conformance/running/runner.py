@@ -81,7 +81,7 @@ class Runner:
         except HangError as error:
             return self.give_up(task, f"it hangs: {error}")
         except SubjectError as error:
-            return self._result(task, "error", str(error), fault=Fault.CRASH)
+            return self.crashed(task, str(error))
         if violation is None:
             return self._result(task, "pass")
         found = violation.evidence
@@ -97,6 +97,13 @@ class Runner:
         """Blame this task's parser, and skip its later tasks, which would end the same way."""
         reason = f"{task.parser} is not asked again after {task.case.full_name}, where {cause}"
         self._given_up[task.parser, task.backend] = reason
+        return self.crashed(task, cause)
+
+    def has_given_up(self, task: Task) -> str | None:
+        given_up = self._given_up
+        return given_up.get((task.parser, None)) or given_up.get((task.parser, task.backend))
+
+    def crashed(self, task: Task, cause: str) -> Result:
         return self._result(task, "error", cause, fault=Fault.CRASH)
 
     def summarize(self, results: Iterable[Result]) -> Run:
@@ -113,8 +120,7 @@ class Runner:
         self.engine.close()
 
     def _check(self, task: Task) -> Violation | None:
-        for key in ((task.parser, None), (task.parser, task.backend)):
-            skip_for(self._given_up.get(key))
+        skip_for(self.has_given_up(task))
         check, model = CHECKS[task.check], self.model(task.case.family)
         if task.row and task.backend:
             ending = Ending(cast(Termination, task.case).entry, model, task.row)

@@ -177,7 +177,7 @@ class Entry(FileModel):
     why: str | None = Field(None, description="Why the expectation follows from the format.")
     refs: list[str] = Field([], description="Public reports of this fault.")
     level: Literal["required", "advisory"] = Field(
-        "required", description="An advisory case warns and never fails."
+        "required", description="An advisory case only warns of an engine's choice."
     )
     rare: bool = Field(False, description="Few requests meet it, so it is listed after the rest.")
     json_schema: JsonObject = Field({"type": "object"}, alias="schema")

@@ -147,7 +147,10 @@ def test_a_parser_that_hangs_or_exits_is_named_and_the_results_are_kept(
     )
     assert error["parser"] == "Odd" and cause in error["message"]
     assert any(row["status"] == "pass" for row in rows if row["parser"] == "Odd")
-    assert {row["status"] for row in rows if row["parser"] != "Odd"} == {"pass"}
+    assert {row["status"] for row in rows if row["parser"] != "Odd"} == {"pass", "skip"}
+    assert {row["parser"] for row in rows if "not asked again" in row["message"]} <= {"Odd"}
+    if "SystemExit" not in cause:  # it is given up, and only once, though two processes ask it
+        assert [row for row in rows if row["status"] == "error"] == [error]
 
 
 def test_a_parser_that_prints_is_named_once_and_does_not_spoil_the_report(cli, tmp_path):

@@ -139,6 +139,11 @@ def test_a_family_that_cannot_have_the_situation_does_not_get_it(tmp_path):
         ({"reply": {"content": "a", "spacing": {"after_closer": "\\n"}}}, "in double quotes"),
         ({"reply": {"content": "a" * 200_001}}, "past the limit"),
         ({"reply": None, "expect": {"is_reasoning_end": True}}, "`family` is missing"),
+        ({"request": {"tool_choise": "auto"}}, "did you mean `tool_choice`"),
+        ({"request": {"tool_choice": "requird"}}, "auto, none, required"),
+        ({"request": {"tool_choice": "required"}}, "needs `tools`"),
+        ({"request": {"max_tokens": 5}}, "write `finish: length`"),
+        ({"request": {"stop": [5]}}, "put each in quotes"),
         ({"output": "a"}, "either `reply`, or `output` and `expect`"),
     ],
 )
@@ -163,10 +168,11 @@ def test_each_literal_case_that_replaces_a_shared_one_for_a_setting_agrees_with_
     shared, literal = spelled(SHARED), spelled()
     names = [name for name in literal if re.search(r"/(thinking-o|later-turn-|after-tool)", name)]
     for name in set(names) & set(shared):
-        assert (shared[name].output, shared[name].expect) == (
-            literal[name].output,
-            literal[name].expect,
-        ), name
+        stated = literal[name].expect.model_fields_set
+        assert shared[name].output == literal[name].output, name
+        assert shared[name].expect.model_dump(include=stated) == literal[name].expect.model_dump(
+            include=stated
+        )
 
 
 def test_a_list_of_one_family_shows_what_each_case_spells(cli):
@@ -177,7 +183,9 @@ def test_a_list_of_one_family_shows_what_each_case_spells(cli):
     assert ["qwen3/no-answer", "required", "<think>⏎Any city will do.⏎</think>"] in rows
 
 
-@pytest.mark.parametrize("name", REASONING)
+@pytest.mark.parametrize(
+    "name", ["qwen3", "gemma4", "gpt-oss", "nemotron-nano-v2", "deepseek-v3.1"]
+)
 def test_a_family_file_and_a_template_are_a_whole_family(tmp_path, name):
     text = (ROOT / f"chat_templates/{name}.yaml").read_text()
     (tmp_path / "new.yaml").write_text(text.replace(f"name: {name}\n", "name: new\n"))

@@ -86,7 +86,7 @@ def _run(options: Options) -> Run:
     with closing(Runner(options)) as runner, progress:
         tasks = runner.plan.tasks()
         bar = progress.add_task(tasks[0].case.family.name, total=len(tasks))
-        for done, (result, printed) in enumerate(run_supervised(runner, tasks), start=1):
+        for done, (result, printed, _) in enumerate(run_supervised(runner, tasks), start=1):
             results.append(result)
             if printed and result.parser not in notes:
                 notes[result.parser] = f"{result.family}/{result.case}: {quoted(printed)}"

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, cast
 
 from ...apis.client import Client
@@ -15,7 +16,7 @@ from ...exchange import HttpError, Observation, Request
 from ..workers.adapter import Address, ModelFolder
 from ..workers.mailbox import Mailbox, Notes, Order
 from ..workers.serve_command import Serving
-from .process import CALL_LIMIT, WorkerProcess
+from .process import CALL_LIMIT, WorkerLostError, WorkerProcess
 
 SIDE_BY_SIDE = 12
 
@@ -76,7 +77,10 @@ class Servers:
 
     def _last_words(self, serving: Serving, live: _Live) -> str:
         self._live.pop(repr(serving), None)
-        words = self._worker.call("adapter", "last_words", live.address)
+        try:
+            words = self._worker.call("adapter", "last_words", live.address)
+        except WorkerLostError as error:
+            return f"; {error}"
         return f"; its log says {words}" if words else ""
 
     def _server(self, serving: Serving) -> _Live:
@@ -97,8 +101,11 @@ class Servers:
         return cast(Mailbox, self._answers.setdefault(folder, Mailbox(folder)))
 
     def _attempt(self, method: str, *arguments: Any) -> Any:
+        call = partial(self._worker.call, "adapter", method, self.folder, *arguments, set_up=True)
         try:
-            return self._worker.call("adapter", method, self.folder, *arguments, set_up=True)
+            with suppress(WorkerLostError):  # it may have died of an earlier request
+                return call()
+            return call()
         except (SubjectError, UnsupportedError) as error:
             return error
 

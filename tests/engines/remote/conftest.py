@@ -10,52 +10,79 @@ from thinkcheck.engines.remote import RemoteEngine
 from thinkcheck.engines.workers import launch
 
 ENGINE = """
-import os, sys, time
+import json, os, sys, threading, time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 def __getattr__(name):
     raise AttributeError(name)
 
-def serve(order):
-    print("an engine's log line")
-    if order == "crash":
-        print("out of memory", file=sys.stderr, flush=True)
-        os._exit(9)
-    if order == "hang":
-        time.sleep(60)
-    if order == "raise":
-        raise KeyError("marker")
-    if order == "exit":
-        sys.exit(3)
-    return order
+def start(play):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            order = body["messages"][0]["content"]
+            print("an engine's log line")
+            if order == "crash":
+                os._exit(9)
+            time.sleep({"hang": 60, "slow": 1}.get(order, 0))
+            status = {"raise": 500, "refuse": 400}.get(order, 200)
+            text = order + play(body["temperature"]) + json.dumps(body.get("extra", ""))[1:-1]
+            choice = {"message": {"content": text}, "finish_reason": "stop"}
+            self.send_response(status)
+            self.end_headers()
+            reply = {"choices": [choice]} if status == 200 else {"error": "no"}
+            self.wfile.write(json.dumps(reply).encode())
+
+    ThreadingHTTPServer.request_queue_size = 64
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}"
+
+def refuse_to_start():
+    sys.exit(3)
 """
 ADAPTER = """
+import tempfile
 import toy
-from ...errors import UnsupportedError
-from ...exchange import Observation
-from .adapter import Description
+from .adapter import Address, Description, require_fields
+from .mailbox import Mailbox, Notes
 
 class Adapter:
-    parsers = ["plain"]
+    parsers = ["plain", "moved", "unstartable"]
+    address = None
 
     def describe(self):
-        return Description("1.0", tuple(self.parsers), ("any",), {"gate": ("any",)})
+        backends, apis = {"gate": ("any",)}, {"python": ("chat", "completions")}
+        return Description("1.0", tuple(self.parsers), ("calls",), ("any",), backends, apis)
 
     def load_plugin(self, path):
         names = open(path).read().split()
         self.parsers += names
         return names
 
-    def subject(self, parser, model):
-        assert parser in self.parsers
-        return self
-
-    def observe(self, sight, request, script, backend):
-        order = request.prompt
-        if order == "moved":
+    def serve(self, model, serving):
+        assert serving.reasoning_parser in self.parsers
+        if serving.reasoning_parser == "moved":
             toy.renamed()
-        if order == "unsupported":
-            raise UnsupportedError("not here")
-        return Observation(content=toy.serve(order))
+        if serving.reasoning_parser == "unstartable":
+            toy.refuse_to_start()
+        folder = tempfile.mkdtemp()
+        mailbox = Mailbox(folder)
+
+        def play(temperature):
+            script = mailbox.order(temperature).script
+            mailbox.report(temperature, Notes(script.prompt_ids, (), (), script.ids))
+            return "".join(script.output_texts)
+
+        self.address = self.address or Address(toy.start(play), folder)
+        return self.address
+
+    def admit(self, model, serving, request):
+        require_fields(request, ["extra"])
+        return serving, request
+
+    def last_words(self, address):
+        return "KeyError: 'marker'"
 
     def backend(self, name, model):
         return self

@@ -1,12 +1,14 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from running import embedded_model
 
-from thinkcheck.engines.remote import RemoteEngine, process, proxies
+from thinkcheck.engines.remote import RemoteEngine, servers
 from thinkcheck.errors import InputError, SchemaError, SubjectError, UnsupportedError
-from thinkcheck.exchange import Grammar, Observation, Request, Script
+from thinkcheck.exchange import Grammar, HttpError, Request, Script
 
 
 @pytest.fixture(scope="module")
@@ -14,55 +16,86 @@ def model():
     return embedded_model("qwen3")
 
 
-def order(text):
-    return "reply", Request({"prompt": text}), Script((1,), (2,), ("a",), None)
+def ask(subject, text, output="", **fields):
+    request = Request({"messages": [{"role": "user", "content": text}], **fields})
+    return subject.observe("reply", request, Script((1,), (2,), (output,), None))
 
 
 def test_an_engine_that_prints_is_still_understood(engine, model):
-    assert engine.label == "toy 1.0"
-    assert engine.subject("plain", model).observe(*order("é\n")) == Observation(content="é\n")
+    seen = ask(engine.subject("plain", model), "é\n", "Oslo")
+    assert (engine.label, engine.apis) == ("toy 1.0", ("chat",))
+    assert (seen.content, seen.prompt_ids) == ("é\nOslo", (1,))
+
+
+def test_requests_side_by_side_each_get_their_own_script(engine, model):
+    subject, outputs = engine.subject("plain", model), [str(number) for number in range(60)]
+    with ThreadPoolExecutor(20) as pool:
+        assert list(pool.map(lambda text: ask(subject, "", text).content, outputs)) == outputs
 
 
 @pytest.mark.parametrize(
     ("what", "message"),
-    [
-        ("crash", "toy stopped with status 9; its last line was: out of memory"),
-        ("hang", "toy gave no answer in 2 s"),
-        ("raise", r"KeyError: 'marker' \(in serve, toy.py\)"),
-        ("exit", "SystemExit: 3"),
-    ],
+    [("crash", "cut off.*toy stopped with status 9"), ("hang", "no complete reply within 1 s")],
 )
-def test_a_broken_call_costs_one_error(engine, model, monkeypatch, what, message):
-    monkeypatch.setattr(process, "CALL_LIMIT", 2)
+def test_a_broken_request_costs_one_error(engine, model, monkeypatch, what, message):
+    monkeypatch.setattr(servers, "CALL_LIMIT", 1)
     subject = engine.subject("plain", model)
     with pytest.raises(SubjectError, match=message):
-        subject.observe(*order(what))
-    assert subject.observe(*order("fine")).content == "fine"
+        ask(subject, what)
+    assert ask(subject, "fine").content == "fine"
 
 
-def test_a_parser_that_always_crashes_is_given_up(engine, model):
-    for _ in range(proxies.LOSSES_IN_A_ROW):
-        with pytest.raises(SubjectError, match="status 9"):
-            engine.subject("plain", model).observe(*order("crash"))
-    with pytest.raises(SubjectError, match="not tried"):
-        engine.subject("plain", model).observe(*order("fine"))
+def test_a_request_that_another_takes_down_is_not_blamed(engine, model):
+    subject = engine.subject("plain", model)
+    ask(subject, "started")
+    with ThreadPoolExecutor(2) as pool:
+        bystander, culprit = (pool.submit(ask, subject, text) for text in ("slow", "crash"))
+    assert bystander.result().content == "slow"
+    assert isinstance(culprit.exception(), SubjectError)
+
+
+def test_an_http_error_is_observed_and_a_crash_comes_with_its_cause(engine, model):
+    subject = engine.subject("plain", model)
+    assert ask(subject, "refuse").error == HttpError(400, "no")
+    assert ask(subject, "raise").error == HttpError(500, "no; its log says KeyError: 'marker'")
+
+
+def test_a_server_that_does_not_start_is_an_error_for_each_request(engine, model):
+    for text in ("first", "second"):
+        with pytest.raises(SubjectError, match="SystemExit: 3"):
+            ask(engine.subject("unstartable", model), text)
 
 
 def test_a_moved_interface_is_no_fault_of_the_parser(engine, model):
     with pytest.raises(InputError, match=r"cannot drive toy .* interface has moved.*renamed"):
-        engine.subject("plain", model).observe(*order("moved"))
+        ask(engine.subject("moved", model), "")
 
 
-def test_what_the_engine_cannot_do_is_said_and_not_raised(engine, model):
-    assert engine.subject("plain", model).observe(*order("unsupported")).unseen == "not here"
+def test_a_field_passes_through_unless_the_engine_lacks_it(engine, model):
+    subject = engine.subject("plain", model)
+    assert ask(subject, "", extra="kept").content == "kept"
+    assert ask(subject, "", other=1).unseen == "this engine's chat API has no `other`"
+
+
+def test_calls_are_not_seen_without_a_tool_parser(engine, model):
+    assert "no tool parser" in engine.subject("plain", model).lacks("tool_calls", Request({}))
+
+
+def test_a_models_own_files_outrank_its_family_file(engine, model, tmp_path):
+    assert engine.folder(model).model_type == "qwen3"
+    (tmp_path / "config.json").write_text('{"model_type": "own", "architectures": ["OwnLM"]}')
+    (tmp_path / "generation_config.json").write_text('{"eos_token_id": [7]}')
+    folder = engine.folder(replace(model, folder=tmp_path))
+    assert (folder.model_type, folder.architecture) == ("own", "OwnLM")
+    assert Path(folder.path, "generation_config.json").read_text() == '{"eos_token_id": [7]}'
 
 
 def test_a_plugin_is_loaded_again_after_a_crash(engine, model, tmp_path):
     (tmp_path / "mine.py").write_text("mine")
     subject = engine.subject(engine.resolve_parser(str(tmp_path / "mine.py")), model)
     with pytest.raises(SubjectError):
-        subject.observe(*order("crash"))
-    assert subject.observe(*order("fine")).content == "fine"
+        ask(subject, "crash")
+    assert ask(subject, "fine").content == "fine"
 
 
 def test_a_plugin_with_two_parsers_needs_a_name(engine, tmp_path):
@@ -74,7 +107,7 @@ def test_a_plugin_with_two_parsers_needs_a_name(engine, tmp_path):
 
 
 def test_an_unknown_name_lists_the_known_ones(engine):
-    with pytest.raises(InputError, match=r"toy 1\.0 has no parser `other`\. It has: plain"):
+    with pytest.raises(InputError, match=r"toy 1\.0 has no parser `other`\. It has: moved, plain"):
         engine.resolve_parser("other")
     with pytest.raises(InputError, match="no backend `other`"):
         engine.resolve_backend("other")
