@@ -60,9 +60,10 @@ bench-peers: $(READY) ## Measure beside canitoolcall and vLLM's own parsers
 	$(BIN)/python benchmarks/peers.py $(MODELS) $(CACHE)/vllm-0.35.0/bin/python \
 		$(CACHE)/peer/bin/canitoolcall
 
-mutation: $(READY) ## Mutate the reference parsers, with the bundled cases as the tests
+mutation: $(READY) ## Mutate the checks and the reference parsers, and list what no test notices
 	$(BIN)/pip install --quiet cosmic-ray
-	$(BIN)/python benchmarks/mutation.py
+	$(BIN)/python benchmarks/mutation_checks.py
+	$(BIN)/python benchmarks/mutation_parsers.py
 
 # Exit status 1 means that faults were found, which is what the matrix is there to show.
 matrix: $(ENGINES:%=out/matrix/%.json) out/matrix/servers ## Write docs/matrix.md and .html

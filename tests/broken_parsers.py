@@ -1,8 +1,11 @@
 """Parsers with one fault each, and the check and the fault that must name it."""
 
+import re
+from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import ClassVar
 
+from thinkcheck.engines.builtin.registry import reference_parser
 from thinkcheck.parsers import Gemma4Parser, GptOssParser, NemotronV3Parser, Qwen3Parser
 from thinkcheck.parsers.families import (
     DeepSeekV31Parser,
@@ -10,6 +13,7 @@ from thinkcheck.parsers.families import (
     NemotronNanoV2Parser,
 )
 from thinkcheck.results.faults import Fault
+from thinkcheck.suite.family import load_families
 
 CAUGHT = {}
 
@@ -142,7 +146,7 @@ class RawCompletionWaits(Qwen3Parser):
         return "<|im_start|>" in self.decode(ids) and super().is_reasoning_end(ids)
 
 
-# Violation the boundary.
+# Finding the boundary.
 
 
 @caught_by("boundary", Fault.BYPASS)
@@ -399,3 +403,211 @@ class PopsTheSwitch(Qwen3Parser):
 class StreamsTuples(Qwen3Parser):
     def extract_reasoning_streaming(self, *arguments):
         return None, arguments[2]
+
+
+# Kinds of fault, each built into the reference parser of every family whose format allows it.
+
+KINDS = {}
+REASONING_FAMILIES = [family for family in load_families().values() if family.closer]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`case` is part of the name of the cases that must show it."""
+
+    check: str
+    case: str
+    faults: tuple[Fault, ...]
+    status: str
+    parsers: dict[str, str]  # for each family, what to give to --parser
+
+
+def in_every_family(check, case, *faults, status="fail", where=lambda family: True):
+    def register(mixin):
+        classes, specs = {}, {}
+        for family in filter(where, REASONING_FAMILIES):
+            name = family.name.replace(".", "_")
+            classes[name] = type(name, (mixin, reference_parser(family)), {"family": family})
+            specs[family.name] = f"{__name__}:{mixin.__name__}.{name}"
+        KINDS[mixin.__name__] = Kind(check, case, faults, status, specs)
+        return SimpleNamespace(**classes)
+
+    return register
+
+
+def has_a_pair(family):
+    return not family.bridge
+
+
+def has_calls(family):
+    return bool(family.tool_call)
+
+
+def has_calls_and_a_pair(family):
+    return has_calls(family) and has_a_pair(family)
+
+
+def may_skip_thinking(family):
+    return has_a_pair(family) and family.states.on == "undecided"
+
+
+class Revises:
+    """It streams nothing until the end, and then sends what `revise` makes of the right split."""
+
+    text = ""
+
+    def extract_reasoning(self, output, request):
+        reasoning, content = super().extract_reasoning(output, request)
+        return self.revise(output, reasoning or "", content or "")
+
+    def extract_reasoning_streaming(self, previous, current, *rest):
+        self.text = current
+
+    def finish(self):
+        return delta(*self.extract_reasoning(self.text, None))
+
+
+@in_every_family("split", "closer-first", Fault.MARKER_LEAKED)
+class MissesACloserWithNothingBeforeIt(Revises):
+    def revise(self, output, reasoning, content):
+        rest = output.removeprefix(self.family.opener).removeprefix(self.family.bridge or "")
+        return ("", rest) if rest.startswith(self.family.closer) else (reasoning, content)
+
+
+@in_every_family("stream", "delays-text", Fault.REASONING_IN_ANSWER, Fault.MARKER_LEAKED)
+class PassesTextOnOnceTheIdsHoldTheCloser:
+    def extract_reasoning_streaming(self, previous, current, text, previous_ids, *ids):
+        if self.family.closer in self.decode(previous_ids):
+            held = super().finish()
+            return delta(held and held.reasoning, text)
+        return super().extract_reasoning_streaming(previous, current, text, previous_ids, *ids)
+
+
+@in_every_family("stream", "delays-text", Fault.TEXT_ADDED, Fault.MARKER_LEAKED)
+class TakesTheClosersStepFromTheIds:
+    def extract_reasoning_streaming(self, previous, current, text, before, ids, new):
+        if self.family.closer in self.decode(ids) and self.family.closer not in self.decode(before):
+            text = self.decode(ids).removeprefix(previous)
+        return super().extract_reasoning_streaming(previous, current, text, before, ids, new)
+
+
+@in_every_family("split", "opener-in-reasoning", Fault.CRASH, status="error")
+class RaisesOnAnOpenerInsideReasoning(Revises):
+    def revise(self, output, reasoning, content):
+        if self.family.bare_opener in reasoning:
+            raise ValueError("reasoning does not nest")
+        return reasoning, content
+
+
+@in_every_family("split", "closer-in-answer", Fault.CRASH, status="error")
+class RaisesOnASecondCloser(Revises):
+    def revise(self, output, reasoning, content):
+        if self.family.closer in content:
+            raise ValueError("nothing is open")
+        return reasoning, content
+
+
+@in_every_family("split", "-channel", Fault.CRASH, status="error", where=lambda f: f.bridge)
+class RaisesOnAnUnknownChannel(Revises):
+    def revise(self, output, reasoning, content):
+        if re.match(r"<\|channel\|>(?!(analysis|commentary|final)[ <])", output):
+            raise ValueError("no such channel")
+        return reasoning, content
+
+
+# Where a call is a message of its own, no content is expected, so it shows as added reasoning.
+MISPLACED_CALL = (Fault.CALL_LOST, Fault.ANSWER_IN_REASONING, Fault.TEXT_ADDED)
+
+
+@in_every_family("split", "tool-call-after-closer", *MISPLACED_CALL, where=has_calls)
+class LeavesACallInReasoning(Revises):
+    def revise(self, output, reasoning, content):
+        is_call = self.family.tool_call in output
+        return (reasoning + content, "") if is_call else (reasoning, content)
+
+
+@in_every_family(
+    "stream", "tool-call-after-closer", Fault.CALL_LOST, Fault.TEXT_LOST, where=has_calls
+)
+class DropsACallThatSharesAStepWithReasoning:
+    def extract_reasoning_streaming(self, previous, current, *rest):
+        both = super().extract_reasoning_streaming(previous, current, *rest)
+        at_hand_off = both and both.reasoning and self.family.tool_call in current
+        return delta(both.reasoning) if at_hand_off else both
+
+
+@in_every_family(
+    "split", "tool-call-after-closer", Fault.CALL_LOST, Fault.TEXT_LOST, where=has_calls
+)
+class DropsEveryCall(Revises):
+    def revise(self, output, reasoning, content):
+        return reasoning, "" if self.family.tool_call in output else content
+
+
+class BlindedByTheTokenAfterACall:
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        step = self.decode(delta_ids)
+        hidden = step.endswith(tuple(self.family.stop)) and self.family.tool_call in self.decode(
+            ids
+        )
+        return not hidden and super().is_reasoning_end_streaming(ids, delta_ids)
+
+
+@in_every_family("boundary", "tool-call-after-closer", Fault.BYPASS, where=has_calls_and_a_pair)
+class TheTokenAfterACallHidesTheCloser(BlindedByTheTokenAfterACall):
+    pass
+
+
+@in_every_family("boundary", "ends-reasoning", Fault.BYPASS, status="warn", where=has_calls)
+class TheTokenAfterACallHidesTheCall(BlindedByTheTokenAfterACall):
+    """With no closer, engines differ on whether a call ends reasoning at all."""
+
+
+@in_every_family(
+    "split",
+    "tool-marker-in-reasoning",
+    Fault.REASONING_IN_ANSWER,
+    Fault.MARKER_LEAKED,
+    Fault.TEXT_LOST,
+    status="warn",
+    where=has_calls_and_a_pair,
+)
+class EndsReasoningAtAMention(Revises):
+    def revise(self, output, reasoning, content):
+        before, marker, _ = reasoning.partition(self.family.tool_call)
+        return before, output[output.index(marker) :] if marker else content
+
+
+# What even an advisory case does not excuse.
+
+
+@in_every_family("split", "tool-marker-in-reasoning", Fault.TEXT_LOST, where=has_calls_and_a_pair)
+class LosesTheAnswerAfterAMention(Revises):
+    def revise(self, output, reasoning, content):
+        return reasoning, "" if self.family.tool_call in reasoning else content
+
+
+@in_every_family("split", "tool-call-ends-reasoning", Fault.TEXT_LOST, where=has_calls_and_a_pair)
+class DropsACallThatHasNoCloser(Revises):
+    def revise(self, output, reasoning, content):
+        is_call = content.startswith(self.family.tool_call)
+        return reasoning, "" if is_call and self.family.closer not in output else content
+
+
+@in_every_family("split", "thinking-skipped", Fault.TEXT_LOST, where=may_skip_thinking)
+class LosesAnAnswerWithNoReasoning(Revises):
+    def revise(self, output, reasoning, content):
+        skipped = self._start == "undecided" and self.family.closer not in output
+        return reasoning, "" if skipped else content
+
+
+@in_every_family("stream", "stops-without-closer", Fault.STREAM_DIFFERS, where=has_a_pair)
+class StreamsUnclosedReasoningAsTheAnswer(Revises):
+    def revise(self, output, reasoning, content):
+        return ("", reasoning) if self.text and not content else (reasoning, content)
+
+
+@in_every_family("stream", "stops-without-closer", Fault.STREAM_DIFFERS, where=has_a_pair)
+class ReturnsUnclosedReasoningAsTheAnswerUnlessStreamed(Revises):
+    def revise(self, output, reasoning, content):
+        return (reasoning, content) if self.text or content else ("", reasoning)

@@ -1,7 +1,13 @@
 """Right parsers that share no code with the reference ones. None may raise an alarm."""
 
 import re
+from functools import lru_cache
 from types import SimpleNamespace
+
+
+@lru_cache(maxsize=4096)  # each replay asks about the same ids again
+def decode(tokenizer, ids):
+    return tokenizer.decode(list(ids))
 
 
 class OnText:
@@ -11,12 +17,12 @@ class OnText:
     turn_start, opener, closer, default = r"<\|im_start\|>assistant\n", "<think>", "</think>", True
 
     def __init__(self, tokenizer, *, chat_template_kwargs):
-        self.decode, self.text = tokenizer.decode, ""
+        self.tokenizer, self.text = tokenizer, ""
         setting = chat_template_kwargs.get("enable_thinking")
         self.thinks = self.default if setting is None else setting
 
     def turn(self, ids):
-        return re.split(self.turn_start, self.decode(list(ids)))[-1]
+        return re.split(self.turn_start, decode(self.tokenizer, tuple(ids)))[-1]
 
     def is_reasoning_end(self, input_ids):
         turn = self.turn(input_ids)
@@ -59,9 +65,17 @@ class HarmonyOnText(OnText):
     def is_reasoning_end(self, input_ids):
         return bool(self.final.search(self.turn(input_ids)))
 
+    def start(self, prompt_ids):
+        super().start(prompt_ids)
+        inside = re.search(
+            r"analysis<\|message\|>(?!.*<\|end\|>)", self.turn(prompt_ids), re.DOTALL
+        )
+        self.header = inside[0] if inside else ""
+
     def extract_reasoning(self, model_output, request):
         if self.closed:
             return None, model_output
+        model_output = self.header + model_output
         found = self.final.search(model_output)
         before = model_output[: found.start()] if found else model_output
         thoughts = re.findall(r"analysis<\|message\|>(.*?)(?:<\|end\|>|\Z)", before, re.DOTALL)

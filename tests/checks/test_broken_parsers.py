@@ -1,21 +1,40 @@
+from functools import cache
+
+import broken_engines
 import pytest
+from broken_backends import BREAKS
 from broken_parsers import CAUGHT
 from running import PROPOSED, RIGHT, SHIPPED, failures, run
 
 from thinkcheck.checks import CHECKS
 from thinkcheck.results.faults import Fault
+from thinkcheck.running.runner import Runner
+from thinkcheck.suite.options import Options
+
+
+@cache
+def planned():
+    """One plan for all, since planning takes longer than catching a parser."""
+    parsers = [f"broken_parsers:{name}" for name in CAUGHT]
+    runner = Runner(Options(parsers=parsers, tokenizers="embedded"), models_kept=len(parsers))
+    return runner, runner.plan.tasks()
 
 
 @pytest.mark.parametrize("name", CAUGHT)
 def test_a_broken_parser_is_caught_by_its_check_and_told_its_fault(name):
-    check, fault, status = CAUGHT[name]
-    finished = run(f"broken_parsers:{name}", checks=[check])
-    assert (fault, status) in {(result.fault, result.status) for result in finished.results}
-    assert finished.exit_status == (0 if status == "warn" else 1)
+    (check, fault, status), (runner, tasks), results = CAUGHT[name], planned(), []
+    for task in (task for task in tasks if (task.parser, task.check) == (name, check)):
+        results.append(result := runner.run(task))
+        if result.failed and (result.fault, result.status) == (fault, status):
+            break  # no later result can change the exit status
+    assert (fault, status) in {(result.fault, result.status) for result in results}
+    assert runner.summarize(results).exit_status == (0 if status == "warn" else 1)
 
 
-def test_every_parser_check_has_a_broken_parser():
-    assert {check for check, _, _ in CAUGHT.values()} == set(CHECKS) - {"template", "termination"}
+def test_every_check_has_a_broken_parser_engine_or_backend():
+    caught = {check for check, *_ in (*CAUGHT.values(), *broken_engines.CAUGHT.values())}
+    caught |= {name for name, check in CHECKS.items() if set(check.rows) & set(BREAKS.values())}
+    assert caught == {name for name, check in CHECKS.items() if check.about != "model"}
 
 
 @pytest.mark.parametrize("name", ["OnText", "GemmaOnText", "HarmonyOnText"])
@@ -42,8 +61,12 @@ def test_both_gemma_faults_are_caught_with_their_effect(parser, case, fault, eff
 
 def test_the_right_example_passes_and_its_missing_methods_are_named():
     finished = run(RIGHT)
-    assert {r.status for r in finished.results} == {"pass", "skip"}
-    assert {r.message for r in finished.results if r.check == "stream"} == {
+    # It ends reasoning at any call, which is a choice where the closer shows a draft.
+    chosen = [r for r in finished.results if r.status not in ("pass", "skip")]
+    assert {(r.case, r.status) for r in chosen} <= {("tool-call-drafted-in-reasoning", "warn")}
+    assert {r.status for r in finished.results if r not in chosen} == {"pass", "skip"}
+    reasons = {r.message for r in finished.results if r.check == "stream"}
+    assert {reason for reason in reasons if "for an engine to honour" not in reason} == {
         "the parser has no extract_reasoning_streaming"
     }
 

@@ -1,96 +1,322 @@
+"""The gate's own judgement, on masks that are written out. `scripted.masks` has the notation."""
+
+from dataclasses import replace
+
 import pytest
-from running import a_case, failures, run, write_cases
+from scripted import (
+    ANSWER,
+    CALL,
+    TOOLS,
+    Scripted,
+    a_trial,
+    answers,
+    applies,
+    calls,
+    judge,
+    masks,
+    never_ends,
+    thinks,
+    written,
+)
 
-from thinkcheck.errors import InputError
-from thinkcheck.exchange import Drafting
-from thinkcheck.judging.scripts import closer_in_slot, draftings
+from thinkcheck.checks import CHECKS
+from thinkcheck.exchange import Drafting, Observation
 from thinkcheck.results.faults import Fault
-from thinkcheck.running.runner import Runner
-from thinkcheck.suite.options import Options
+
+SPACED = thinks(f"<think> think</think>\n\n{ANSWER}")
+PROSE = thinks("<think> think</think> It rains", {"content": "It rains"})
 
 
-def prepare(parser, keyword):
-    options = Options(parsers=[parser], keyword=keyword, checks=["gate"], tokenizers="embedded")
-    runner = Runner(options)
-    task = runner.plan.tasks()[0]
-    trial = runner.trial(task.case)
-    subject = runner.engine.subject(task.parser, trial.model, "llguidance")
-    request = trial.request.with_schema({"type": "object"})
-    return trial, lambda d: subject.observe("masks", request, trial.script.drafted(d)).tokens
+def marking(invalid="...x", valid="...m", **reply):
+    """The masks for an answer that breaks the schema, and for the case's own."""
+    return lambda script: masks(invalid if "Sure!" in written(script) else valid, script, **reply)
 
 
-@pytest.mark.parametrize("family", ["gemma4", "gpt-oss"])
-def test_under_every_drafting_exactly_the_answer_is_masked_and_advanced(family):
-    trial, decode = prepare(family, "thinking-on")
-    wanted = [index >= trial.boundary for index in range(len(trial.script.ids))]
-    slots = set()
-    for drafting in draftings(trial, exhaustive=True):
-        records = decode(drafting)
-        assert [r.masked for r in records] == [r.advanced for r in records] == wanted
-        slots.add((drafting.size, records[trial.boundary - 1].slot))
-    assert slots >= {(size, slot) for size in (0, 1, 3, 5) for slot in (*range(size), None)}
-
-
-def test_drafts_are_accepted_whole_in_part_and_not_at_all():
-    trial, decode = prepare("gemma4", "thinking-on")
-    first_steps = {
-        sum(record.step == 0 for record in decode(drafting))
-        for drafting in draftings(trial, exhaustive=True)
-        if drafting.size == 5 and drafting.lead == 0
-    }
-    assert first_steps == {6, 3, 1}
-
-
-def test_looking_at_the_last_token_works_with_no_drafts_and_fails_with_three():
-    trial, decode = prepare("broken_parsers:LastTokenOnly", "thinking-on")
-    assert decode(Drafting())[-1].masked
-    assert not decode(closer_in_slot(trial, 3, 0))[-1].masked
-    result = failures(run("broken_parsers:LastTokenOnly", checks=["gate"], keyword="thinking-on"))[
-        0
-    ]
-    assert "invalid text got through" in result.message and "3 draft tokens" in result.message
-
-
-def test_a_closer_that_is_cut_short_fails_unless_the_client_gets_the_same():
-    def statuses(parser, keyword):
-        return {r.status for r in run(parser, checks=["gate"], keyword=keyword).results}
-
-    assert statuses("broken_parsers:EndOfAnalysisEnds", "strict-schema") == {"fail"}
-    assert statuses("broken_parsers:AnswersWithNoHeader", "strict-schema") == {"warn"}
-    assert statuses("broken_parsers:AnswersWithNoHeader", "two-analysis") == {"fail"}
-
-
-def test_a_backend_that_masks_nothing_is_caught():
-    backends = ["broken_backends:MasksNothing"]
-    finished = run("qwen3", checks=["gate"], keyword="thinking-o", backends=backends)
-    assert {result.fault for result in finished.results} == {Fault.BYPASS}
-
-
-def test_a_backend_that_raises_is_named_and_the_run_goes_on():
-    backends = ["broken_backends:Raises", "llguidance"]
-    finished = run("qwen3", checks=["gate"], keyword="thinking-off", backends=backends)
-    assert {r.backend: r.status for r in finished.results} == {
-        "Raises": "error",
-        "llguidance": "pass",
-    }
-    assert "broken_backends.py:" in failures(finished)[0].message
+def verdict(trial, invalid, valid):
+    return judge("gate", trial, Scripted(masks=marking(invalid, valid)))
 
 
 @pytest.mark.parametrize(
-    ("schema", "cause"),
+    ("trial", "invalid", "valid"),
     [
-        ({"type": "objcet"}, "llguidance cannot compile the schema"),
-        ({"properties": {"a": {"type": "string"}}}, "the answer in `output` breaks `schema`"),
+        (thinks(), "...x", "...m"),
+        (thinks(), "mmmx", "m"),  # a structural tag that allows any reasoning
+        (thinks(), "...mmx", "...m"),
+        (thinks(), "..." + "m" * 10 + "x", "...m"),  # only the stop token is refused
+        (SPACED, "....x", "....m"),
+        (SPACED, "...mx", "...m"),
+        (SPACED, "...xx", "...xm"),  # a model can do without whitespace
+        (answers(), "x", "m"),
+        (never_ends(), "x", "."),
+        (never_ends(), "x", "m"),
+        (PROSE, "...x", "...x"),  # no grammar would allow this answer, so it is not tried
     ],
 )
-def test_a_wrong_schema_is_bad_input_and_no_fault_of_the_parser(tmp_path, schema, cause):
-    path = write_cases(tmp_path / "c.yaml", "qwen3", a_case(schema=schema))
-    with pytest.raises(InputError, match=rf"c.yaml:5: qwen3/mine: .*{cause}"):
-        run("qwen3", case_paths=[path])
+def test_a_gate_that_refuses_only_the_invalid_answer_passes(trial, invalid, valid):
+    assert verdict(trial, invalid, valid) is None
 
 
-@pytest.mark.parametrize("answer", ["[1, 2]", ' {"a": 1}\n', "Hello", '{"a": "<think>"}', ""])
-def test_an_answer_that_no_grammar_would_allow_raises_no_alarm(tmp_path, answer):
-    case = a_case(output=answer, expect={"is_reasoning_end": True, "content": answer})
-    finished = run("qwen3", case_paths=[write_cases(tmp_path / "c.yaml", "qwen3", case)])
-    assert {result.status for result in finished.results} == {"pass"}
+@pytest.mark.parametrize(
+    ("trial", "invalid", "valid", "fault", "index", "opened", "got"),
+    [
+        (thinks(), ".", ".", Fault.BYPASS, 3, None, "got through: ‹Sure! It rains in Oslo.›"),
+        (thinks(), "...m", "...m", Fault.BYPASS, 3, None, "got through: ‹Sure! It rains in Oslo.›"),
+        (thinks(), "....m", "...m", Fault.BYPASS, 3, None, "invalid text got through"),
+        (thinks(), "...s", "...m", Fault.BYPASS, 3, None, "invalid text got through"),
+        (SPACED, ".", ".", Fault.BYPASS, 4, None, "got through: ‹Sure!"),
+        (SPACED, "...xm", "...m", Fault.BYPASS, 4, None, "got through: ‹Sure!"),
+        (answers(), ".", ".", Fault.BYPASS, 0, None, "got through: ‹Sure!"),
+        (thinks(), "...x", ".", Fault.BYPASS, 3, None, '‹{"› was chosen with no mask'),
+        (thinks(), "...x", "...m.", Fault.BYPASS, 4, None, "‹city› was chosen with no mask"),
+        (thinks(), "...x", "...s", Fault.BYPASS, 3, None, 'did not advance over ‹{"›'),
+        (thinks(), "....x", "...m", Fault.TOO_LATE, 3, 4, "‹S› was chosen with no mask"),
+        (thinks(), "......x", "...m", Fault.TOO_LATE, 3, 6, "‹S› was chosen with no mask"),
+        (thinks(), "...x", "....m", Fault.TOO_LATE, 3, 4, '‹{"› was chosen with no mask'),
+        (thinks(), "...x", "....m.", Fault.TOO_LATE, 3, 4, '‹{"› was chosen with no mask'),
+        (thinks(), "...x", "...m.m.", Fault.TOO_LATE, 4, 3, "‹city› was chosen with no mask"),
+        (thinks(), "...x", "...sx", Fault.TOO_LATE, 3, 3, 'did not advance over ‹{"›'),
+        (thinks(), "x", "x", Fault.TOO_EARLY, 0, 0, "refused the reasoning token ‹<think>›"),
+        (thinks(), ".x", "...m", Fault.TOO_EARLY, 1, 1, "refused the reasoning token ‹ think›"),
+        (thinks(), "...x", "..x", Fault.TOO_EARLY, 2, 2, "reasoning token ‹</think>›"),
+        (never_ends(), ".", "..x", Fault.TOO_EARLY, 2, 2, "reasoning token ‹ about›"),
+        (thinks(), "...x", "...x", Fault.ANSWER_REFUSED, 3, 3, 'refused ‹{"›, though the answer'),
+        (thinks(), "...x", "...mx", Fault.ANSWER_REFUSED, 4, 3, "refused ‹city›, though"),
+    ],
+)
+def test_each_fault_is_named_with_its_token(trial, invalid, valid, fault, index, opened, got):
+    found = verdict(trial, invalid, valid)
+    assert (found.fault, found.advisory, found.evidence.token_at_fault) == (fault, False, index)
+    assert found.evidence.observed_boundary == opened
+    assert got in found.evidence.got
+
+
+@pytest.mark.xfail(strict=True, reason="the stop token's record is never looked at")
+def test_a_grammar_that_will_not_let_a_whole_answer_stop_refuses_it():
+    found = verdict(thinks(), "...x", "...mmmmmmx")
+    assert found and found.fault is Fault.ANSWER_REFUSED
+
+
+@pytest.mark.parametrize(
+    ("trial", "marks", "advice"),
+    [
+        (answers(), ".", "holds the closer"),
+        (thinks(), "x", "Read enable_thinking"),
+        (thinks(), ".x", "once this turn's closer is complete"),
+        (thinks(), ".", "once this turn's closer is complete"),
+        (thinks("</think>{}"), ".", "once this turn's closer is complete"),
+    ],
+)
+def test_the_advice_is_about_the_prompt_where_that_was_misread(trial, marks, advice):
+    assert advice in verdict(trial, marks, marks).evidence.advice
+
+
+def test_every_replay_carries_the_cases_schema():
+    schema, subject = {"type": "object", "required": ["city"]}, Scripted(masks=marking())
+    judge("gate", thinks(schema=schema), subject)
+    assert subject.requests and all(request.schema == schema for request in subject.requests)
+
+
+@pytest.mark.parametrize(("exhaustive", "sizes"), [(False, {0, 3}), (True, {0, 1, 3, 5})])
+def test_the_invalid_answer_goes_first_and_more_drafts_follow_if_cheap(exhaustive, sizes):
+    subject = Scripted(exhaustive=exhaustive, masks=marking())
+    judge("gate", thinks(), subject)
+    invalid = [script.drafting for script in subject.scripts if "Sure!" in written(script)]
+    assert invalid == [script.drafting for script in subject.scripts[:2]]
+    assert invalid == [Drafting(), Drafting(3, lead=2)]
+    assert {script.drafting.size for script in subject.scripts[2:]} == sizes
+
+
+def with_drafts(trial, marks, when=lambda drafting: drafting.size, slots=None):
+    """The gate is right, but for the draftings that `when` picks."""
+    free = "." * trial.boundary
+
+    def observe(script):
+        if not when(script.drafting):
+            return marking(f"{free}x", f"{free}m")(script)
+        records = enumerate(masks(marks, script).tokens)
+        return Observation(tokens=tuple(replace(r, slot=(slots or {}).get(n)) for n, r in records))
+
+    return judge("gate", trial, Scripted(masks=observe)).evidence
+
+
+def test_a_fault_that_needs_drafts_says_where_the_closer_stood():
+    found = with_drafts(thinks(), ".", slots={2: 0, 3: 1})
+    assert found.got.endswith(", with 3 draft tokens and the closer in slot 0")
+    assert "drafts can be rejected" in found.advice
+    assert with_drafts(thinks(), ".").got.endswith("3 draft tokens and the closer after them")
+    assert with_drafts(thinks(), "..x", slots={2: 1}).got.endswith("the closer in slot 1")
+    longer = thinks("<think> Let think</think>{}")
+    assert with_drafts(longer, ".", slots={3: 2}).got.endswith("the closer in slot 2")
+    rejected = with_drafts(thinks(), ".x", when=lambda drafting: drafting.decoy)
+    assert rejected.got.endswith("and a rejected draft that held the closer")
+
+
+def test_the_closer_is_not_placed_where_the_model_never_wrote_it():
+    assert with_drafts(thinks(), ".x").got.endswith(", with 3 draft tokens")
+    assert with_drafts(answers(), ".").got.endswith(", with 3 draft tokens")
+
+
+@pytest.mark.parametrize(
+    ("reasoning", "content", "fault"),
+    [
+        ("think", ANSWER, None),
+        ("think", "", Fault.TEXT_LOST),
+        (f"think{ANSWER}", "", Fault.ANSWER_IN_REASONING),
+    ],
+)
+def test_right_masks_are_no_use_if_the_client_does_not_get_the_answer(reasoning, content, fault):
+    observe = marking(reasoning=reasoning, content=content, finish_reason="stop")
+    found = judge("gate", thinks(), Scripted(masks=observe, reply=None))
+    assert (found and found.fault) == fault
+    assert not found or found.evidence.got.endswith(", with a schema")
+
+
+def test_the_reply_to_an_answer_that_was_refused_is_not_judged():
+    def observe(script):
+        content = "{}" if "Sure!" in written(script) else ANSWER
+        return marking(reasoning="think", content=content, finish_reason="stop")(script)
+
+    assert judge("gate", thinks(), Scripted(masks=observe, reply=None)) is None
+
+
+def test_an_answer_that_is_lost_only_with_drafts_says_so():
+    def observe(script):
+        content = "" if script.drafting.size else ANSWER
+        return marking(reasoning="think", content=content, finish_reason="stop")(script)
+
+    found = judge("gate", thinks(), Scripted(masks=observe, reply=None))
+    assert found.evidence.got.endswith(", with a schema and 3 draft tokens")
+
+
+def test_the_reply_is_not_judged_where_there_is_none_or_no_answer_is_due():
+    assert judge("gate", thinks(), Scripted(masks=marking(), reply=None)) is None
+    assert judge("gate", thinks(), Scripted(masks=marking(finish_reason="stop"))) is None
+    unended = Scripted(masks=marking(valid=".", finish_reason="stop"), reply=None)
+    assert judge("gate", never_ends(), unended) is None
+
+
+def open_from_the_start(trial, marks="m", **reply):
+    """The verdict on a gate that refuses the opener. `reply` comes of the answer alone."""
+
+    def observe(script):
+        return masks(marks, script, **reply) if written(script) == ANSWER else masks("x", script)
+
+    return judge("gate", trial, Scripted(masks=observe, reply=None))
+
+
+@pytest.mark.parametrize(
+    ("fields", "side", "fault", "advisory"),
+    [
+        ({}, "content", Fault.TOO_EARLY, False),
+        ({}, "reasoning", Fault.TOO_EARLY, False),
+        ({"include_reasoning": True}, "content", Fault.TOO_EARLY, False),
+        ({"include_reasoning": False}, "content", Fault.TOO_EARLY, True),
+        ({"include_reasoning": False}, "reasoning", Fault.TEXT_LOST, False),
+    ],
+)
+def test_a_model_that_may_not_reason_answers_at_once(fields, side, fault, advisory):
+    found = open_from_the_start(thinks(request=fields), finish_reason="stop", **{side: ANSWER})
+    assert (found.fault, found.advisory) == (fault, advisory)
+    assert ("answers at once, and the client gets" in found.evidence.got) is (side == "reasoning")
+
+
+def test_another_answer_than_the_models_is_no_answer():
+    trial = thinks(request={"include_reasoning": False})
+    assert open_from_the_start(trial, finish_reason="stop", content="{}").fault is Fault.TEXT_LOST
+
+
+@pytest.mark.parametrize(("marks", "finish_reason"), [("mx", "stop"), ("m", None)])
+def test_an_answer_at_once_that_is_refused_or_not_returned_adds_nothing(marks, finish_reason):
+    found = open_from_the_start(thinks(), marks, finish_reason=finish_reason)
+    assert found.evidence.got == "the grammar refused the reasoning token ‹<think>›"
+
+
+@pytest.mark.parametrize(
+    ("trial", "marks", "sights"),
+    [
+        (never_ends(), "x", {"reply": None}),
+        (PROSE, "x", {"reply": None}),
+        (thinks(expect={"content": ...}), "x", {"reply": None}),
+        (thinks(), "x", {}),
+        (thinks(), ".x", {"reply": None}),
+    ],
+)
+def test_an_answer_at_once_is_tried_only_where_it_can_be_judged(trial, marks, sights):
+    subject = Scripted(masks=marking(marks, marks), **sights)
+    assert judge("gate", trial, subject).fault is Fault.TOO_EARLY
+    assert len(subject.scripts) == 1
+
+
+HEAD = "<|channel|>analysis<|message|> think<|end|>"  # five tokens
+HEADER = "<|start|>assistant<|channel|>final<|message|>"
+
+
+@pytest.mark.parametrize(
+    ("without_header", "advisory"),
+    [
+        (Observation("think", "Sure!"), True),
+        (Observation("think", ""), False),
+        (Observation("", "Sure!"), False),
+        (Observation("think", "Sure! "), False),
+    ],
+)
+def test_a_closer_that_is_cut_short_only_warns_if_the_client_gets_the_same(
+    without_header, advisory
+):
+    expect = {"is_reasoning_end": False, "boundary": {"after": HEADER}}
+    trial = a_trial("gpt-oss", output=HEAD + HEADER + ANSWER, expect=expect)
+    replies = {HEAD + HEADER: Observation("think", "Sure!"), HEAD: without_header}
+
+    def reply(script):
+        assert trial.model.decode(list(script.output_ids)) == written(script)
+        return replies[written(script).removesuffix("Sure! It rains in Oslo.")]
+
+    found = judge("gate", trial, Scripted(masks=marking(".....x"), reply=reply))
+    assert (found.fault, found.advisory) == (Fault.TOO_EARLY, advisory)
+    assert ("cannot finish its closer" in found.evidence.advice) is advisory
+
+
+@pytest.mark.parametrize("marks", ["x", ".x"])
+def test_a_refusal_of_the_first_token_or_of_a_word_is_never_excused(marks):
+    subject = Scripted(masks=marking(marks, marks), reply=Observation("think", ANSWER))
+    assert not judge("gate", thinks(), subject).advisory
+
+
+def test_a_marker_may_be_cut_short_in_reasoning_that_never_ends():
+    trial = thinks("<think> think<tool_call>", {"boundary": "never", "content": None})
+    subject = Scripted(masks=marking(valid="..x"), reply=Observation("think"))
+    assert judge("gate", trial, subject).advisory
+    assert "<think> think" in map(written, subject.scripts)
+
+
+def test_it_needs_a_boundary_and_leaves_calls_to_other_checks():
+    assert applies("gate", thinks()) and applies("gate", thinks(expect={"tool_calls": []}))
+    assert not applies("gate", thinks(expect={"boundary": ...}))
+    assert not applies("gate", calls())
+    assert not applies("gate", never_ends(tools=TOOLS, request={"tool_choice": "required"}))
+
+
+@pytest.mark.parametrize(
+    ("trial", "skipped"),
+    [
+        (thinks(f"<think> think</think>{CALL}"), True),
+        (thinks(f"<think> Let think</think>{CALL}"), True),
+        (thinks(CALL, {"boundary": {"after": "<tool_call>"}}), True),
+        (thinks('<think> think</think>{"<tool_call>": 1}'), False),
+        (thinks(), False),
+        (never_ends(), False),
+        (a_trial("smollm2", output=ANSWER), False),
+    ],
+)
+def test_an_output_that_goes_on_with_a_call_gets_no_verdict(trial, skipped):
+    assert bool(CHECKS["gate"].obstacle(trial)) is skipped
+
+
+@pytest.mark.xfail(strict=True, reason="the obstacle looks before the boundary, too")
+def test_reasoning_that_only_mentions_the_tool_marker_is_no_call():
+    trial = thinks(f"<think> No <tool_call> is needed.</think>{ANSWER}")
+    assert CHECKS["gate"].obstacle(trial) is None
+
+
+def test_each_backend_gets_its_own_verdict():
+    assert CHECKS["gate"].for_each_backend

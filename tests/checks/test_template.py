@@ -1,63 +1,124 @@
+"""The check's own judgement: Qwen3's tokenizer and template, against facts that were changed."""
+
+from copy import copy
+from dataclasses import replace
+
 import pytest
-from running import ROOT, a_case, run, write_cases
+from scripted import a_trial, answers, judge, model_of, thinks
 
-from thinkcheck.errors import InputError
-
-
-def with_template(tmp_path, old, new, family="qwen3", **options):
-    text = (ROOT / f"chat_templates/{family}.jinja").read_text()
-    assert old in text
-    (path := tmp_path / "edited.jinja").write_text(text.replace(old, new))
-    return run(family, chat_template=path, **options)
+from thinkcheck.results.faults import Fault
+from thinkcheck.suite.family import AddedToken, States
 
 
-@pytest.mark.parametrize(
-    ("family", "old", "new", "got"),
-    [
-        ("qwen3", "enable_thinking is false", "false", "the same prompt as with true"),
-        ("qwen3", "is false else ''", "is false else '<think>'", "a prompt that is open"),
-        ("nemotron-v3", "assistant\\n<think>' ~ ('", "assistant\\n' ~ ('", "no marker"),
-        ("gemma4", "<|turn>model", "<|turn>robot", "a prompt without"),
-    ],
-)
-def test_a_changed_template_is_blamed_and_the_parser_is_not(tmp_path, family, old, new, got):
-    finished = with_template(tmp_path, old, new, family, keyword="thinking-o")
-    assert {(r.check == "template", r.status) for r in finished.results} == {
-        (True, "fail"),
-        (False, "skip"),
-    }
-    assert any(got in result.message for result in finished.results)
+def stated(trial=None, kind="embedded", **facts):
+    trial = trial or a_trial()
+    family, tokenizer = trial.model.family.model_copy(update=facts), copy(trial.model.tokenizer)
+    model = replace(trial.model, family=family, tokenizer=tokenizer, kind=kind)
+    return judge("template", replace(trial, model=model))
 
 
-def test_a_template_that_differs_after_a_tool_result_fails_only_those_cases(tmp_path):
-    old = "'<|channel>thought\\n' if enable_thinking else ''"
-    finished = with_template(tmp_path, old, "''", "gemma4", checks=["template"])
-    assert {r.case for r in finished.results if r.failed} == {
-        "after-tool-result-on",
-        "tool-result-quotes-closer-on",
-    }
+def tokens(*changed, without=None):
+    """Qwen3's, with no ids. Each of `changed` is a text, whether it is special, and an id."""
+    own = {t.text: (t.text, t.special, None) for t in model_of("qwen3").family.tokens}
+    rows = (own | {row[0]: row for row in changed}).values()
+    return [AddedToken(text=t, special=s, id=n) for t, s, n in rows if t != without]
 
 
-def test_a_run_in_which_everything_is_skipped_does_not_pass(tmp_path):
-    finished = with_template(tmp_path, "enable_thinking is false", "false", checks=["prompt"])
-    assert finished.exit_status == 2
-
-
-def test_a_case_that_its_prompt_contradicts_is_not_held_against_the_parser(tmp_path):
-    path = write_cases(tmp_path / "c.yaml", "qwen3", a_case(expect={"is_reasoning_end": False}))
-    statuses = {r.check: r.status for r in run("qwen3", case_paths=[path]).results}
-    assert (statuses["template"], statuses["prompt"]) == ("fail", "skip")
+@pytest.mark.parametrize("family", ["qwen3", "nemotron-nano-v2", "gpt-oss", "smollm2"])
+@pytest.mark.parametrize("setting", ["true", "false"])
+def test_a_model_that_is_as_its_file_states_passes(family, setting):
+    assert judge("template", a_trial(family, setting)) is None
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("changed", "expected", "got", "advisory"),
     [
-        ("\n{{ raise_exception('no') }}", r"t.jinja:2: the template raised TemplateError: no"),
-        ("\n\n{% if %}", r"t.jinja:3: the template raised TemplateSyntaxError"),
-        ("{{ strftime_now('%Y') }}\n{{ a.b }}", r"t.jinja:2: .*'a' is undefined"),
+        (tokens((" city rains", False, None)), "‹ city rains› is one token", "2 tokens", False),
+        (tokens(("</think>", True, None)), "‹</think>› is special", "not special", False),
+        (tokens(("<|im_end|>", False, None)), "‹<|im_end|>› is not special", "special", True),
+        (tokens(without="</think>"), "‹</think>› is several tokens", "one token", False),
     ],
 )
-def test_a_template_that_raises_is_bad_input_with_its_line(tmp_path, text, message):
-    (path := tmp_path / "t.jinja").write_text(text)
-    with pytest.raises(InputError, match=message):
-        run("qwen3", chat_template=path)
+def test_a_token_that_departs_fails_if_a_parser_depends_on_it(changed, expected, got, advisory):
+    found = stated(tokens=changed)
+    assert (found.fault, found.advisory) == (Fault.TEMPLATE, advisory)
+    assert (found.evidence.expected, found.evidence.got) == (expected, got)
+    assert ("other checks still apply" if advisory else "qwen3.yaml") in found.evidence.advice
+
+
+@pytest.mark.parametrize("kind", ["folder", "hub"])
+def test_another_id_warns_on_a_real_tokenizer_alone(kind):
+    (real,) = model_of("qwen3").encode("<think>")
+    found = stated(kind=kind, tokens=tokens(("<think>", False, 7)))
+    assert (found.advisory, found.evidence.got) == (True, f"id {real}")
+    assert stated(kind=kind, tokens=tokens(("<think>", False, real))) is None
+    assert stated(tokens=tokens(("<think>", False, 7))) is None
+
+
+def test_a_failure_of_the_family_or_the_case_is_reported_before_a_warning():
+    minor = ("<|im_end|>", False, None)
+    assert not stated(tokens=tokens(minor, without="</think>")).advisory
+    contradicted = a_trial(setting="false", expect={"is_reasoning_end": False})
+    assert not stated(contradicted, tokens=tokens(minor)).advisory
+    assert stated(contradicted, tokens=tokens(without="</think>")).evidence.got == "one token"
+
+
+@pytest.mark.parametrize(
+    ("family", "states", "setting", "got"),
+    [
+        ("qwen3", {"on": "open"}, "true", "no marker in the model's turn"),
+        ("qwen3", {"off": "undecided"}, "false", "a prompt that is closed"),
+        ("qwen3", {"off": "open"}, "false", "a prompt that is closed"),
+        ("qwen3", {"absent": "closed"}, "absent", "the same prompt as with true, which is undec"),
+        ("qwen3", {"null": "closed"}, "null", "the same prompt as with true"),
+        ("qwen3", {"on": "closed"}, "null", "the same prompt as with true, which is closed"),
+        ("nemotron-v3", {"on": "closed"}, "true", "a prompt that is open"),
+        ("nemotron-v3", {"null": None, "absent": "closed"}, "absent", "a prompt that is open"),
+    ],
+)
+def test_a_state_that_the_prompt_does_not_show_fails(family, states, setting, got):
+    trial = a_trial(family)
+    found = stated(trial, states=States(**trial.model.family.states.model_dump() | states))
+    assert found.evidence.expected.startswith(f"with enable_thinking {setting},")
+    assert found.evidence.got.startswith(got) and "assistant" in found.evidence.prompt_tail
+    assert not found.advisory
+
+
+def test_a_prompt_must_hold_one_of_the_turn_starts():
+    assert stated(turn_starts=["<bot>", "<tool>"]).evidence.got == "a prompt without ‹<bot>›"
+    assert stated(turn_starts=["<bot>", "<|im_start|>assistant"]) is None
+
+
+OPEN = {"is_reasoning_end": False}
+
+
+@pytest.mark.parametrize(
+    ("trial", "wanted", "got"),
+    [
+        (a_trial(setting="false", expect=OPEN), "not closed", "a prompt that is closed"),
+        (thinks(" think</think>", setting="false"), "open", "a prompt that is closed"),
+        (thinks(" think</think>"), "open", "no marker in the model's turn"),
+        (
+            a_trial("nemotron-v3", expect={"is_reasoning_end": True}),
+            "closed",
+            "a prompt that is open",
+        ),
+    ],
+)
+def test_a_case_that_its_prompt_contradicts_fails(trial, wanted, got):
+    found = judge("template", trial)
+    assert (found.evidence.expected, found.evidence.got) == (f"a prompt that is {wanted}", got)
+
+
+@pytest.mark.parametrize(
+    "trial",
+    [
+        thinks(),
+        answers(),
+        thinks(" think</think>", family="nemotron-v3"),
+        a_trial(expect={"is_reasoning_end": True}),  # with no marker, a prompt shows nothing
+        a_trial(messages=[], prompt="</think>", expect=OPEN),  # no template made this one
+    ],
+)
+def test_a_case_that_its_prompt_allows_passes(trial):
+    assert judge("template", trial) is None

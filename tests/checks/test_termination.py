@@ -1,31 +1,166 @@
+"""The check's own judgement, on a grammar of one document, written here from the contract."""
+
 import pytest
-from broken_backends import BREAKS
-from running import ROOT, failures, run
+from scripted import ANSWER, judge, model_of
 
-from thinkcheck.checks.termination import RULES
+from thinkcheck.checks import CHECKS
+from thinkcheck.exchange import Grammar
+from thinkcheck.judging.trial import Ending
+from thinkcheck.results.faults import Fault
+from thinkcheck.suite.case_file import TerminationEntry
 
-
-def failing_cases(backend):
-    finished = run(checks=["termination"], families=["qwen3"], backends=[backend])
-    assert {result.backend for result in finished.results} == {backend.rpartition(":")[2]}
-    return [result.case.rstrip("]").split("[") for result in failures(finished)]
-
-
-@pytest.mark.parametrize("name", BREAKS)
-def test_a_broken_backend_is_caught_by_its_row_alone(name):
-    assert {rule for _, rule in failing_cases(f"broken_backends:{name}")} == {BREAKS[name]}
+MODEL = model_of("qwen3")
+STOP, (EXTRA,) = MODEL.stop_ids[0], MODEL.encode("x")
+DOCUMENT = [*MODEL.encode(ANSWER), STOP]
 
 
-def test_every_row_has_a_broken_backend():
-    assert set(BREAKS.values()) == set(RULES)
+class Matcher:
+    def __init__(self):
+        self.taken = 0
+
+    @property
+    def count(self):
+        return self.taken
+
+    @property
+    def stopped(self):
+        return self.taken == len(DOCUMENT)
+
+    def fitting(self, ids):
+        rest = DOCUMENT[self.taken :]
+        return max((rest[:n] for n in range(len(ids) + 1) if ids[:n] == rest[:n]), key=len)
+
+    def validate(self, ids):
+        return self.fitting(ids)
+
+    def accept(self, ids):
+        kept = self.fitting(ids)
+        self.taken += len(kept)
+        return kept == ids or self.taken == len(DOCUMENT)
+
+    def rollback(self, count):
+        self.taken -= count
+
+    def reset(self):
+        self.taken = 0
 
 
-def test_the_wrapper_from_before_the_fix_fails_in_every_scenario():
-    failing = failing_cases(f"{ROOT}/examples/unguarded_backend.py:Backend")
-    assert {rule for _, rule in failing} == {"stop-mid-batch", "accept-after-stop"}
-    assert len({scenario for scenario, _ in failing}) == 4
+class Backend:
+    def __init__(self, **changes):
+        self.matcher, self.grammars = type("Changed", (Matcher,), changes), []
+
+    def compile(self, grammar):
+        self.grammars.append(grammar)
+        return self.matcher()
 
 
-def test_a_backend_that_knows_one_stop_token_fails_on_the_second():
-    failing = failing_cases("broken_backends:KnowsOneStopToken")
-    assert {scenario for scenario, _ in failing} == {"second-stop-token"}
+def ending(row, model=MODEL, **keys):
+    entry = TerminationEntry(**{"id": "mine", "output": ANSWER, "invalid": '{"city": 7}'} | keys)
+    return Ending(entry, model, row)
+
+
+@pytest.mark.parametrize("changes", [{}, {"count": None}])
+@pytest.mark.parametrize("row", CHECKS["termination"].rows)
+def test_a_matcher_that_keeps_the_contract_passes_with_or_without_a_count(row, changes):
+    assert judge("termination", ending(row), Backend(**changes)) is None
+
+
+def accepts_but(answer, when):
+    return lambda self, ids: answer if when(self, ids) else Matcher.accept(self, ids)
+
+
+def overcounts(self):
+    return self.taken + 1
+
+
+@pytest.mark.parametrize(
+    ("row", "changes", "expected"),
+    [
+        ("stop-mid-batch", {"stopped": False}, "slot 0 of 2, `stopped` gives True"),
+        ("stop-mid-batch", {"count": property(overcounts)}, "slot 0 of 2, `count` gives 7"),
+        ("stop-mid-batch", {"count": 6}, "`count` gives 7"),
+        (
+            "stop-mid-batch",
+            {
+                "accept": accepts_but(
+                    False, lambda _, ids: len(ids) == 4 and ids[2] == STOP != ids[0]
+                )
+            },
+            "accept, with the stop token in slot 2 of 4, gives True",
+        ),
+        ("validate-mid-batch", {"validate": lambda _, ids: ids}, f"slot 0 of 2, gives [{STOP}]"),
+        ("validate-mid-batch", {"stopped": True}, "after validating, `stopped` gives False"),
+        (
+            "validate-mid-batch",
+            {"accept": accepts_but(False, lambda _, ids: STOP in ids)},
+            "the tokens just validated, gives True",
+        ),
+        (
+            "accept-after-stop",
+            {"accept": accepts_but(False, lambda _, ids: ids == [EXTRA])},
+            "accept, after the stop, gives True",
+        ),
+        (
+            "accept-after-stop",
+            {"accept": accepts_but(False, lambda _, ids: ids == [STOP])},
+            "accept, after the stop, gives True",
+        ),
+        ("accept-after-stop", {"stopped": False}, "after that, `stopped` gives True"),
+        ("validate-after-stop", {"validate": lambda _, ids: ids * (ids == [STOP])}, "gives []"),
+        ("validate-after-stop", {"validate": lambda _, ids: ids * (ids == [EXTRA])}, "gives []"),
+        ("rollback-after-stop", {"stopped": True}, "after a rollback, `stopped` gives False"),
+        ("rollback-after-stop", {"count": 7}, "after a rollback, `count` gives 6"),
+        ("rollback-after-stop", {"stopped": False}, "after the second stop, `stopped` gives True"),
+        ("reset-after-stop", {"reset": lambda _: None}, "after a reset, `stopped` gives False"),
+        ("reset-after-stop", {"stopped": False}, "after it, `stopped` gives True"),
+        ("refused-token", {"validate": lambda _, ids: ids}, "validate stops within invalid text"),
+        ("refused-token", {"accept": lambda _, ids: True}, "for invalid text, gives False"),
+        (
+            "refused-token",
+            {"accept": accepts_but(True, lambda _, ids: ids[-1] == STOP)},
+            "for invalid text, gives False",
+        ),
+        ("refused-token", {"count": property(overcounts)}, "leaves out the refused token"),
+    ],
+)
+def test_each_broken_promise_is_named(row, changes, expected):
+    found = judge("termination", ending(row), Backend(**changes))
+    assert found.fault is Fault.TERMINATION and expected in found.evidence.expected
+    assert ("Report a refusal" in found.evidence.advice) is (row == "refused-token")
+
+
+def test_text_that_is_refused_at_its_first_token_leaves_the_count_at_nothing():
+    assert judge("termination", ending("refused-token", invalid="No"), Backend()) is None
+
+
+def test_the_stop_token_is_tried_in_every_slot_of_every_batch_with_more_tokens_after_it():
+    batches = []
+    backend = Backend(validate=lambda self, ids: batches.append(ids) or self.fitting(ids))
+    assert judge("termination", ending("validate-mid-batch"), backend) is None
+    places = [(len(batch), batch.index(STOP)) for batch in batches]
+    assert places == [(size, slot) for size in (2, 4, 6) for slot in range(size)]
+    assert batches[2] == [STOP, EXTRA, STOP, EXTRA]
+
+
+def test_a_document_that_is_refused_is_another_fault():
+    found = judge("termination", ending("accept-after-stop", output="{}"), Backend())
+    assert found.fault is Fault.ANSWER_REFUSED
+
+
+def test_the_grammar_is_the_entrys_schema_inside_its_tag():
+    backend, schema = Backend(), {"type": "array"}
+    tag = {"trigger": "<f", "begin": "<f=a>", "end": "</f>"}
+    judge("termination", ending("reset-after-stop", schema=schema, tag=tag), backend)
+    judge("termination", ending("reset-after-stop", schema=schema), backend)
+    assert backend.grammars == [Grammar(schema, "<f", "<f=a>", "</f>"), Grammar(schema)]
+
+
+def test_a_second_stop_token_is_tried_where_the_model_has_one():
+    second = ending("accept-after-stop", stop="second")
+    assert CHECKS["termination"].obstacle(second) is None
+    assert judge("termination", second, Backend()).fault is Fault.ANSWER_REFUSED
+    assert CHECKS["termination"].obstacle(ending("", model_of("smollm2"), stop="second"))
+
+
+def test_each_backend_gets_its_own_verdict():
+    assert CHECKS["termination"].for_each_backend

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from running import embedded_model
+from scripted import model_of
 
 from thinkcheck.engines.builtin.registry import PARSERS, reference_parser
 from thinkcheck.engines.builtin.subject import BuiltinSubject
@@ -32,11 +32,6 @@ WORDS = [
     "final",
     ".",
 ]
-
-
-@cache
-def model_of(name):
-    return embedded_model(name)
 
 
 @cache

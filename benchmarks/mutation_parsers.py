@@ -1,0 +1,74 @@
+"""Mutate the reference parsers, with the bundled cases as the only tests.
+
+A mutant is killed when any result differs from the unchanged parser's. Arguments name the files.
+"""
+
+import gc
+import sys
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+
+from mutation_runs import load, mutate, source_of, summarize
+
+from thinkcheck.engines.builtin import subject
+from thinkcheck.engines.builtin.registry import reference_parser
+from thinkcheck.running.plan import Task
+from thinkcheck.running.runner import Runner
+from thinkcheck.suite.family import load_families
+from thinkcheck.suite.options import Options
+
+FAMILIES = load_families()
+# Each of these writes its markers, its turns or its switch in a way that the others do not.
+PAIRS = ["gemma4", "nemotron-nano-v2", "qwen3", "deepseek-v3.1", "nemotron-v3", "ministral-3"]
+# In the order of their imports, each with the families whose cases are to kill its mutants.
+MODULES = {
+    "base": ["gpt-oss", "gemma4", "nemotron-nano-v2", "smollm2"],
+    "markers": PAIRS,
+    "channels": ["gpt-oss"],
+    "default": ["smollm2"],
+    "families": list(FAMILIES),
+    "facts": [*PAIRS, "gpt-oss", "smollm2"],
+}
+CHEAPEST_FIRST = ["prompt", "no-delimiter", "split", "cost", "stream", "boundary", "isolation"]
+
+
+def __getattr__(name: str) -> type:
+    """`__main__:0` is the parser that is built from the first family's facts."""
+    if not name.isdigit():
+        raise AttributeError(name)
+    return reference_parser(list(FAMILIES.values())[int(name)])
+
+
+def try_mutant(runner: Runner, statuses: list[tuple[Task, str]], name: str, mutant: str) -> None:
+    for other in MODULES:
+        module = import_module(f"thinkcheck.parsers.{other}")
+        load(module, mutant if other == name else source_of(module))
+    renamed = {old: runner.engine.resolve_parser(spec) for old, spec in runner.plan.parsers.items()}
+    runner.plan.parsers = {new: runner.plan.parsers[old] for old, new in renamed.items()}
+    for task, status in statuses:
+        if runner.run(replace(task, parser=renamed[task.parser])).status != status:
+            sys.exit(1)
+
+
+def mutate_module(name: str) -> list[bool]:
+    families, checks = MODULES[name], [*CHEAPEST_FIRST, "gate"]
+    built = [f"__main__:{list(FAMILIES).index(family)}" for family in families]
+    options = Options(
+        parsers=built if name == "facts" else [],
+        families=families,
+        checks=checks,
+        tokenizers="embedded",
+    )
+    runner = Runner(options, models_kept=len(families))
+    own = (t for t in runner.plan.tasks() if t.parser != "default" or name in ("base", "default"))
+    tasks = sorted(own, key=lambda task: checks.index(task.check))
+    statuses = [(task, runner.run(task).status) for task in tasks]
+    gc.freeze()  # or each fork would copy every page that the collector looks at
+    module = import_module(f"thinkcheck.parsers.{name}")
+    return mutate(module, partial(try_mutant, runner, statuses, name))
+
+
+if __name__ == "__main__":
+    subject.REPLAY_SECONDS = 2
+    summarize("parsers", [one for name in sys.argv[1:] or MODULES for one in mutate_module(name)])

@@ -1,0 +1,47 @@
+import pytest
+from scripted import ANSWER, OSLO, TOOLS, Scripted, applies, calls, judge, thinks
+
+from thinkcheck.exchange import Observation, ToolCall
+from thinkcheck.results.faults import Fault
+
+
+def made(*tool_calls):
+    return Observation("think", tool_calls=tool_calls)
+
+
+def test_a_call_that_arrives_whole_and_streamed_passes():
+    assert judge("calls", calls(), Scripted(tool_calls=made(OSLO), stream=made(OSLO))) is None
+
+
+@pytest.mark.parametrize(
+    ("wrong", "fault"),
+    [
+        (made(), Fault.CALL_LOST),
+        (made(OSLO, OSLO), Fault.CALL_WRONG),
+        (made(ToolCall("get_time", ANSWER)), Fault.CALL_WRONG),
+        (made(ToolCall("get_weather", '{"city": "Lima"}')), Fault.CALL_WRONG),
+    ],
+)
+@pytest.mark.parametrize("sight", ["tool_calls", "stream"])
+def test_a_fault_in_either_form_is_found_and_the_form_is_named(sight, wrong, fault):
+    sights = {"tool_calls": made(OSLO), "stream": made(OSLO), sight: wrong}
+    found = judge("calls", calls(), Scripted(**sights))
+    assert found.fault is fault
+    assert ("streamed" in found.evidence.got) is (sight == "stream")
+
+
+def test_a_call_that_is_lost_only_when_all_comes_in_one_delta_is_found():
+    subject = Scripted(
+        tool_calls=made(OSLO), stream=lambda s: made(OSLO) if len(s.steps) > 1 else made()
+    )
+    assert judge("calls", calls(), subject).fault is Fault.CALL_LOST
+
+
+def test_a_call_that_the_model_never_wrote_is_wrong():
+    trial = thinks(expect={"tool_calls": []}, tools=TOOLS)
+    assert judge("calls", trial, Scripted(tool_calls=made(OSLO))).fault is Fault.CALL_WRONG
+
+
+def test_it_needs_a_case_that_lists_its_calls_even_if_there_are_none():
+    assert applies("calls", calls()) and applies("calls", thinks(expect={"tool_calls": []}))
+    assert not applies("calls", thinks())

@@ -1,0 +1,50 @@
+import pytest
+from scripted import Scripted, a_trial, answers, judge, model_of
+
+from thinkcheck.checks import CHECKS
+from thinkcheck.exchange import Observation
+from thinkcheck.results.faults import Fault
+
+
+def says(ended_at):
+    return Scripted(prompt=Observation(ended_at=ended_at))
+
+
+@pytest.mark.parametrize(
+    ("setting", "right", "wrong", "fault"),
+    [("true", None, 0, Fault.TOO_EARLY), ("false", 0, None, Fault.BYPASS)],
+)
+def test_on_a_prompt_with_no_marker_the_switch_must_decide(setting, right, wrong, fault):
+    trial = a_trial("gemma4", setting)
+    assert judge("no-delimiter", trial, says(right)) is None
+    found = judge("no-delimiter", trial, says(wrong))
+    assert (found.fault, found.advisory) == (fault, False)
+
+
+def test_markers_are_taken_out_of_a_prompt_and_a_wrong_answer_then_only_warns():
+    trial, subject = answers(), says(None)
+    found = judge("no-delimiter", trial, subject)
+    assert (found.fault, found.advisory) == (Fault.BYPASS, True)
+    (script,) = subject.scripts
+    assert trial.model.decode(list(script.prompt_ids)).endswith("assistant\n\n\n\n\n")
+    assert judge("no-delimiter", trial, says(0)) is None
+
+
+@pytest.mark.parametrize("ended_at", [0, None])
+def test_about_no_tokens_the_subject_is_asked_and_either_answer_will_do(ended_at):
+    subject = says(ended_at)
+    assert judge("no-delimiter", a_trial(messages=[], prompt=""), subject) is None
+    assert [script.prompt_ids for script in subject.scripts] == [()]
+
+
+@pytest.mark.parametrize(
+    ("family", "settings"),
+    [
+        ("qwen3", ["true", "false", "absent"]),
+        ("gpt-oss", ["true", "false", "absent"]),
+        ("nemotron-nano-v2", ["true", "absent"]),
+    ],
+)
+def test_off_is_asked_unless_the_switch_is_a_word_in_the_prompt(family, settings):
+    cases = CHECKS["no-delimiter"].own_cases(model_of(family).family)
+    assert [case.setting for case in cases] == settings

@@ -1,0 +1,66 @@
+from itertools import accumulate
+
+import pytest
+from scripted import ANSWER, Scripted, applies, judge, thinks
+
+from thinkcheck.exchange import Observation
+from thinkcheck.results.faults import Fault
+
+RIGHT = Observation("think", ANSWER)
+ALL_CONTENT, ALL_REASONING = Observation("", f"think{ANSWER}"), Observation(f"think{ANSWER}", "")
+NO_ANSWER = Observation("think", "")
+
+
+def test_a_stream_that_adds_up_passes_after_steps_of_several_sizes():
+    subject = Scripted(stream=RIGHT)
+    assert judge("stream", thinks(), subject) is None
+    assert {max(script.steps) for script in subject.scripts} == {1, 2, 3, 9}
+
+
+def test_a_fault_in_one_chunking_is_shrunk_to_the_tokens_that_cause_it():
+    def stream(script):
+        return RIGHT if 3 in accumulate(script.steps) else NO_ANSWER
+
+    found = judge("stream", thinks(), Scripted(exhaustive=True, stream=stream, prompt=RIGHT))
+    assert (found.fault, found.binding) == (Fault.TEXT_LOST, False)
+    assert found.evidence.got.endswith('streamed when ‹</think>{"› arrives in one step')
+
+
+@pytest.mark.parametrize(
+    ("sights", "fault", "binding"),
+    [
+        ({"stream": ALL_CONTENT, "reply": ALL_CONTENT}, Fault.REASONING_IN_ANSWER, False),
+        ({"stream": ALL_CONTENT}, Fault.REASONING_IN_ANSWER, False),
+        ({"stream": ALL_CONTENT, "reply": ALL_REASONING}, Fault.STREAM_DIFFERS, True),
+        ({"stream": ALL_CONTENT, "reply": RIGHT}, Fault.STREAM_DIFFERS, True),
+        ({"stream": NO_ANSWER, "reply": NO_ANSWER}, Fault.TEXT_LOST, True),
+        ({"stream": NO_ANSWER, "reply": RIGHT}, Fault.TEXT_LOST, True),
+        ({"stream": NO_ANSWER}, Fault.TEXT_LOST, True),
+    ],
+)
+def test_an_advisory_case_excuses_a_choice_but_no_loss_or_difference(sights, fault, binding):
+    found = judge("stream", thinks(level="advisory"), Scripted(**sights))
+    assert (found.fault, found.binding) == (fault, binding)
+
+
+@pytest.mark.xfail(strict=True, reason="a stream as expected is never compared with the whole")
+def test_a_stream_as_expected_still_differs_from_a_whole_reply_that_chose_otherwise():
+    found = judge("stream", thinks(level="advisory"), Scripted(stream=RIGHT, reply=ALL_CONTENT))
+    assert found and (found.fault, found.binding) == (Fault.STREAM_DIFFERS, True)
+
+
+def test_a_side_that_the_case_leaves_open_must_still_be_the_same_in_both():
+    trial = thinks(expect={"reasoning": ...})
+    other = Observation("<think> think", ANSWER)
+    assert judge("stream", trial, Scripted(stream=other, reply=other)) is None
+    assert judge("stream", trial, Scripted(stream=other, reply=RIGHT)).fault is Fault.STREAM_DIFFERS
+
+
+def test_text_that_is_misplaced_by_a_misread_prompt_is_that_fault():
+    subject = Scripted(exhaustive=True, stream=ALL_CONTENT, prompt=Observation(ended_at=0))
+    assert judge("stream", thinks(), subject).fault is Fault.TOO_EARLY
+
+
+def test_it_needs_a_case_that_says_what_the_client_gets():
+    assert applies("stream", thinks())
+    assert not applies("stream", thinks(expect={"reasoning": ..., "content": ...}))

@@ -1,0 +1,118 @@
+"""Short trials, and a subject that sees whatever a test tells it to see."""
+
+from dataclasses import replace
+from functools import cache
+from types import SimpleNamespace
+
+from running import embedded_model
+
+from thinkcheck.checks import CHECKS
+from thinkcheck.exchange import Observation, Sampled, ToolCall
+from thinkcheck.judging.trial import Trial
+from thinkcheck.running.plan import Task
+from thinkcheck.running.runner import Runner
+from thinkcheck.suite.cases import first_turn
+from thinkcheck.suite.options import Options
+
+model_of = cache(embedded_model)
+
+ANSWER = '{"city": "Oslo"}'  # six tokens
+CALL = '<tool_call>\n{"name": "get_weather", "arguments": {"city": "Oslo"}}\n</tool_call>'
+OSLO = ToolCall("get_weather", ANSWER)
+TOOLS = [{"type": "function", "function": {"name": "get_weather", "parameters": {}}}]
+
+
+def a_trial(family="qwen3", setting="true", **keys):
+    model = model_of(family)
+    return Trial.of(first_turn(model.family, "mine", setting, **keys), model)
+
+
+def thinks(output=f"<think> think</think>{ANSWER}", expect=None, **keys):
+    """Qwen3 reasons in one token, so the answer starts at token 3. `...` unstates a key."""
+    usual = {"boundary": {"after": "</think>"}, "reasoning": "think", "content": ANSWER}
+    stated = {key: value for key, value in (usual | (expect or {})).items() if value is not ...}
+    return a_trial(output=output, expect={"is_reasoning_end": False, **stated}, **keys)
+
+
+def answers(output=ANSWER, expect=None, **keys):
+    """Thinking is off."""
+    usual = {"is_reasoning_end": True, "boundary": "prompt", "reasoning": None, "content": output}
+    return a_trial(setting="false", output=output, expect=usual | (expect or {}), **keys)
+
+
+def never_ends(**keys):
+    return thinks("<think> think about", {"boundary": "never", "content": None} | _ABOUT, **keys)
+
+
+def calls(expect=None, **keys):
+    """It reasons as in `thinks`, and then calls a tool."""
+    return thinks(f"<think> think</think>{CALL}", _CALLED | (expect or {}), tools=TOOLS, **keys)
+
+
+def calls_at_once(**keys):
+    return answers(CALL, _CALLED, tools=TOOLS, **keys)
+
+
+_ABOUT = {"reasoning": "think about"}
+_CALLED = {"content": None, "tool_calls": [{"name": "get_weather", "arguments": {"city": "Oslo"}}]}
+
+
+class Scripted:
+    """Each keyword is a sight: an observation, or a function that makes one from the script."""
+
+    def __init__(self, *, exhaustive=False, **sights):
+        self.exhaustive, self._sights = exhaustive, sights
+        self.scripts, self.requests = [], []
+
+    def lacks(self, sight, request):
+        return None if sight in self._sights else f"it cannot observe {sight}"
+
+    def observe(self, sight, request, script):
+        self.scripts.append(script)
+        self.requests.append(request)
+        seen = self._sights[sight]
+        return seen(script) if callable(seen) else seen
+
+
+def masks(marks, script, **seen):
+    """One mark for each token, and the last holds for the rest unless it is a refusal.
+
+    `.` is free, `m` masked and consumed, `s` masked and not consumed, `x` refused.
+    """
+    marks = marks if marks.endswith("x") else marks.ljust(len(script.ids), marks[-1])
+    tokens = (Sampled(n, None, m != ".", m == "m", m == "x") for n, m in enumerate(marks))
+    return replace(Observation(**seen), tokens=tuple(tokens))
+
+
+def written(script):
+    return "".join(script.output_texts)
+
+
+def judge(check, trial, subject=None):
+    """The check is looked up at each call, so that `make mutation` can replace it."""
+    return CHECKS[check].judge(trial, subject)
+
+
+def applies(check, trial):
+    return bool(CHECKS[check].applies(trial.case.entry))
+
+
+def result_of(check, case, subject, api="chat"):
+    """What the runner makes of one check on a Qwen3 case, with this subject as the engine's."""
+    runner = qwen3_runner()
+    runner.engine = SimpleNamespace(label="scripted", subject=lambda *_: subject)
+    return runner.run(Task("qwen3", case, check, api=api))
+
+
+@cache
+def qwen3_runner():
+    runner = Runner(Options(parsers=["qwen3"], tokenizers="embedded"))
+    runner.use(model_of("qwen3"))
+    return runner
+
+
+@cache
+def bundled_cases():
+    """Qwen3's, by name."""
+    plan = Runner(Options(parsers=["qwen3"], checks=["template"], tokenizers="embedded")).plan
+    return {task.case.name: task.case for task in plan.tasks()}
