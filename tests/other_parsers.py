@@ -61,6 +61,7 @@ class HarmonyOnText(OnText):
     families = ("gpt-oss",)
     turn_start = r"<\|start\|>assistant"
     final = re.compile(r"<\|channel\|>final[^|]*(<\|constrain\|>\w+)?<\|message\|>")
+    call = re.compile(r"to=functions\..*?<\|message\|>")
 
     def is_reasoning_end(self, input_ids):
         return bool(self.final.search(self.turn(input_ids)))
@@ -76,7 +77,7 @@ class HarmonyOnText(OnText):
         if self.closed:
             return None, model_output
         model_output = self.header + model_output
-        found = self.final.search(model_output)
+        found = self.final.search(model_output) or self.call.search(model_output)
         before = model_output[: found.start()] if found else model_output
         thoughts = re.findall(r"analysis<\|message\|>(.*?)(?:<\|end\|>|\Z)", before, re.DOTALL)
         return "\n".join(thoughts), found and model_output[found.end() :]

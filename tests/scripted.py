@@ -77,10 +77,10 @@ class Scripted:
 def masks(marks, script, **seen):
     """One mark for each token, and the last holds for the rest unless it is a refusal.
 
-    `.` is free, `m` masked and consumed, `s` masked and not consumed, `x` refused.
+    `.` is free, `m` masked and consumed, `s` only masked, `c` only consumed, `x` refused.
     """
     marks = marks if marks.endswith("x") else marks.ljust(len(script.ids), marks[-1])
-    tokens = (Sampled(n, None, m != ".", m == "m", m == "x") for n, m in enumerate(marks))
+    tokens = (Sampled(n, None, m in "msx", m in "mc", m == "x") for n, m in enumerate(marks))
     return replace(Observation(**seen), tokens=tuple(tokens))
 
 

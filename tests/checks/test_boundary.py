@@ -49,7 +49,7 @@ def test_true_at_the_closer_or_in_the_whitespace_after_it_passes(trial, count):
         (thinks(), 2, Fault.TOO_EARLY, 1, "true after ‹<think> think›, token by token"),
         (never_ends(), 3, Fault.TOO_EARLY, 2, "true after ‹<think> think about›, token by token"),
         (thinks(), 4, Fault.TOO_LATE, 3, 'true only after ‹<think> think</think>{"›'),
-        (thinks(), 6, Fault.TOO_LATE, 3, "true only after"),
+        (thinks(), 5, Fault.TOO_LATE, 3, 'true only after ‹<think> think</think>{"city›, token by'),
         (thinks(SPACED), 5, Fault.TOO_LATE, 4, "true only after"),
         (answers(), 1, Fault.TOO_LATE, 0, 'true only after ‹{"›'),
         (thinks(), None, Fault.BYPASS, 2, "never true, token by token"),

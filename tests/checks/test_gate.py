@@ -68,6 +68,8 @@ def test_a_gate_that_refuses_only_the_invalid_answer_passes(trial, invalid, vali
         (answers(), ".", ".", Fault.BYPASS, 0, None, "got through: ‹Sure!"),
         (thinks(), "...x", ".", Fault.BYPASS, 3, None, '‹{"› was chosen with no mask'),
         (thinks(), "...x", "...m.", Fault.BYPASS, 4, None, "‹city› was chosen with no mask"),
+        (thinks(), "...x", "...c.", Fault.BYPASS, 3, None, '‹{"› was chosen with no mask'),
+        (SPACED, "...xx", "...x.", Fault.BYPASS, 4, None, '‹{"› was chosen with no mask'),
         (thinks(), "...x", "...s", Fault.BYPASS, 3, None, 'did not advance over ‹{"›'),
         (thinks(), "....x", "...m", Fault.TOO_LATE, 3, 4, "‹S› was chosen with no mask"),
         (thinks(), "......x", "...m", Fault.TOO_LATE, 3, 6, "‹S› was chosen with no mask"),
@@ -215,9 +217,19 @@ def open_from_the_start(trial, marks="m", **reply):
     ],
 )
 def test_a_model_that_may_not_reason_answers_at_once(fields, side, fault, advisory):
-    found = open_from_the_start(thinks(request=fields), finish_reason="stop", **{side: ANSWER})
+    found = open_from_the_start(
+        thinks(request=fields), finish_reason="stop", **{side: f" {ANSWER}"}
+    )
     assert (found.fault, found.advisory) == (fault, advisory)
     assert ("answers at once, and the client gets" in found.evidence.got) is (side == "reasoning")
+
+
+@pytest.mark.parametrize(("marks", "fault"), [(".", Fault.BYPASS), (".x", Fault.TOO_LATE)])
+def test_a_gate_that_is_shut_at_first_fails_though_no_reasoning_is_wanted(marks, fault):
+    observe = marking(marks, "m", content=ANSWER, finish_reason="stop")
+    trial = answers(request={"include_reasoning": False})
+    found = judge("gate", trial, Scripted(masks=observe, reply=None))
+    assert (found.fault, found.advisory) == (fault, False)
 
 
 def test_another_answer_than_the_models_is_no_answer():

@@ -19,13 +19,14 @@ def parser(beside=ALONE, revisit=lambda length, earlier: (length >= 3, length >=
 
 
 def test_answers_that_depend_on_nothing_else_pass():
-    assert judge("isolation", thinks(), parser(beside=(*ALONE[:1], *ALONE[1:]))) is None
+    assert judge("isolation", thinks(), parser()) is None
 
 
 @pytest.mark.parametrize(
     ("beside", "got"),
     [
         ((False, True), "False alone, and True while"),
+        ((0, True), "False alone, and True while"),  # equal is enough
         ((False, False, False), "True alone, and False while"),
         ((False, False), "True alone, and None while"),
         ((*ALONE, "more"), "None alone, and 'more' while"),
@@ -69,6 +70,7 @@ def test_one_parser_is_taken_over_the_boundary_and_back(trial, order):
         (lambda n, before: (3 in (n, *before), n >= 3), "is_reasoning_end", False, 1),
         (lambda n, before: (n >= 3, n == 3 not in before), "is_reasoning_end_streaming", True, 2),
         (lambda n, before: (n == 3 not in before, n >= 3), "is_reasoning_end", True, 2),
+        (lambda n, before: (True, 3 in before), "is_reasoning_end_streaming", False, 2),
         (lambda n, before: (n == 0 in before, False), "is_reasoning_end", False, None),
     ],
 )

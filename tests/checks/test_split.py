@@ -55,6 +55,11 @@ def test_whitespace_may_fall_on_either_side_where_the_case_has_no_answer(start, 
     assert (found is None) is right
 
 
+def test_content_ids_may_start_at_the_boundary_though_the_case_words_its_answer_otherwise():
+    trial = thinks("<think> think</think> It", {"content": "Yes"})
+    assert with_ids(trial, trial.script.output_ids[3:], reply=Observation("think", "Yes")) is None
+
+
 def test_content_ids_may_start_in_the_token_that_the_closer_shares_with_the_answer():
     expect = {"boundary": {"after": "</think>"}, "reasoning": "Hm", "content": ANSWER}
     trial = thinks(f"Hm</think>{ANSWER}", expect, family="nemotron-nano-v2")

@@ -72,6 +72,7 @@ def test_a_failure_of_the_family_or_the_case_is_reported_before_a_warning():
         ("qwen3", {"absent": "closed"}, "absent", "the same prompt as with true, which is undec"),
         ("qwen3", {"null": "closed"}, "null", "the same prompt as with true"),
         ("qwen3", {"on": "closed"}, "null", "the same prompt as with true, which is closed"),
+        ("nemotron-v3", {"null": None, "on": "closed"}, "true", "a prompt that is open"),
         ("nemotron-v3", {"on": "closed"}, "true", "a prompt that is open"),
         ("nemotron-v3", {"null": None, "absent": "closed"}, "absent", "a prompt that is open"),
     ],

@@ -114,6 +114,12 @@ def overcounts(self):
         ("reset-after-stop", {"reset": lambda _: None}, "after a reset, `stopped` gives False"),
         ("reset-after-stop", {"stopped": False}, "after it, `stopped` gives True"),
         ("refused-token", {"validate": lambda _, ids: ids}, "validate stops within invalid text"),
+        (
+            "refused-token",
+            {"validate": lambda m, ids: ids if STOP in ids else m.fitting(ids)},
+            "validate stops",
+        ),
+        ("refused-token", {"validate": lambda _, ids: ids * (STOP not in ids)}, "validate stops"),
         ("refused-token", {"accept": lambda _, ids: True}, "for invalid text, gives False"),
         (
             "refused-token",
