@@ -13,7 +13,7 @@ def parser(beside=ALONE, revisit=lambda length, earlier: (length >= 3, length >=
     def observe(script):
         if order := script.revisits:
             return Observation(answers=tuple(revisit(n, order[:i]) for i, n in enumerate(order)))
-        return Observation(answers=beside if script.rivals else ALONE)
+        return Observation(answers=(*beside,) if script.rivals else ALONE)
 
     return Scripted(answers=observe)
 
