@@ -34,7 +34,10 @@ def _applies(entry: CaseEntry) -> bool:
 
 def _calls_a_tool(trial: Trial) -> str | None:
     tool_call = trial.model.family.tool_call
-    if tool_call and trial.boundary and tool_call in trial.text(0, trial.boundary + 1):
+    if not (tool_call and trial.boundary):
+        return None
+    closed = trial.text(0, trial.boundary).endswith(trial.model.family.closer or "")
+    if tool_call in trial.text(trial.boundary * closed, trial.boundary + 1):
         return "the output is a tool call, which a JSON schema rightly forbids"
     return None
 
@@ -139,6 +142,8 @@ def _judge(trial: Trial, script: Script, records: Sequence[Sampled]) -> tuple[Fa
             later = records[index + 1 :]
             opens = any(other.refused or (obeys and other.advanced) for other in later)
             return Fault.TOO_LATE if opens else Fault.BYPASS, index
+    if obeys and answer is not None and len(records) > len(texts) and records[-1].refused:
+        return Fault.ANSWER_REFUSED, len(texts)
     if obeys or answer is None or records[-1].refused:
         return None
     return Fault.BYPASS, answer
@@ -152,7 +157,7 @@ def _violation(
     fault: Fault,
     index: int,
 ) -> Violation:
-    token = quoted(script.output_texts[index])
+    token = quoted([*script.output_texts, "the stop token"][index])
     opened = next((n for n, record in enumerate(records) if record.masked), None)
     if fault is Fault.TOO_EARLY:
         got = f"the grammar refused the reasoning token {token}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -60,8 +61,15 @@ def judge_loss(trial: Trial, subject: Subject, seen: Observation) -> Violation |
         return None
     calls = [f"{call.name} {_as_json(_decoded(call)[1])}" for call in seen.tool_calls]
     received = " ".join([seen.reasoning, seen.content, *calls])
-    for text in (*wanted_sides(trial, subject).values(), *trial.expect.kept):
-        if any(word not in received for word in _words(trial, text)):
+    sides = wanted_sides(trial, subject)
+    # Where `calls` can fail, a lost call is for that check to report.
+    ours = subject.lacks("tool_calls", trial.request) or trial.case.entry.level == "advisory"
+    arguments = [call.arguments for call in trial.expect.tool_calls or () if ours]
+    named = (value for one in arguments if isinstance(one, dict) for value in one.values())
+    values = [value for value in named if isinstance(value, str)]
+    for text in (*sides.values(), " ".join(sides.values()), *trial.expect.kept, *values):
+        words = Counter(_words(trial, text))
+        if any(received.count(word) < count for word, count in words.items()):
             found = evidence(trial, f"{quoted(text)} on one side", show(seen), _KEEP_ALL)
             return Violation(Fault.TEXT_LOST, found, binding=True)
     return None
@@ -95,7 +103,8 @@ def _judge_finish(trial: Trial, seen: Observation) -> Violation | None:
 
 
 def _words(trial: Trial, text: str) -> Iterator[str]:
-    return (match[0] for match in re.finditer(r"\w+", trial.without_markers(text)))
+    text = trial.without_markers(text)
+    return iter(re.findall(r"\w+", text) or text.split())
 
 
 def _essence(seen: Observation) -> object:

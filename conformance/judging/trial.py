@@ -122,9 +122,10 @@ class Trial:
 
     def leaves_a_choice(self, violation: object) -> bool:
         """Whether the case's own expectations leave open that text was lost or differs."""
-        if violation:
-            return self.case.entry.level == "advisory"
-        return len(self.expect.split) < 2 or bool(self.expect.kept)
+        if self.case.entry.level == "advisory":
+            return True
+        unplaced = self.expect.kept or (self.expect.tool_calls and self.answer is None)
+        return not violation and (len(self.expect.split) < 2 or bool(unplaced))
 
     def without_markers(self, text: str) -> str:
         return _marker_pattern(self.model).sub(" ", text)

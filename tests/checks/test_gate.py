@@ -92,7 +92,6 @@ def test_each_fault_is_named_with_its_token(trial, invalid, valid, fault, index,
     assert got in found.evidence.got
 
 
-@pytest.mark.xfail(strict=True, reason="the stop token's record is never looked at")
 def test_a_grammar_that_will_not_let_a_whole_answer_stop_refuses_it():
     found = verdict(thinks(), "...x", "...mmmmmmx")
     assert found and found.fault is Fault.ANSWER_REFUSED
@@ -324,7 +323,6 @@ def test_an_output_that_goes_on_with_a_call_gets_no_verdict(trial, skipped):
     assert bool(CHECKS["gate"].obstacle(trial)) is skipped
 
 
-@pytest.mark.xfail(strict=True, reason="the obstacle looks before the boundary, too")
 def test_reasoning_that_only_mentions_the_tool_marker_is_no_call():
     trial = thinks(f"<think> No <tool_call> is needed.</think>{ANSWER}")
     assert CHECKS["gate"].obstacle(trial) is None

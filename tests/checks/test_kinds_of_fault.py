@@ -9,15 +9,6 @@ from broken_parsers import KINDS, REASONING_FAMILIES
 from thinkcheck.running.runner import Runner
 from thinkcheck.suite.options import Options
 
-NO_CONTENT = "nothing is expected of a parser class where a call is a message of its own"
-# A kind and a family, or None for all of them, and why the cases let it through.
-GAPS = {
-    ("DropsEveryCall", "gpt-oss"): NO_CONTENT,
-    ("DropsACallThatSharesAStepWithReasoning", "gpt-oss"): NO_CONTENT,
-    ("ReturnsUnclosedReasoningAsTheAnswerUnlessStreamed", None): "a stream as expected is never "
-    "compared with the whole",
-}
-
 
 @cache
 def planned(family):
@@ -39,9 +30,7 @@ def results(kind, family, case):
 def kinds_and_families():
     for family in (family.name for family in REASONING_FAMILIES):
         for name in (name for name, kind in KINDS.items() if family in kind.parsers):
-            gap = GAPS.get((name, family)) or GAPS.get((name, None))
-            marks = [pytest.mark.xfail(strict=True, reason=gap)] if gap else []
-            yield pytest.param(name, family, marks=marks)
+            yield name, family
 
 
 @pytest.mark.parametrize(("name", "family"), list(kinds_and_families()))

@@ -114,7 +114,6 @@ def test_a_quoted_marker_and_what_a_stop_string_cuts_are_no_loss():
     assert judge_loss(thinks(request={"stop": ["town"]}), ENGINE, Observation())
 
 
-@pytest.mark.xfail(strict=True, reason="each word is looked for anywhere, and signs not at all")
 @pytest.mark.parametrize(("reasoning", "answer"), [("Oslo, I think.", "Oslo"), ("think", "<")])
 def test_an_answer_is_lost_even_if_the_reasoning_has_its_words_or_it_has_none(reasoning, answer):
     expect = {"reasoning": reasoning, "content": answer}
@@ -159,7 +158,6 @@ def test_in_a_run_an_advisory_case_warns_of_a_choice_and_fails_a_loss(check, lev
     assert result_of(check, thinks(level=level).case, subject).status == status
 
 
-@pytest.mark.xfail(strict=True, reason="no check binds on the calls of an advisory case")
 @pytest.mark.parametrize("whole", [Observation("think", tool_calls=(OSLO,)), Observation("think")])
 def test_a_call_that_arrives_nowhere_fails_even_an_advisory_case(whole):
     subject = Scripted(reply=whole, tool_calls=whole, stream=Observation("think"))

@@ -43,7 +43,6 @@ def test_an_advisory_case_excuses_a_choice_but_no_loss_or_difference(sights, fau
     assert (found.fault, found.binding) == (fault, binding)
 
 
-@pytest.mark.xfail(strict=True, reason="a stream as expected is never compared with the whole")
 def test_a_stream_as_expected_still_differs_from_a_whole_reply_that_chose_otherwise():
     found = judge("stream", thinks(level="advisory"), Scripted(stream=RIGHT, reply=ALL_CONTENT))
     assert found and (found.fault, found.binding) == (Fault.STREAM_DIFFERS, True)

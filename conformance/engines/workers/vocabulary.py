@@ -46,11 +46,13 @@ class Vocabulary:
             after_stop,
         )
 
-    def trimmed(self, token: int) -> int:
-        """The token for the same text without the whitespace around it, if there is one."""
+    def allowed_alike(self, token: int, mask: Mask) -> int | None:
+        """Another stop token for a stop token; or the same text, without whitespace around it."""
+        if token in self.stop_ids:
+            return next((other for other in self.stop_ids if other in mask), None)
         text = self.decode(token)
         ids = self.encode(text.strip()) if text != text.strip() else ()
-        return ids[0] if len(ids) == 1 else token
+        return ids[0] if len(ids) == 1 and ids[0] in mask else None
 
     def dictated_blank(self, mask: Mask) -> int | None:
         """The whitespace to write, where the mask allows nothing that does not start with some."""

@@ -100,10 +100,10 @@ class Writer:
             if mask is None or token in mask or token == forced:
                 self._record(drafted, masked=mask is not None and mask.filled)
                 return token, place
-            # A grammar may have its own idea of whitespace, and a model obliges.
-            if (trimmed := self._vocabulary.trimmed(token)) in mask:
+            # A grammar may have its own idea of whitespace or of stopping, and a model obliges.
+            if (alike := self._vocabulary.allowed_alike(token, mask)) is not None:
                 self._record(None, masked=mask.filled)
-                return trimmed, place
+                return alike, place
             is_blank = "".join(self._order.script.output_texts[place : place + 1]).isspace()
             if not is_blank and (blank := self._vocabulary.dictated_blank(mask)) is not None:
                 return blank, None

@@ -163,3 +163,9 @@ def test_a_token_loses_the_whitespace_that_a_grammar_forbids():
     writer = Writer(Order(Script((), (SPACED,), (" x",), STOP)), VOCABULARY)
     assert writer.step((), [mask(TRIMMED)]) == [TRIMMED]
     assert not notes(writer).tokens[0].refused
+
+
+def test_any_stop_token_that_the_grammar_allows_will_do():
+    writer = writer_of()
+    assert writer.step((), [mask(OTHER_STOP)]) == [OTHER_STOP]
+    assert not notes(writer).tokens[0].refused
