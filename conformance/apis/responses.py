@@ -121,8 +121,8 @@ def _text(fields: Translation) -> Json | None:
 
 
 def _tool(function: Json) -> Json:
-    # Both keys are required. Null, not false: vLLM would write `"strict": false` into the prompt.
-    return {"type": "function", "parameters": None, "strict": None, **function}
+    # No `strict` is added: SGLang refuses null, and vLLM would write false into the prompt.
+    return {"type": "function", "parameters": None, **function}
 
 
 def _tool_choice(choice: str | Json | None) -> str | Json | None:
