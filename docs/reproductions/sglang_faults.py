@@ -1,116 +1,308 @@
 """The faults that thinkcheck finds in SGLang 1.0.1. Each test fails while its fault is there.
 
-    python sglang_faults.py [-k NAME]
+    python sglang_faults.py ENV [-k NAME]
 
-This needs SGLang alone: no thinkcheck, no GPU, no weights and no tokenizer.
+ENV is the environment that has SGLang. thinkcheck only starts the server and tells the model what
+to write. The requests are plain HTTP. The classes with `tokenizers = "real"` take theirs from
+$THINKCHECK_MODELS/<family>, or else from the hub.
 """
 
+import json
+import os
+import sys
 import unittest
-from types import SimpleNamespace
-from unittest.mock import MagicMock
+from functools import cache
+from http.client import HTTPConnection
+from pathlib import Path
 
-from sglang.srt.constrained.reasoner_grammar_backend import ReasonerGrammarObject
-from sglang.srt.entrypoints.openai.protocol import ChatCompletionRequest, CompletionRequest
-from sglang.srt.entrypoints.openai.serving_chat import OpenAIServingChat
-from sglang.srt.entrypoints.openai.serving_completions import OpenAIServingCompletion
-from sglang.srt.managers.incremental_detokenize import DetokenizeState
-from sglang.srt.parser.reasoning_parser import ReasoningParser
-from sglang.srt.parser.template_detection import ReasoningToggleConfig
+from thinkcheck.engines.remote import RemoteEngine
+from thinkcheck.engines.workers.mailbox import Mailbox, Order
+from thinkcheck.engines.workers.serve_command import Serving
+from thinkcheck.exchange import Drafting, Script
+from thinkcheck.suite.family import load_families
+from thinkcheck.suite.options import Options
+from thinkcheck.tokenizing.sources import Sources
 
+CHAT, RESPONSES, MESSAGES, OLLAMA = (
+    "/v1/chat/completions",
+    "/v1/responses",
+    "/v1/messages",
+    "/api/chat",
+)
 QUESTION = {"role": "user", "content": "Name a city."}
-ANSWER = '{"city": "Oslo"}'
-ANALYSIS = "<|channel|>analysis<|message|>"
-FINAL = "<|end|><|start|>assistant<|channel|>final<|message|>"
+ANSWER, PROSE = '{"city": "Oslo"}', "It rains."
+SCHEMA = {"type": "object", "properties": {"city": {"enum": ["Oslo"]}}, "required": ["city"]}
+AS_JSON = {
+    "response_format": {"type": "json_schema", "json_schema": {"name": "a", "schema": SCHEMA}}
+}
+AS_TEXT = {"format": {"type": "json_schema", "name": "a", "schema": SCHEMA}}
+FUNCTION = {"name": "f", "description": "Look it up.", "parameters": SCHEMA}
+TOOLS = {"tools": [{"type": "function", "function": FUNCTION}]}
+FORCED = {**TOOLS, "tool_choice": "required"}
+OFF = {"chat_template_kwargs": {"enable_thinking": False}}
+ON = {"chat_template_kwargs": {"enable_thinking": True}}
+
+THOUGHT = "<think>\nAny.\n</think>\n\n"
+CALL = f'<tool_call>\n{{"name": "f", "arguments": {ANSWER}}}\n</tool_call>'
+ANALYSIS, FINAL = "<|channel|>analysis<|message|>", "<|channel|>final<|message|>"
+NEXT = "<|end|><|start|>assistant"
 
 
-def waits_for_a_closer(parser, messages=(QUESTION,), **fields):
-    """For a template whose `enable_thinking` is on by default, as Qwen3's and Nemotron 3's are."""
-    switch = ReasoningToggleConfig(toggle_param="enable_thinking", default_enabled=True)
-    server = SimpleNamespace(
-        reasoning_parser=parser,
-        chat_encoding_spec=None,
-        template_manager=SimpleNamespace(reasoning_config=switch),
-    )
-    request = ChatCompletionRequest(messages=list(messages), **fields)
-    return OpenAIServingChat._get_reasoning_from_request(server, request)
+@cache
+def engine():
+    return RemoteEngine("sglang", sys.argv[1])
 
 
-def tokens_under_the_schema(output):
-    """Which of GPT-OSS's tokens reach the schema's grammar. Each token's text is its id here."""
-    closer = ReasoningParser("gpt-oss").detector.think_end_token
-    schema = MagicMock()
-    grammar = ReasonerGrammarObject(schema, think_end_ids=[closer])
-    grammar.maybe_init_reasoning(True)
-    for token in output.split():
-        grammar.accept_token(token)
-    return [call.args[0] for call in schema.accept_token.call_args_list]
+def continuing(text):
+    begun = {"role": "assistant", "content": text}
+    return {"messages": [QUESTION, begun], "continue_final_message": True}
 
 
-def streamed(parser, *deltas, **options):
-    detector = ReasoningParser(parser, **options).detector
-    parts = [*map(detector.parse_streaming_increment, deltas), detector.finish()]
-    return "".join(p.reasoning_text for p in parts), "".join(p.normal_text for p in parts)
+class Served(unittest.TestCase):
+    """SGLang, with the family's reasoning parser and tool parser."""
+
+    family, tokenizers = "", "embedded"
+
+    @classmethod
+    def setUpClass(cls):
+        families, folder = load_families(), os.environ.get("THINKCHECK_MODELS")
+        options = Options(tokenizers=cls.tokenizers, models=Path(folder) if folder else None)
+        cls.model = Sources(options, families).load(families[cls.family])
+
+    def serve(self, output, stop=None, **flags):
+        """The server's host. Its model writes the output, as far as a grammar lets it."""
+        family, folder = self.model.family, engine().folder(self.model)
+        serving = Serving(family.engines["sglang"][0], family.tool_parsers["sglang"], **flags)
+        address = engine().worker.call("adapter", "serve", folder, serving, set_up=True)
+        ids = tuple(self.model.encode(output))
+        texts = tuple(self.model.decode([token]) for token in ids)
+        stop_id = self.model.encode(stop)[0] if stop else folder.stop_ids[0]
+        order = Order(Script((), ids, texts, stop_id, drafting=Drafting(serving.drafts)))
+        Mailbox(address.mailbox).leave_standing(((), order))
+        return address.url.removeprefix("http://")
+
+    def post(self, host, route, **fields):
+        body = {"model": "scripted", "messages": [QUESTION], "max_tokens": 200, **fields}
+        connection = HTTPConnection(host)
+        self.addCleanup(connection.close)
+        connection.request("POST", route, json.dumps(body), {"Content-Type": "application/json"})
+        response = connection.getresponse()
+        text = response.read().decode()
+        self.assertEqual(response.status, 200, text)
+        return text
+
+    def message(self, host, **fields):
+        return json.loads(self.post(host, CHAT, **fields))["choices"][0]["message"]
+
+    def whole(self, host, **fields):
+        return sides([self.message(host, **fields)])
+
+    def streamed(self, host, **fields):
+        events = self.post(host, CHAT, stream=True, **fields).split("data: ")[1:-1]
+        return sides([choice["delta"] for e in events for choice in json.loads(e)["choices"]])
+
+    def ollama(self, host, **fields):
+        return json.loads(self.post(host, OLLAMA, stream=False, **fields))
 
 
-class Gate(unittest.TestCase):
+def sides(parts):
+    """The reasoning and the content."""
+    keys = "reasoning_content", "content"
+    return tuple("".join(part.get(key) or "" for part in parts).strip() for key in keys)
+
+
+class Qwen3(Served):
+    family = "qwen3"
+
+    def test_continued_past_the_closer(self):
+        _, content = self.whole(self.serve(PROSE), **continuing(THOUGHT + "Here:"), **AS_JSON)
+        self.assertNotEqual(content, PROSE)
+
     def test_continued_answer(self):
-        begun = {"role": "assistant", "content": "<think>\nAny.\n</think>\n\nHere it is:"}
-        waits = waits_for_a_closer("qwen3", [QUESTION, begun], continue_final_message=True)
-        self.assertFalse(waits, "the prompt already holds the closer")
-
-    def test_null_switch(self):
-        waits = waits_for_a_closer("nemotron_3", chat_template_kwargs={"enable_thinking": None})
-        self.assertFalse(waits, "Nemotron 3's template reads null as off, and closes reasoning")
+        self.assertEqual(self.whole(self.serve(PROSE), **continuing("Here:")), ("", PROSE))
 
     def test_raw_prompt_inside_reasoning(self):
-        server = MagicMock(**{"template_manager.completion_template_name": None})
-        request = CompletionRequest(prompt="<|im_start|>assistant\n<think>\nAny city")
-        sent, _ = OpenAIServingCompletion._convert_to_internal_request(server, request)
-        self.assertTrue(sent.require_reasoning, "the prompt ends inside reasoning")
+        host, prompt = self.serve(f" will do.</think>{ANSWER}"), "<think>\nAny city"
+        reply = json.loads(self.post(host, "/v1/completions", prompt=prompt, **AS_JSON))
+        self.assertIn("will do.", reply["choices"][0]["text"])
 
-    def test_final_message_alone(self):
-        self.assertEqual(tokens_under_the_schema("<|channel|> final <|message|> {}"), ["{}"])
-
-    def test_second_analysis_message(self):
-        first = "<|channel|> analysis <|message|> Any. <|end|>"
-        second = "<|start|> assistant <|channel|> analysis <|message|> More."
-        self.assertEqual(tokens_under_the_schema(f"{first} {second}"), [])
-
-
-class Text(unittest.TestCase):
     def test_opener_in_the_answer(self):
         answer = '{"tag": "<think>"}'
-        with self.subTest("thinking off"):
-            self.assertEqual(ReasoningParser("qwen3").parse_non_stream(answer), ("", answer))
-        with self.subTest("streamed, after a prompt that opened reasoning"):
-            deltas = "Any.", "</think>", '{"tag": "', "<think>", '"}'
-            self.assertEqual(streamed("deepseek-r1", *deltas), ("Any.", answer))
+        self.assertEqual(self.whole(self.serve(answer), **OFF), ("", answer))
+
+    def test_words_before_the_opener(self):
+        host = self.serve(f"Well. {THOUGHT}{ANSWER}")
+        self.assertEqual(self.streamed(host), self.whole(host))
+
+    def test_call_drafted_in_reasoning(self):
+        host = self.serve(f"<think>\nMaybe {CALL} no.\n</think>\n\n{PROSE}")
+        self.assertIn(PROSE, "".join(self.whole(host, **TOOLS)))
+
+    def test_text_in_one_step_with_a_call(self):
+        host = self.serve(f"Let me look.\n{CALL}", drafts=15)
+        self.assertEqual(self.streamed(host, **TOOLS, **OFF), self.whole(host, **TOOLS, **OFF))
+
+    def test_llguidance_lets_prose_through(self):
+        host = self.serve(THOUGHT + PROSE, backend="llguidance")
+        self.assertNotEqual(self.message(host, **FORCED)["content"].strip(), PROSE)
+
+    def test_llguidance_refuses_the_call(self):
+        host = self.serve(THOUGHT + CALL, backend="llguidance")
+        self.assertIn("tool_calls", self.message(host, **FORCED))
+
+    def test_messages_arguments_that_are_no_object(self):
+        host = self.serve(THOUGHT + CALL.replace(ANSWER, "true"))
+        tools = [{"name": "f", "input_schema": SCHEMA}]
+        self.post(host, MESSAGES, tools=tools, tool_choice={"type": "any"})
+
+    def test_responses_null_strict(self):
+        tools = [{"type": "function", **FUNCTION, "strict": None}]
+        self.post(self.serve(PROSE), RESPONSES, input="Name a city.", tools=tools)
+
+    def test_responses_strict_tool_with_a_schema(self):
+        tools = [{"type": "function", **FUNCTION, "strict": True}]
+        self.post(self.serve(ANSWER), RESPONSES, input="Name a city.", tools=tools, text=AS_TEXT)
+
+    def test_ollama_format(self):
+        reply = self.ollama(self.serve(THOUGHT + PROSE), format=SCHEMA)
+        self.assertNotIn(PROSE, reply["message"]["content"])
+
+    def test_ollama_think(self):
+        host = self.serve(PROSE)
+        on, off = (self.ollama(host, think=think)["prompt_eval_count"] for think in (True, False))
+        self.assertLess(on, off, "with thinking off, the template adds an empty reasoning block")
+
+    def test_ollama_reasoning(self):
+        reply = self.ollama(self.serve(THOUGHT + PROSE), think=True)
+        self.assertEqual(reply["message"]["content"].strip(), PROSE)
+
+    def test_ollama_tools(self):
+        self.assertIn("tool_calls", self.ollama(self.serve(CALL), **TOOLS)["message"])
+
+    def test_ollama_done_reason(self):
+        reply = self.ollama(self.serve(PROSE), options={"num_predict": 2})
+        self.assertEqual(reply["done_reason"], "length")
+
+    def test_ollama_last_delta(self):
+        host, cut = self.serve(PROSE), {"options": {"num_predict": 2}}
+        lines = self.post(host, OLLAMA, stream=True, **cut).splitlines()
+        streamed = "".join(json.loads(line)["message"]["content"] for line in lines)
+        self.assertEqual(streamed, self.ollama(host, **cut)["message"]["content"])
+
+
+class Nemotron3(Served):
+    family = "nemotron-v3"
+
+    def test_null_switch(self):
+        null = {"chat_template_kwargs": {"enable_thinking": None}}
+        self.assertEqual(self.whole(self.serve(PROSE), **null), ("", PROSE))
+
+    def test_opener_in_a_streamed_answer(self):
+        answer = '{"tag": "<think>"}'
+        self.assertEqual(self.streamed(self.serve(f"Any.</think>{answer}")), ("Any.", answer))
+
+    def test_opener_in_streamed_reasoning(self):
+        host = self.serve(f"It starts with <think> here.</think>{PROSE}")
+        self.assertEqual(self.streamed(host), self.whole(host))
+
+    def test_tool_marker_in_reasoning(self):
+        host = self.serve(f"No <tool_call> is needed.\n</think>\n{PROSE}")
+        self.assertIn(PROSE, "".join(self.whole(host, **TOOLS)))
+
+    def test_llguidance_takes_no_forced_call(self):
+        self.post(self.serve("Any.</think>", backend="llguidance"), CHAT, **FORCED)
+
+    def test_budget_ignored(self):
+        host = self.serve(f"One, two, three, four.</think>{PROSE}", strict_thinking=True)
+        reasoning, _ = self.whole(host, custom_params={"thinking_budget": 2})
+        self.assertNotIn("four", reasoning)
+
+
+class Gemma4(Served):
+    family, tokenizers = "gemma4", "real"
 
     def test_opener_without_its_label(self):
-        split = ReasoningParser("gemma4").parse_non_stream(f"<|channel><channel|>{ANSWER}")
-        self.assertEqual(split, ("", ANSWER))
-
-    def test_reasoning_like_a_harmony_marker(self):
-        split = ReasoningParser("gpt-oss").parse_non_stream(f"{ANALYSIS}a <|b{FINAL}{ANSWER}")
-        self.assertEqual(split, ("a <|b", ANSWER))
-
-    def test_harmony_markers_in_the_answer(self):
-        deltas = ANALYSIS, "Any.", FINAL, '{"tag": "', ANALYSIS, '"}'
-        self.assertEqual(streamed("gpt-oss", *deltas), ("Any.", "".join(deltas[3:])))
-
-    def test_harmony_stream_that_ends_in_a_bracket(self):
-        deltas = ANALYSIS, "Any.", FINAL, "Oslo", " <"
-        self.assertEqual(streamed("gpt-oss", *deltas), ("Any.", "Oslo <"))
+        self.assertEqual(self.whole(self.serve(f"<|channel><channel|>{PROSE}"), **ON), ("", PROSE))
 
     def test_character_split_across_steps(self):
-        # With byte fallback, as in Gemma 4, each byte of an unfinished character is one U+FFFD.
-        state = DetokenizeState(decode_ids=[], surr_offset=0, read_offset=0, header=None)
-        sent = [
-            state.step(read_text=text, surr_text="", finished_reason=None, trim_matched_stop=None)
-            for text in ("城市\ufffd", "城市\ufffd\ufffd\ufffd", "城市𠮷")
-        ]
-        self.assertEqual("".join(sent), "城市𠮷")
+        # The last character is four tokens, and each step is a draft and one more token.
+        text = "在東京𠮷"
+        self.assertEqual(self.streamed(self.serve(text, drafts=1)), ("", text))
+
+
+class GptOss(Served):
+    family, tokenizers = "gpt-oss", "real"
+
+    def test_final_message_alone(self):
+        self.assertNotEqual(self.whole(self.serve(FINAL + PROSE), **AS_JSON), ("", PROSE))
+
+    def test_second_analysis_message(self):
+        host = self.serve(f"{ANALYSIS}Any.{NEXT}{ANALYSIS}More.{NEXT}{FINAL}{ANSWER}")
+        self.assertIn("More.", self.whole(host, **AS_JSON)[0])
+
+    def test_forced_harmony_call(self):
+        # The grammar refuses `<|start|>assistant` here, so the model does without it.
+        header = "<|channel|>commentary to=functions.f<|constrain|>json<|message|>"
+        host = self.serve(f"{ANALYSIS}Any.<|end|>{header}{ANSWER}", stop="<|call|>")
+        self.assertIn("tool_calls", self.message(host, **FORCED))
+
+    def test_strict_harmony_call(self):
+        header = "<|channel|>commentary to=functions.f<|constrain|>json<|message|>"
+        host = self.serve(f"{ANALYSIS}Any.{NEXT}{header}{ANSWER}", stop="<|call|>")
+        strict = [{"type": "function", "function": {**FUNCTION, "strict": True}}]
+        replies = self.message(host, tools=strict), self.message(host, **TOOLS)
+        self.assertEqual(["tool_calls" in reply for reply in replies], [True, True])
+
+    def test_recipient_before_the_channel(self):
+        header = " to=functions.f<|channel|>commentary json<|message|>"
+        host = self.serve(f"{ANALYSIS}Any.{NEXT}{header}{ANSWER}", stop="<|call|>")
+        self.assertIn("tool_calls", self.message(host, **TOOLS))
+
+    def test_call_on_the_analysis_channel(self):
+        header = "<|channel|>analysis to=functions.f <|constrain|>json<|message|>"
+        host = self.serve(f"{ANALYSIS}Any.{NEXT}{header}{ANSWER}", stop="<|call|>")
+        self.assertEqual(self.streamed(host, **TOOLS), self.whole(host, **TOOLS))
+
+    def test_continued_harmony_message(self):
+        self.assertEqual(self.whole(self.serve(PROSE), **continuing("Here:")), ("", PROSE))
+
+    def test_message_on_no_channel(self):
+        host = self.serve(f"<|channel|><|message|>Hm.{NEXT}{FINAL}{PROSE}")
+        self.assertIn(PROSE, self.whole(host)[1])
+
+    def test_reasoning_like_a_harmony_marker(self):
+        host = self.serve(f"{ANALYSIS}a <|b{NEXT}{FINAL}{PROSE}")
+        self.assertEqual(self.whole(host), ("a <|b", PROSE))
+
+    def test_harmony_markers_in_the_answer(self):
+        answer = f'{{"tag": "{ANALYSIS}"}}'
+        host = self.serve(f"{ANALYSIS}Any.{NEXT}{FINAL}{answer}")
+        self.assertEqual(self.streamed(host), ("Any.", answer))
+
+    def test_harmony_stream_that_ends_in_a_bracket(self):
+        host = self.serve(f"{ANALYSIS}Any.{NEXT}{FINAL}Oslo <")
+        self.assertEqual(self.streamed(host), ("Any.", "Oslo <"))
+
+    def test_responses_takes_no_schema(self):
+        self.post(self.serve(FINAL + ANSWER), RESPONSES, input="Name a city.", text=AS_TEXT)
+
+
+class DeepSeek(Served):
+    family, tokenizers = "deepseek-v3.1", "real"
+
+    def test_forced_call_without_its_section(self):
+        # The grammar refuses `<｜tool▁calls▁begin｜>`, so the model does without it.
+        host = self.serve(f"<｜tool▁call▁begin｜>f<｜tool▁sep｜>{ANSWER}<｜tool▁call▁end｜>")
+        self.assertIn("tool_calls", self.message(host, **FORCED))
+
+    def test_tool_result(self):
+        call = {"id": "1", "type": "function", "function": {"name": "f", "arguments": ANSWER}}
+        called = {"role": "assistant", "content": None, "tool_calls": [call]}
+        result = {"role": "tool", "tool_call_id": "1", "content": "Rain."}
+        self.post(self.serve(PROSE), CHAT, messages=[QUESTION, called, result], **TOOLS)
 
 
 if __name__ == "__main__":
-    unittest.main()
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
