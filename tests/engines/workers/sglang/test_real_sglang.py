@@ -21,8 +21,14 @@ def test_only_the_confirmed_faults_fail(qwen):
         1,
         {
             ("continued-with-its-markers", "bypass"),
+            ("continued-answer-on", "other-prompt"),
+            ("continued-without-reasoning-on", "other-prompt"),
             ("raw-prompt-inside-reasoning", "too-early"),
             ("opener-in-answer-off", "answer-in-reasoning"),
+            ("words-before-opener", "stream-differs"),
+            ("tool-call-drafted-in-reasoning", "text-lost"),
+            ("tool-call-after-text[true]", "text-lost"),
+            ("tool-call-after-text[false]", "text-lost"),
         },
     )
 

@@ -149,6 +149,32 @@ def test_another_client_gets_the_standing_order_within_its_schema(client):
     assert json.loads(message(reply)["content"]) == {"code": "x"}
 
 
+@pytest.mark.parametrize(
+    ("api", "route", "status"), [("chat", "/v1", "pass"), ("ollama", "/api/chat", "fail")]
+)
+def test_the_probe_agrees_with_a_run(client, cli, every_api, tmp_path, api, route, status):
+    address, closer = client.serve(), client.script("</think>").output_ids
+    Mailbox(address.mailbox).leave_standing(
+        (closer, Order(client.script("No."))), ((), Order(client.script(THOUGHT + "No.")))
+    )
+    done = cli("probe", address.url + route, "--json", tmp_path / "probe.json")
+    probed = json.loads((tmp_path / "probe.json").read_text())["results"]
+    enforced = {row["case"]: row["status"] for row in probed if row["check"] == "schema"}
+    gates = [row["status"] for row in every_api if (row["api"], row["check"]) == (api, "gate")]
+    assert gates == [status] * 3
+    assert list(enforced.values()) == [status] * 6, done.output  # whole and streamed
+    assert {row["status"] for row in probed if row["check"] == "switch"} >= {status}
+    assert done.exit_code == (status == "fail")
+
+
+def test_every_api_gets_verdicts(every_api):
+    statuses = {}
+    for row in every_api:
+        statuses.setdefault(row["api"], set()).add(row["status"])
+    assert "fail" in statuses.pop("ollama")
+    assert statuses == {"chat": {"pass"}, "responses": {"pass"}, "messages": {"pass"}}
+
+
 def test_a_server_that_dies_says_why_and_is_started_anew(client):
     address = client.serve()
     with pytest.raises(ConnectionError):

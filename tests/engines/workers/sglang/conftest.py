@@ -1,0 +1,20 @@
+import pytest
+
+THREE_SETTINGS = """
+format: 1
+cases:
+  - id: plain
+    enable_thinking: [true, false, absent]
+    messages: [{role: user, content: Hi}]
+    reply: {reasoning: Any city will do., content: '{"city": "Oslo"}'}
+"""
+
+
+@pytest.fixture(scope="session")
+def every_api(run, tmp_path_factory):
+    """The results of one plain request on Qwen3, in each thinking setting and through each API."""
+    cases = tmp_path_factory.mktemp("cases") / "plain.yaml"
+    cases.write_text(THREE_SETTINGS)
+    flags = "--family", "qwen3", "--tokenizers", "embedded", "--cases", cases, "--api", "all"
+    checks = (f"--check={check}" for check in ("prompt", "gate", "split", "stream"))
+    return run("sglang==1.0.1", *flags, *checks)[2]["results"]
