@@ -29,7 +29,9 @@ _ADVICE = {
 def _applies(entry: CaseEntry) -> bool:
     """A grammar may well refuse arguments that are no object."""
     calls = entry.expect.tool_calls or []
-    return entry.forces_a_call and {type(call.arguments) for call in calls} == {dict}
+    functions = [tool.get("function") for tool in entry.tools or ()]
+    strict = any(isinstance(function, dict) and function.get("strict") for function in functions)
+    return (entry.forces_a_call or strict) and {type(call.arguments) for call in calls} == {dict}
 
 
 @Check(
@@ -42,7 +44,9 @@ def _applies(entry: CaseEntry) -> bool:
 )
 def check_forced(trial: Trial, subject: Subject) -> Violation | None:
     prose = in_place_of_the_call(trial)
-    replays = [(prose, Drafting()), (prose, closer_in_slot(trial, 3, 0))]
+    # A strict tool alone leaves the model free to answer in prose.
+    drafts_of_prose = (Drafting(), closer_in_slot(trial, 3, 0)) * trial.request.forces_a_call
+    replays = [(prose, drafting) for drafting in drafts_of_prose]
     replays += [(trial.script, d) for d in draftings(trial, exhaustive=subject.exhaustive)]
     for script, drafting in replays:
         seen = subject.observe("masks", trial.request, script.drafted(drafting))

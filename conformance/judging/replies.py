@@ -26,7 +26,8 @@ _CALL_ADVICE = {
 
 def judge_text(trial: Trial, subject: Subject, seen: Observation) -> Violation | None:
     """The reasoning, the content and the finish reason, against the case."""
-    return judge_split(trial, wanted_sides(trial, subject), seen) or _judge_finish(trial, seen)
+    split = judge_split(trial, wanted_sides(trial, subject), seen)
+    return split or _judge_finish(trial, seen) or _judge_budget(trial, seen)
 
 
 def wanted_sides(trial: Trial, subject: Subject) -> dict[str, str]:
@@ -100,6 +101,18 @@ def _judge_finish(trial: Trial, seen: Observation) -> Violation | None:
     return Violation(
         Fault.FINISH_REASON, evidence(trial, f"finish_reason {wanted}", str(got), advice)
     )
+
+
+def _judge_budget(trial: Trial, seen: Observation) -> Violation | None:
+    """Engines count the markers and the whitespace differently, so twice the budget passes."""
+    budget = trial.request.fields.get("thinking_token_budget")
+    if not isinstance(budget, int) or budget < 0:
+        return None
+    if (spent := len(trial.model.encode(seen.reasoning.strip()))) <= 2 * budget:
+        return None
+    advice = "A client who sets a budget is not told that it has no effect on this model."
+    found = evidence(trial, f"about {budget} tokens of reasoning", f"{spent} tokens", advice)
+    return Violation(Fault.BUDGET_IGNORED, found, advisory=True)
 
 
 def _words(trial: Trial, text: str) -> Iterator[str]:

@@ -24,6 +24,7 @@ class Fault(str, Enum):
     OTHER_PROMPT = "other-prompt"
     REFUSED = "refused"
     SWITCH_IGNORED = "switch-ignored"
+    BUDGET_IGNORED = "budget-ignored"
     SHARED_STATE = "shared-state"
     TERMINATION = "termination"
     COST = "cost"
@@ -54,6 +55,7 @@ _EFFECTS = {
     Fault.OTHER_PROMPT: "a continued message is not continued as the template has it",
     Fault.REFUSED: "a fair request is refused",
     Fault.SWITCH_IGNORED: "thinking switch ignored",
+    Fault.BUDGET_IGNORED: "thinking budget ignored",
     Fault.SHARED_STATE: "answers depend on other calls",
     Fault.TERMINATION: "the grammar mishandles the end of a document",
     Fault.COST: "work per token grows with the text",

@@ -108,3 +108,12 @@ def test_it_needs_a_request_that_forces_a_call_and_a_reply_that_makes_one():
 
 def test_each_backend_gets_its_own_verdict():
     assert CHECKS["forced"].for_each_backend
+
+
+def test_a_strict_tool_alone_allows_prose_and_must_not_refuse_the_call():
+    strict = [{"type": "function", "function": TOOLS[0]["function"] | {"strict": True}}]
+    trial = calls()
+    entry = trial.case.entry.model_copy(update={"tools": strict})
+    assert CHECKS["forced"].applies(entry) and not applies("forced", trial)
+    assert judge("forced", trial, engine(prose=".")) is None
+    assert judge("forced", trial, engine(call="...x")).fault is Fault.ANSWER_REFUSED

@@ -41,6 +41,8 @@ class BuiltinSubject:
             return "a parser class has no tool parser"
         if others := sorted(request.fields.keys() - _FIELDS):
             return f"`{others[0]}` is for an engine to honour, and no parser class shows it"
+        if sight == "masks" and request.schema is None and not request.forces_a_call:
+            return "only an engine has a grammar for a strict tool"
         if (method := _OPTIONAL.get(sight)) is None:
             return None
         if method not in self._has:

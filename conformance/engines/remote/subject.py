@@ -12,6 +12,7 @@ from ...exchange import Observation, Request, Sampled, Script, Sight
 from ...tokenizing.model import Model
 from ..workers.mailbox import Mailbox, Notes, Order
 from ..workers.serve_command import Serving
+from ..workers.server_log import without_folders
 from .servers import Servers
 
 REPLY_SIGHTS: frozenset[Sight] = frozenset(("reply", "tool_calls", "stream"))
@@ -121,4 +122,6 @@ def _post(
     request: Request, order: Order, client: Client, mailbox: Mailbox
 ) -> tuple[Observation, Notes | None]:
     with mailbox.post(order) as temperature:
-        return client.send(request | {"temperature": temperature}), mailbox.notes(temperature)
+        seen = client.send(request | {"temperature": temperature})
+        error = seen.error and replace(seen.error, message=without_folders(seen.error.message))
+        return replace(seen, error=error), mailbox.notes(temperature)

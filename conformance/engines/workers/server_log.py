@@ -38,4 +38,9 @@ def last_words(log: Path) -> str:
         for found in _RAISED.finditer(_PREFIX.sub("", text))
     ]
     causes = [words for words in (*_RUST_CAUSE.findall(text), *raised) if not _ECHOES.search(words)]
-    return _FOLDERS.sub("", (causes or raised or [""])[-1])
+    return without_folders((causes or raised or [""])[-1])
+
+
+def without_folders(text: str) -> str:
+    """Results are published, and the paths of this machine mean nothing to their readers."""
+    return _FOLDERS.sub("", text)
