@@ -27,7 +27,7 @@ def load_model(
     tokenizer = load_tokenizer(folder, origin)
     given = _template(command.chat_template) if command.chat_template else None
     # The publisher's template tells the family, even where the command replaces it.
-    own = given if given and not tokenizer.chat_template else Template.of(tokenizer, origin)
+    own = given if given and not tokenizer.chat_template else Template.of(tokenizer, origin, folder)
     models = [Model(family, tokenizer, own, kind, origin, folder) for family in candidates.values()]
     model = models[0] if len(models) == 1 else _recognise(models, command.tokenizer)
     return replace(model, template=given or own)

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import InputError
-from ..guards.text import printable
+from ..guards.text import printable, quoted
 from .commands import audit, diff, env, explain, listing, onboard, probe, report, run
 
 app = typer.Typer(
@@ -35,4 +35,8 @@ def main() -> None:
         app(prog_name="thinkcheck")
     except InputError as error:
         print(f"thinkcheck: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:  # a path that the system itself refuses: too long, or a loop of links
+        place = f"{quoted(str(error.filename))}: " if error.filename else ""
+        print(f"thinkcheck: {place}{error.strerror or error}", file=sys.stderr)
         sys.exit(2)

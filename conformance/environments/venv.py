@@ -16,7 +16,6 @@ from pathlib import Path
 from .selection import applicable
 
 _CONDA = "conda-forge"
-_OWN_FOLDERS = ("bin", "include", "lib", "share", _CONDA)
 # Importing an engine must contact nobody.
 _OFFLINE = {"VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1", "HF_HUB_OFFLINE": "1"}
 
@@ -73,9 +72,12 @@ class Venv:
         return list(distributions(name=package, path=path))
 
     def _clear(self) -> None:
-        """pip takes a half-written package for a whole one, so nothing installed is kept."""
-        for name in _OWN_FOLDERS:
-            shutil.rmtree(self.folder / name, ignore_errors=True)
+        """Only packages and interpreters go. Anything else here may be the user's."""
+        for path in (*self.folder.glob("lib/python3*"), self.folder / _CONDA):
+            shutil.rmtree(path, ignore_errors=True)
+        for path in self.folder.glob("bin/python*"):
+            if path.is_symlink():
+                path.unlink()
 
     def _run(self, *command: str) -> None:
         lines = []

@@ -56,10 +56,13 @@ class Dialect:
 
     def adapt(self, message: Json) -> Json:
         """An earlier message, in the shape in which this template reads it."""
-        adapted = {self.carrier if key in _CARRIERS else key: v for key, v in message.items()}
-        if adapted.get("tool_calls") and self._takes_arguments_as_text:
-            adapted["tool_calls"] = list(map(_with_arguments_as_text, adapted["tool_calls"]))
-        return adapted
+        return {self.carrier if key in _CARRIERS else key: v for key, v in message.items()}
+
+    @property
+    def sample_call(self) -> str | None:
+        """A turn with one call, as the template writes it. None where it writes none."""
+        turn = self._turn({"content": "", "tool_calls": [_as_sent(1, Call(name="look_up"))]})
+        return turn if "look_up" in turn else None
 
     def write_calls(self, calls: Sequence[Call], tools: list[Json] | None) -> WrittenCalls | None:
         """None where the template cannot write these calls."""
@@ -71,7 +74,7 @@ class Dialect:
             )
             return WrittenCalls("\n", "\n".join(texts), None)
         listed = {"tool_calls": [_as_sent(number, call) for number, call in enumerate(calls, 1)]}
-        turn = self._turn(self.adapt(listed) | {"content": ""}, tools)
+        turn = self._turn(listed | {"content": ""}, tools)
         if not marker or marker not in turn:
             return None
         head, text = turn[: turn.index(marker)], turn[turn.index(marker) :]
@@ -81,16 +84,8 @@ class Dialect:
         text = (text.partition(stop)[0] if stop else text).rstrip()
         if sum(text.count(name) for name in {call.name for call in calls}) < len(calls):
             return None
-        gap = self._turn(self.adapt(listed), tools).partition(marker)[0].partition(_ANSWER)[2]
+        gap = self._turn(listed, tools).partition(marker)[0].partition(_ANSWER)[2]
         return WrittenCalls(gap if gap.isspace() else "", text, stop)
-
-    @cached_property
-    def _takes_arguments_as_text(self) -> bool:
-        call = _as_sent(1, Call(name="look_up", arguments={"city": "Lima"}))
-        as_mapping, as_text = (
-            self._turn({"tool_calls": [one]}) for one in (call, _with_arguments_as_text(call))
-        )
-        return "look_up" in as_text and as_mapping in ("", as_text)
 
     def _turn(self, keys: Json, tools: list[Json] | None = None) -> str:
         """An assistant turn with these keys, as the template writes it. Empty if it refuses."""
@@ -107,13 +102,6 @@ class Dialect:
 def _as_sent(number: int, call: Call) -> Json:
     # Some templates want an id of nine letters or digits.
     return {"id": f"call{number:05}", "type": "function", "function": call.model_dump()}
-
-
-def _with_arguments_as_text(call: Json) -> Json:
-    function = call.get("function")
-    if not isinstance(function, dict) or isinstance(function.get("arguments", ""), str):
-        return call
-    return call | {"function": function | {"arguments": _json(function["arguments"])}}
 
 
 def _json(value: object) -> str:

@@ -30,12 +30,12 @@ class Speller:
 
     def __init__(self, model: Model) -> None:
         self._model, self._family = model, model.family
-        self._dialect = Dialect(model.family, model.template.text, self._render)
+        self.dialect = Dialect(model.family, model.template.text, self._render)
         self._prompts: dict[str, str | None] = {}
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout.of(self._dialect)
+        return Layout.of(self.dialect)
 
     def spell(self, case: Shared) -> Case | None:
         """None where the template cannot have the situation."""
@@ -57,13 +57,13 @@ class Speller:
     def _spell_reply(self, entry: SharedEntry, reading: Reading) -> CaseEntry | None:
         reply, calls = entry.reply, None
         if reply.drafted_calls:
-            if (drafted := self._dialect.write_calls(reply.drafted_calls, entry.tools)) is None:
+            if (drafted := self.dialect.write_calls(reply.drafted_calls, entry.tools)) is None:
                 return None
             reply = reply.model_copy(
                 update={"reasoning": [*as_pieces(reply.reasoning), drafted.text]}
             )
         if reply.tool_calls:
-            calls = self._dialect.write_calls(reply.tool_calls, entry.tools)
+            calls = self.dialect.write_calls(reply.tool_calls, entry.tools)
             if calls is None or (self.layout.bridge and reply.content):
                 return None
         spelled = self.layout.spell(reply, reading.state, calls)
@@ -100,7 +100,7 @@ class Speller:
         keys, reply = fill(written, value), case.entry.reply
         keys["reply"] |= {"reasoning": pieces(reply.reasoning), "content": pieces(reply.content)}
         if "messages" in keys:
-            keys["messages"] = list(map(self._dialect.adapt, keys["messages"]))
+            keys["messages"] = list(map(self.dialect.adapt, keys["messages"]))
         return SharedEntry.model_validate(keys)
 
     def _quoted(self, piece: str | Plain, value: Callable[[str], str]) -> Pieces:

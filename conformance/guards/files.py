@@ -1,16 +1,30 @@
 """Writing files so that nobody ever sees half of one."""
 
+import json
 import os
+import re
+import stat
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 
 
 def require_writable(path: Path) -> None:
     """Refuse a path now, rather than after the work whose result should go there."""
-    if path.is_dir():
-        raise InputError(f"{path}: cannot write there: it is a folder")
     _write(path, b"", keep=False)
+
+
+def require_replaceable(path: Path, kind: str, signature: re.Pattern[bytes]) -> None:
+    """A report may replace an earlier one of its kind, or an empty file, and nothing else."""
+    require_writable(path)
+    try:
+        held = path.read_bytes() if path.is_file() else b""
+    except OSError as error:
+        raise InputError(f"{path}: cannot read what it holds: {error.strerror}") from error
+    if held.strip() and not signature.search(held):
+        raise InputError(f"{path}: it exists, and is no {kind}; delete it, or name another file")
 
 
 def write_atomically(path: Path, text: str) -> None:
@@ -20,11 +34,14 @@ def write_atomically(path: Path, text: str) -> None:
 
 def _write(path: Path, data: bytes, *, keep: bool) -> None:
     try:
+        with suppress(FileNotFoundError):
+            if stat.S_ISDIR(path.stat().st_mode):  # a loop of links fails here too
+                raise InputError(f"{path}: cannot write there: it is a folder")
         if path.exists() and not path.is_file():  # a pipe or device: replacing would destroy it
             if keep:
                 path.write_bytes(data)
             return
-        target = path.resolve()
+        target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
         try:
@@ -35,6 +52,14 @@ def _write(path: Path, data: bytes, *, keep: bool) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot write there: {error.strerror}") from error
+
+
+def read_json_object(path: Path) -> dict[str, Any]:
+    """One of a model's configuration files. Empty where the model has none."""
+    try:
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"{path}: cannot read it as a JSON object: {error}") from None
 
 
 def shown(path: Path) -> str:

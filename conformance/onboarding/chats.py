@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,7 +57,6 @@ class Dialect:
 
     carrier: str | None = None  # None where reasoning can only stand in the text, in `block`
     block: tuple[str, str] | None = None
-    arguments_as_text: bool = False
 
     def reasoned(self, answer: str) -> Message:
         if self.carrier == "parts":
@@ -77,11 +75,7 @@ class Dialect:
 
     @property
     def tool_calls(self) -> list[dict[str, Any]]:
-        arguments = {"city": "Lima"}
-        function = {
-            "name": TOOL_NAME,
-            "arguments": json.dumps(arguments) if self.arguments_as_text else arguments,
-        }
+        function = {"name": TOOL_NAME, "arguments": {"city": "Lima"}}
         return [{"id": _CALL_ID, "type": "function", "function": function}]
 
     def tool_loop(self, result: str = TOOL_RESULT) -> list[Message]:

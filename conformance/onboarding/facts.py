@@ -17,7 +17,7 @@ from .chats import Dialect, chat
 from .lab import ABOUT_THINKING, Lab
 from .markers import Markers, find_markers, find_written_turn
 from .switches import SETTINGS, find_switch, first_turn_prompts, first_turn_states, parse_switch
-from .turns import find_dialect, find_stops, find_tool_call, find_turn_starts
+from .turns import find_stops, find_tool_call, find_turn_starts
 from .unknown import UnknownError
 
 
@@ -207,7 +207,7 @@ def investigate(lab: Lab, given: Given) -> Facts:
             }
             raise
     prompts = first_turn_prompts(lab, switch)
-    dialect = find_dialect(lab, turn.carrier if turn else None, markers)
+    dialect = Dialect(turn.carrier if turn else None, markers.block if markers else None)
     turn_starts = find_turn_starts(lab, filter(None, prompts.values()), dialect, markers)
     chosen = switch and switch.argument
     return Facts(

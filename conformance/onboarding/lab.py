@@ -12,9 +12,10 @@ from jinja2 import Environment, nodes
 
 from ..errors import InputError
 from ..exchange import Request
+from ..guards.files import read_json_object
 from ..guards.time_limit import TimeLimitExceeded
 from ..suite.family import Family
-from ..tokenizing.model import Model, exact_text, load_tokenizer, read_json_object
+from ..tokenizing.model import Model, exact_text, load_tokenizer
 from ..tokenizing.sources import locate
 from ..tokenizing.template import Template
 from .chats import QUESTION, Message, chat, user
@@ -32,7 +33,7 @@ class Lab:
         self.source = source
         self.kind, self.folder, self.origin = locate(source)
         self.tokenizer = load_tokenizer(self.folder, source)
-        self.template = Template.of(self.tokenizer, source)
+        self.template = Template.of(self.tokenizer, source, self.folder)
         added = (token.content for token in self.tokenizer.added_tokens_decoder.values())
         self.added = {text for text in added if len(text.strip()) > 2}
         longest_first = sorted(self.added, key=len, reverse=True)

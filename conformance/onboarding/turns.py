@@ -4,18 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from ..errors import InputError
 from .chats import OLD_ANSWER, TOOL_NAME, TOOL_RESULT, TOOLS, Dialect, assistant, chat, user
 from .lab import Lab, after
 from .markers import Markers
-
-
-def find_dialect(lab: Lab, carrier: str | None, markers: Markers | None) -> Dialect:
-    dialect = Dialect(carrier, markers.block if markers else None)
-    takes_a_mapping = lab.render(chat(dialect.tool_loop(), TOOLS)) is not None
-    return replace(dialect, arguments_as_text=not takes_a_mapping)
 
 
 def find_turn_starts(

@@ -1,10 +1,12 @@
 """The report files that a run was asked for."""
 
+import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..guards.files import require_writable, write_atomically
+from ..guards.files import require_replaceable, write_atomically
 from ..results.run import Run
 from .html import to_html
 from .junit import to_junit
@@ -12,6 +14,13 @@ from .markdown import to_markdown
 from .results_file import to_json
 
 _FORMATS = {"json": to_json, "junit": to_junit, "markdown": to_markdown, "html": to_html}
+# How an earlier report of each kind is known.
+_SIGNATURES = {
+    "json": ("results file", rb'(?s)\A\s*\{(?=.*?"format"\s*:)(?=.*?"results"\s*:\s*\[)'),
+    "junit": ("JUnit report of thinkcheck's", rb'\A<\?xml[^>]*>\s*<testsuites name="thinkcheck"'),
+    "markdown": ("Markdown report of thinkcheck's", rb"\A## thinkcheck: "),
+    "html": ("page of thinkcheck's", rb"(?s)\A\s*<!doctype html>.{0,999}<title>thinkcheck: "),
+}
 
 
 @dataclass(frozen=True)
@@ -28,17 +37,18 @@ class Outputs:
 
     def require_writable(self) -> None:
         """Call this before the run, so that a bad path costs no work."""
-        taken: dict[Path, str] = {}
+        taken: dict[str, str] = {}
         for name, path in self.paths.items():
-            require_writable(path)
-            if (first := taken.setdefault(path.resolve(), name)) != name:
+            kind, signature = _SIGNATURES[name]
+            require_replaceable(path, kind, re.compile(signature))
+            if (first := taken.setdefault(os.path.realpath(path), name)) != name:
                 raise InputError(f"{path}: named for both the {first} and the {name} report")
 
-    def require_apart_from(self, source: Path) -> None:
-        """Refuse to write a report over a file that the run reads."""
+    def require_apart_from(self, source: Path, what: str = "this input") -> None:
+        """Refuse to write a report over a file that the run reads, or that another writes."""
         for name, path in self.paths.items():
-            if path.resolve() == source.resolve():
-                raise InputError(f"{path}: the {name} report would overwrite this input")
+            if os.path.realpath(path) == os.path.realpath(source):
+                raise InputError(f"{path}: the {name} report would overwrite {what}")
 
     def write(self, run: Run) -> None:
         for name, path in self.paths.items():

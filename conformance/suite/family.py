@@ -130,6 +130,17 @@ class Family(FileModel):
         return self._path
 
     @property
+    def folder_path(self) -> Path | None:
+        return self._path.parent / self.folder if self.folder else None
+
+    @property
+    def missing_folder(self) -> str | None:
+        """A sentence, where the file names a tokenizer folder that is not there."""
+        if self.folder_path is None or self.folder_path.is_dir():
+            return None
+        return f"{self._path}: its `folder`, {self.folder}, is not there"
+
+    @property
     def template_path(self) -> Path:
         return self._path.parent / (self.template or f"{self.name}.jinja")
 

@@ -43,13 +43,6 @@ class Options:
         if self.tool_parser and self.engine == "builtin":
             raise InputError("--tool-parser names a real engine's tool parser: give --engine too")
 
-    @property
-    def input_files(self) -> list[Path]:
-        """The files that the run reads, and that no report may overwrite."""
-        code = [Path(spec.rpartition(":")[0]) for spec in (*self.parsers, *self.backends)]
-        paths = [*self.case_paths, *self.family_paths, *code, self.chat_template]
-        return [path for path in paths if path and path.is_file()]
-
     def explain_command(self, case: str, *flags: tuple[str, object]) -> str:
         """The command that replays one case with these tokenizers and this engine."""
         shared = [

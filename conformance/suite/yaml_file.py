@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -163,7 +164,7 @@ def yaml_files(paths: Iterable[Path]) -> list[Path]:
         below = sorted(filter(_is_yaml, path.rglob("*"))) if path.is_dir() else [path]
         if not below:
             raise InputError(f"{path}: this folder holds no .yaml or .yml file")
-        found |= {file.resolve(): file for file in below}
+        found |= {Path(os.path.realpath(file)): file for file in below}
     return list(found.values())
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -37,18 +36,16 @@ def load_tokenizer(folder: Path, label: str) -> Any:
         cause = f"{type(error).__name__}: {error}".splitlines()[0]
         if "trust_remote_code" in str(error):
             cause = "it needs remote code, which thinkcheck never runs"
+        elif pointer := next(filter(_is_lfs_pointer, folder.glob("tokenizer*")), None):
+            cause = f"{pointer.name} is only a Git LFS pointer; run `git lfs pull` there"
         raise InputError(f"{label}: cannot load the tokenizer: {cause}") from None
     if not tokenizer.is_fast:
         raise InputError(f"{label}: this tokenizer has no tokenizer.json form")
     return tokenizer
 
 
-def read_json_object(path: Path) -> dict[str, Any]:
-    """One of a model's configuration files. Empty where the model has none."""
-    try:
-        return dict(json.loads(path.read_bytes())) if path.exists() else {}
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(f"{path}: cannot read it as a JSON object: {error}") from None
+def _is_lfs_pointer(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size < 1024 and b"git-lfs" in path.read_bytes()
 
 
 def exact_text(tokenizer: Any, ids: list[int], *, keep_special: bool = True) -> str:

@@ -53,7 +53,7 @@ class Sources:
         if found := self._find(family):
             kind, folder, origin = found
             tokenizer = load_tokenizer(folder, origin)
-            template = self._template or Template.of(tokenizer, origin)
+            template = self._template or Template.of(tokenizer, origin, folder)
             return Model(family, tokenizer, template, kind, origin, folder)
         return _stand_in(family, self._template or Template.read(family.template_path))
 
@@ -71,8 +71,12 @@ class Sources:
             return None
         if family.name in self._named:
             return locate(self._named[family.name])
-        folders = [self._folder / family.name] if self._folder else []
-        folders += [family.path.parent / family.folder] if family.folder else []
+        if self._mode == "real" and family.missing_folder:
+            raise InputError(
+                f"{family.missing_folder}; correct it, or give --model {family.name}=PATH"
+            )
+        folders = [family.folder_path] if family.folder_path else []
+        folders += [self._folder / family.name] if self._folder else []
         for folder in filter(Path.is_dir, folders):
             return "folder", folder, str(folder)
         if self._mode == "auto":

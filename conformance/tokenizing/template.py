@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..exchange import Request
+from ..exchange import Json, Request
+from ..guards.files import read_json_object
 from ..guards.time_limit import TimeLimit, TimeLimitExceeded
+from .chat_messages import with_decoded_arguments, with_encoded_arguments, with_text_content
 
 RENDER_SECONDS = 5
 # Some templates print today's date, and results must not change from day to day.
@@ -29,21 +32,50 @@ class Template:
         try:
             return cls(path.read_text(encoding="utf-8-sig"), str(path))
         except OSError as error:
+            if "{%" in str(path) or "{{" in str(path):
+                raise InputError("give the template's file, and not its text") from None
             raise InputError(f"{path}: cannot read the template: {error.strerror}") from None
         except UnicodeDecodeError as error:
             raise InputError(f"{path}: the template is not UTF-8 text: {error.reason}") from None
 
     @classmethod
-    def of(cls, tokenizer: Any, label: str) -> Template:
-        try:
+    def of(cls, tokenizer: Any, label: str, folder: Path) -> Template:
+        with suppress(ValueError):
             return cls(tokenizer.get_chat_template(), f"{label}/chat_template")
-        except ValueError:
-            raise InputError(f"{label}: the tokenizer has no chat template") from None
+        # Models that also read images keep it for their processor.
+        text = read_json_object(folder / "chat_template.json").get("chat_template")
+        if not isinstance(text, str):
+            raise InputError(f"{label}: the tokenizer has no chat template")
+        return cls(text, f"{label}/chat_template.json")
 
     def render(self, tokenizer: Any, request: Request) -> str:
         """The prompt's text. transformers runs the template in Jinja's sandbox."""
         if request.prompt is not None:
             return request.prompt
+        messages = request.messages
+        if any(isinstance(m.get("content"), list) for m in messages) and not self._reads_parts(
+            tokenizer
+        ):
+            messages = list(map(with_text_content, messages))
+        try:
+            return self._apply(tokenizer, request, list(map(with_decoded_arguments, messages)))
+        except InputError as error:
+            hangs = isinstance(error.__context__, TimeLimitExceeded)
+            if hangs or not any(message.get("tool_calls") for message in messages):
+                raise
+            with suppress(InputError):  # some templates want arguments as text
+                return self._apply(tokenizer, request, list(map(with_encoded_arguments, messages)))
+            raise
+
+    def _reads_parts(self, tokenizer: Any) -> bool:
+        """Whether text as a part gives the prompt that it gives plain."""
+        plain: Json = {"role": "user", "content": "Hi"}
+        as_parts = plain | {"content": [{"type": "text", "text": "Hi"}]}
+        with suppress(InputError):
+            return len({self._apply(tokenizer, Request({}), [m]) for m in (plain, as_parts)}) == 1
+        return False
+
+    def _apply(self, tokenizer: Any, request: Request, messages: list[Json]) -> str:
         arguments = {
             "tools": request.tools,
             "add_generation_prompt": not request.continue_final_message,
@@ -54,7 +86,7 @@ class Template:
         }
         try:
             with TimeLimit(RENDER_SECONDS):
-                return str(tokenizer.apply_chat_template(request.messages, **arguments))
+                return str(tokenizer.apply_chat_template(messages, **arguments))
         except TimeLimitExceeded as error:
             raise self._error(error, f"the template did not end in {RENDER_SECONDS} s") from None
         except Exception as error:  # a template can raise anything

@@ -88,7 +88,9 @@ def test_an_interrupted_build_ends_with_what_a_cpu_needs(create, wheels, pip_set
         assert "Traceback" not in first.stderr.read()
     assert first.returncode != 0
     (next(folder.glob("lib/*/site-packages")) / "lark-1.0.dist-info").mkdir()  # half written
-    (folder / "notes.txt").write_text("mine")
+    mine = [folder / name for name in ("notes.txt", "bin/serve.sh", "lib/notes.txt")]
+    for path in mine:
+        path.write_text("mine")
 
     second = create(folder)
 
@@ -97,7 +99,7 @@ def test_an_interrupted_build_ends_with_what_a_cpu_needs(create, wheels, pip_set
     assert {"vllm", "torch", "xgrammar", "tqdm", "newcomer"} <= installed(folder)
     assert not {"nvidia_cublas", "triton"} & installed(folder)
     assert list(folder.glob("lib/*/site-packages/lark-1.0.dist-info/METADATA"))
-    assert (folder / "notes.txt").read_text() == "mine"
+    assert {path.read_text() for path in mine} == {"mine"}
     third = create(folder)
     assert (third.exit_code, third.stdout, third.stderr) == (0, second.stdout, "")
 

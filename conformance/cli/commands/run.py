@@ -60,8 +60,6 @@ def command(
         tool_parser=tool_parser,
     )
     publication = report.prepare(json, junit, markdown, html, known_failures, update_known_failures)
-    for path in options.input_files:
-        publication.outputs.require_apart_from(path)
     report.finish(publication, _run(options))
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import shutil
 from pathlib import Path
 
-from ...tokenizing.model import Model, read_json_object
+from ...guards.files import read_json_object
+from ...tokenizing.model import Model
 from ..workers.adapter import ModelFolder
 
 
