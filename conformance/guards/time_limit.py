@@ -1,7 +1,12 @@
 """Stopping code that is not ours when it does not return."""
 
+import os
 import signal
+import sys
 import threading
+from functools import cache
+
+from . import watchdog
 
 
 class TimeLimitExceeded(BaseException):
@@ -9,17 +14,32 @@ class TimeLimitExceeded(BaseException):
 
 
 def _interrupt(*_: object) -> None:
+    TimeLimit.rang = True
     raise TimeLimitExceeded
+
+
+@cache
+def _watchdog_of(process: int) -> int:
+    """The pipe to this process's watchdog, which ends when that is closed."""
+    reading, writing = os.pipe()
+    command = [sys.executable, "-IS", watchdog.__file__, str(process)]
+    actions = [(os.POSIX_SPAWN_DUP2, reading, 0), (os.POSIX_SPAWN_CLOSE, 1)]
+    os.posix_spawn(command[0], command, os.environ, file_actions=actions, setpgroup=0)
+    os.close(reading)
+    os.set_blocking(writing, False)
+    return writing
 
 
 class TimeLimit:
     """A context that raises TimeLimitExceeded. 0 seconds is no limit.
 
+    Where the code cannot be interrupted, a watchdog ends the process a few seconds later.
     The outermost one installs the signal handler, which is slow, so nested ones are cheap.
     Signals reach only the main thread, and Windows has no timer: there the code runs on.
     """
 
     _depth = 0
+    rang = False
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
@@ -30,6 +50,9 @@ class TimeLimit:
         if self._works:
             if TimeLimit._depth == 0:
                 self._handler = signal.signal(signal.SIGALRM, _interrupt)
+                self._wakeup = signal.set_wakeup_fd(
+                    _watchdog_of(os.getpid()), warn_on_full_buffer=False
+                )
             TimeLimit._depth += 1
             self._timer = signal.setitimer(signal.ITIMER_REAL, self._seconds, 1)
 
@@ -37,5 +60,9 @@ class TimeLimit:
         if self._works:
             signal.setitimer(signal.ITIMER_REAL, *self._timer)
             TimeLimit._depth -= 1
+            if TimeLimit.rang:
+                TimeLimit.rang = False
+                os.write(_watchdog_of(os.getpid()), b"\0")
             if TimeLimit._depth == 0:
                 signal.signal(signal.SIGALRM, self._handler)
+                signal.set_wakeup_fd(self._wakeup)

@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..guards import watchdog
 from ..results.run import Result, TokenizerSource
 from .plan import Task
 from .runner import Runner
@@ -137,6 +138,8 @@ def _run_quietly(runner: Runner, task: Task) -> Outcome:
 
 
 def _ending(exit_code: int) -> str:
+    if exit_code == -signal.Signals[watchdog.VERDICT]:
+        return "it hangs, in a call that cannot be interrupted"
     if exit_code < 0:
         return f"the process was killed by {signal.Signals(-exit_code).name}"
     return f"it exits the process, with status {exit_code}"

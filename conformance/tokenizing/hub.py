@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import json
+import subprocess
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -10,6 +13,7 @@ from pathlib import Path
 from ..errors import InputError
 
 PATIENCE_SECONDS = 4.0
+SILENCE_SECONDS = 15  # within a download
 _FILES = [
     "tokenizer.json",
     "tokenizer_config.json",
@@ -21,8 +25,42 @@ _FILES = [
 ]
 
 
-def download(name: str, *, cached_only: bool = False) -> tuple[Path, str]:
-    """The folder that holds ORG/NAME[@REVISION], and that name with the commit."""
+class StalledError(InputError):
+    """The hub sends nothing."""
+
+
+def download(name: str) -> tuple[Path, str]:
+    """The folder that holds ORG/NAME[@REVISION], and that name with the commit.
+
+    A process does the waiting, since the hub's client retries in threads that nothing can end.
+    """
+    from huggingface_hub import constants
+
+    cache = Path(constants.HF_HUB_CACHE, "models--" + name.partition("@")[0].replace("/", "--"))
+    command = [sys.executable, "-m", __name__, name]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        try:
+            size, since = _size(cache), time.monotonic()
+            while time.monotonic() - since < SILENCE_SECONDS:
+                with suppress(subprocess.TimeoutExpired):
+                    answer = json.loads(process.communicate(timeout=0.5)[0] or '"it was stopped"')
+                    if isinstance(answer, str):
+                        raise InputError(answer)
+                    return Path(answer[0]), answer[1]
+                if size != (size := _size(cache)):
+                    since = time.monotonic()
+        finally:
+            process.kill()
+    raise StalledError(f"{name}: cannot get it from the hub: nothing came for {SILENCE_SECONDS} s")
+
+
+def _size(folder: Path) -> int:
+    with suppress(OSError):  # a file was renamed meanwhile, which is progress too
+        return sum(file.stat().st_size for file in folder.glob("blobs/*"))
+    return -1
+
+
+def _snapshot(name: str, *, cached_only: bool = False) -> tuple[Path, str]:
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
     from huggingface_hub.utils.tqdm import disable_progress_bars
@@ -55,10 +93,17 @@ class ImpatientHub:
 
     def find(self, name: str) -> tuple[Path, str] | None:
         try:
-            folder, origin = download(name, cached_only=not self._serves(name))
+            folder, origin = self._download(name) or _snapshot(name, cached_only=True)
         except InputError:
             return None
         return (folder, origin) if (folder / "tokenizer.json").exists() else None
+
+    def _download(self, name: str) -> tuple[Path, str] | None:
+        try:
+            return download(name) if self._serves(name) else None
+        except StalledError:
+            self._patience = 0
+            return None
 
     def _serves(self, name: str) -> bool:
         from huggingface_hub import model_info
@@ -79,3 +124,10 @@ class ImpatientHub:
             if not served.is_set():
                 self._patience -= time.monotonic() - started
         return served.is_set()
+
+
+if __name__ == "__main__":
+    try:
+        print(json.dumps([str(part) for part in _snapshot(sys.argv[1])]))
+    except InputError as failure:
+        print(json.dumps(str(failure)))

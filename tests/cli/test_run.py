@@ -86,7 +86,7 @@ def test_list(cli, kind, row):
         ("run --parser plain:Q", "plain has no `Q`"),
         ("run --parser plain.py:P", "give --family"),
         ("run --parser plain.py:Typo", "did you mean `qwen3`?"),
-        ("run --parser plain.py:P --json plain.py", "would overwrite this input"),
+        ("run --parser plain.py:P --json plain.py", "it exists, and is no results file"),
         ("run -k nothing-has-this", "nothing is selected"),
         ("run --cases gone.yaml", "gone.yaml: no such file"),
         ("run --tokenizers fake", "auto, real, embedded"),
@@ -128,6 +128,7 @@ def test_case_text_stays_text_in_the_terminal(cli, tmp_path):
     ("action", "cause"),
     [
         ("while True: pass", "it hangs: odd.py:10: no answer"),
+        ("sum(range(10**12))", "it hangs, in a call that cannot be interrupted"),
         ("sys.exit(0)", "odd.py:10: SystemExit"),
         ("os._exit(0)", "it exits the process"),
         ("os.kill(os.getpid(), 9)", "killed by SIGKILL"),
@@ -163,7 +164,7 @@ def test_a_parser_that_prints_is_named_once_and_does_not_spoil_the_report(cli, t
 def test_ctrl_c_leaves_the_old_report_and_no_child(tmp_path):
     action = "pathlib.Path('p').write_text(str(os.getpid())); os.rename('p', 'pid'); time.sleep(99)"
     (tmp_path / "odd.py").write_text(MISBEHAVING.format(action=action, patience=99))
-    (tmp_path / "r.json").write_text("old")
+    (tmp_path / "r.json").write_text(old := '{"format": 1, "results": []}')
     command = [
         sys.executable,
         "-m",
@@ -185,7 +186,7 @@ def test_ctrl_c_leaves_the_old_report_and_no_child(tmp_path):
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode == 130
-    assert [path.read_text() for path in tmp_path.glob("*.json*")] == ["old"]
+    assert [path.read_text() for path in tmp_path.glob("*.json*")] == [old]
     with pytest.raises(ProcessLookupError):
         os.kill(int((tmp_path / "pid").read_text()), 0)
 

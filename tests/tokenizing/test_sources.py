@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from requirements import missing
-from running import embedded_model, run
+from running import ROOT, embedded_model, run
 
 from thinkcheck.errors import InputError
 from thinkcheck.exchange import Request
 from thinkcheck.suite.case_file import Plain
+from thinkcheck.tokenizing import hub
 from thinkcheck.tokenizing.render import encode_pieces, token_texts
 
 QUICK = ("run", "--check", "prompt", "-k", "thinking-on")
@@ -108,3 +109,44 @@ def test_the_hub_gives_tokenizer_files_alone_and_the_commit_is_recorded(cli, tmp
         missing("the Hugging Face hub does not answer")
     assert re.fullmatch(r"HuggingFaceTB/SmolLM2-135M-Instruct@[0-9a-f]{40}", source["source"])
     assert {path.suffix for path in tmp_path.glob("hub/*/snapshots/*/*")} <= {".json", ".jinja"}
+
+
+def test_a_download_that_stalls_is_ended(monkeypatch, silent_hub):
+    for name, value in silent_hub[1].items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(hub, "SILENCE_SECONDS", 1)
+    with pytest.raises(InputError, match="nothing came for 1 s"):
+        hub.download("some/model")
+
+
+def test_a_template_in_chat_template_json_is_used(stand_in, tmp_path):
+    stand_in.save(tmp_path)
+    (tmp_path / "chat_template.jinja").unlink()
+    (tmp_path / "chat_template.json").write_text(
+        json.dumps({"chat_template": stand_in.template.text})
+    )
+    named = [f"qwen3={tmp_path}"]
+    assert run("qwen3", tokenizers="auto", named_models=named, keyword="g-off").exit_status == 0
+
+
+def test_a_git_lfs_pointer_is_named(stand_in, tmp_path):
+    stand_in.save(tmp_path)
+    (tmp_path / "tokenizer.json").write_text("version https://git-lfs.github.com/spec/v1\n")
+    with pytest.raises(InputError, match=r"tokenizer\.json is only a Git LFS pointer"):
+        run("qwen3", tokenizers="auto", named_models=[f"qwen3={tmp_path}"])
+
+
+def test_a_familys_own_folder_beats_the_models_folder(stand_in, tmp_path):
+    text = (ROOT / "chat_templates/qwen3.yaml").read_text().replace("name: qwen3", "name: mine")
+    (tmp_path / "mine.yaml").write_text(f"{text}folder: own\n")
+    (tmp_path / "mine.jinja").write_text(stand_in.template.text)
+    for folder in ("own", "models/mine"):
+        stand_in.save(tmp_path / folder)
+    finished = run(
+        tokenizers="real",
+        models=tmp_path / "models",
+        family_paths=[tmp_path / "mine.yaml"],
+        families=["mine"],
+        checks=["prompt"],
+    )
+    assert finished.families["mine"].source.endswith("own")
