@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import get_args
 from weakref import WeakKeyDictionary
 
+from ..formats.spelling import Speller
 from ..formats.states import marked_state
 from ..guards.text import quoted
 from ..judging.check import Check
@@ -51,6 +52,8 @@ def check_family(model: Model) -> Violation | None:
 def check_case(trial: Trial) -> Violation | None:
     """The markers in this case's prompt must not contradict what the case expects."""
     family, expect = trial.model.family, trial.expect
+    if renamed := _check_tool_marker(trial):
+        return renamed
     if trial.request.prompt is not None or not family.opener:
         return None
     shown = marked_state(trial.prompt, family)
@@ -62,6 +65,20 @@ def check_case(trial: Trial) -> Violation | None:
     got = f"a prompt that is {shown}" if shown else "no marker in the model's turn"
     return Violation(
         Fault.TEMPLATE, Evidence(f"a prompt that is {wanted}", got, advice, trial.prompt_tail)
+    )
+
+
+def _check_tool_marker(trial: Trial) -> Violation | None:
+    """Where a case has a call, the template must start one as the family file says."""
+    family, messages = trial.model.family, trial.request.messages
+    has_a_call = trial.expect.tool_calls or any(message.get("tool_calls") for message in messages)
+    if not (has_a_call and family.tool_call) or family.call_syntax:
+        return None
+    written = Speller(trial.model).dialect.sample_call
+    if written is None or family.tool_call in written:
+        return None
+    return _violation(
+        trial.model, f"a call that starts with {quoted(family.tool_call)}", quoted(written)
     )
 
 

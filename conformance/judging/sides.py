@@ -30,7 +30,10 @@ def judge_split(trial: Trial, wanted: dict[str, str], seen: Observation) -> Viol
     if not wrong:
         return None
     fault = _moved(wanted, got) or _changed(trial, wanted[wrong[0]], got[wrong[0]])
-    return Violation(fault, evidence(trial, _show(wanted), _show(got), _ADVICE[fault]))
+    advice = _ADVICE[fault]
+    if stray := next((side for side in wrong if wanted[side] not in trial.output), None):
+        advice = f"The expected {stray} is not in the case's output. Is the case mistyped?"
+    return Violation(fault, evidence(trial, _show(wanted), _show(got), advice))
 
 
 def blame_the_prompt(trial: Trial, subject: Subject, violation: Violation) -> Violation:

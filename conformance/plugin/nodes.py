@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
+import sys
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import pytest
 
@@ -68,7 +71,8 @@ class CheckItem(pytest.Item):
     def runtest(self) -> None:
         runner = self.config.stash[RUNNER]
         try:
-            result = runner.run(self.task)
+            with patch.object(os, "_exit", sys.exit):  # or a parser could end pytest with status 0
+                result = runner.run(self.task)
         except InputError as error:
             self.stash[FOUND] = Run((), unfinished=(str(error),))
             self.session.shouldstop = f"thinkcheck: {one_line(str(error))}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
@@ -12,15 +12,15 @@ import pytest
 from pydantic import TypeAdapter
 
 from ..errors import InputError
-from ..guards.text import printable
+from ..guards.text import counted, printable
 from ..reports.annotations import print_annotations
 from ..reports.publication import Publication
 from ..reports.results_file import to_json
-from ..reports.wording import problems, sources, tally, verdict
+from ..reports.wording import left_out, problems, sources, tally, verdict
 from ..results.run import Narrowed, Run
 from ..running.runner import Runner
 from . import CASE_FILE_SUFFIXES
-from .nodes import FOUND, KNOWN, RUNNER, BundledSuite, CaseFile
+from .nodes import FOUND, KNOWN, RUNNER, BundledSuite, CaseFile, CheckItem
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 # Plugins that shuffle tests would otherwise have a tokenizer loaded for each of them.
 _TOKENIZERS_KEPT = 4
+_SUITE = "thinkcheck"
+_RUNS_NOTHING = ("collectonly", "setuponly", "setupplan")
 
 
 def start(config: pytest.Config, *, bundled: bool) -> None:
@@ -35,8 +37,10 @@ def start(config: pytest.Config, *, bundled: bool) -> None:
     try:
         known = settings.path("known-failures")
         publication = Publication(settings.outputs, known, settings.update_known_failures)
+        if junit := config.getoption("xmlpath", None):
+            publication.outputs.require_apart_from(Path(junit), "pytest's --junitxml")
         runner = config.stash[RUNNER] = Runner(settings.options, models_kept=_TOKENIZERS_KEPT)
-    except InputError as error:
+    except (InputError, OSError) as error:
         raise pytest.UsageError(f"thinkcheck: {printable(str(error))}") from None
     config.stash[KNOWN] = publication.known
     config.add_cleanup(runner.close)
@@ -60,7 +64,7 @@ class Collection:
     ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
         report = yield
         if isinstance(collector, pytest.Session) and self._bundled:
-            suite = BundledSuite.from_parent(collector, name="thinkcheck", nodeid="thinkcheck")
+            suite = BundledSuite.from_parent(collector, name=_SUITE, nodeid=_SUITE)
             report.result.append(suite)
         return report
 
@@ -80,19 +84,36 @@ class Summary:
         self._runner, self._publication, self._whole = runner, publication, whole
         self._read = TypeAdapter(Run).validate_python
         self._parts: list[Run] = []
+        self._planned: set[str] = set()
         self._run: Run | None = None
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self._planned |= {item.nodeid for item in session.items if isinstance(item, CheckItem)}
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
+        files = {name: name.partition("::")[0] for name in ids}
+        self._planned |= {
+            n for n, file in files.items() if file == _SUITE or file.endswith(CASE_FILE_SUFFIXES)
+        }
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if text := getattr(report, "thinkcheck", None):
             self._parts.append(self._read(json.loads(text)))
+            self._planned.discard(report.nodeid)
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        if not self._parts:
+        only_looks = any(session.config.getoption(name, False) for name in _RUNS_NOTHING)
+        if only_looks or not (self._parts or self._planned):
             return
         for part in self._parts:
             self._runner.sources |= part.families
         run = self._runner.summarize(result for part in self._parts for result in part.results)
-        run = replace(run, unfinished=tuple({why: 0 for p in self._parts for why in p.unfinished}))
+        unfinished = [*run.unfinished, *(why for part in self._parts for why in part.unfinished)]
+        if self._planned:
+            missing, first = counted(len(self._planned), "planned check"), min(self._planned)
+            unfinished.append(f"{missing} gave no result, such as {first}")
+        run = replace(run, unfinished=tuple(dict.fromkeys(unfinished)))
         narrowed = not self._whole or _left_tests_out(session, exitstatus)
         try:
             self._run = self._publication.write(
@@ -106,7 +127,12 @@ class Summary:
     def pytest_terminal_summary(self, terminalreporter: TerminalReporter) -> None:
         if run := self._run:
             terminalreporter.section("thinkcheck")
-            for line in (*problems(run), f"{verdict(run)}: {tally(run.results)}.", *sources(run)):
+            for line in (
+                *problems(run),
+                *left_out(run),
+                f"{verdict(run)}: {tally(run.results)}.",
+                *sources(run),
+            ):
                 terminalreporter.line(line)
             print_annotations(run)
 

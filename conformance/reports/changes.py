@@ -1,10 +1,11 @@
 """What changed between two runs."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ..guards.text import counted, one_line
-from ..results.run import Result, Run
+from ..results.run import KEY_FIELDS, Result, Run
 from .causes import effect
 from .wording import place, subject
 
@@ -16,6 +17,7 @@ class Changes:
     broke: list[Result]  # fails now; it held before, or was not checked
     fixed: list[Result]
     unchecked: list[Result]  # checked before; now skipped or absent
+    lost: list[Result]  # those of them that the new run's selection does not explain
     compared: int  # results that both runs checked
 
 
@@ -29,6 +31,8 @@ def compare(old: Run, new: Run) -> Changes:
     both = before.keys() & after.keys()
     broke = [r for k, r in after.items() if r.failed and k in both and not before[k].failed]
     broke += [r for k, r in after.items() if r.failed and k not in both and not r.known]
+    unchecked = {key: result for key, result in before.items() if key not in both}
+    selected = _selection(new)
     return Changes(
         broke=broke,
         fixed=[
@@ -36,9 +40,18 @@ def compare(old: Run, new: Run) -> Changes:
             for k, r in before.items()
             if r.failed and k in both and not after[k].failed
         ],
-        unchecked=[r for k, r in before.items() if k not in both],
+        unchecked=list(unchecked.values()),
+        lost=[result for key, result in unchecked.items() if selected(key)],
         compared=len(both),
     )
+
+
+def _selection(run: Run) -> Callable[[tuple[str, ...]], bool]:
+    """Whether a result is one that the run meant to have. It may say that it was narrowed."""
+    keys = {result.key for result in run.results}
+    places = [KEY_FIELDS.index(field) for field in run.narrowed]
+    chosen = {place: {key[place] for key in keys} for place in places}
+    return lambda key: key in keys or all(key[place] in chosen[place] for place in places)
 
 
 def _upgrades(old: Run, new: Run) -> dict[str, str]:

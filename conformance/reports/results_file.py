@@ -23,7 +23,7 @@ def to_json(run: Run) -> str:
         field.name: dict(sorted(value.items())) if isinstance(value, dict) else value
         for field in fields(run)
         for value in [getattr(run, field.name)]
-        if field.name != "results"
+        if field.name != "results" and (value or field.name != "remarks")
     }
     head = "".join(f' "{name}": {encode(value)},\n' for name, value in facts.items())
     rows = ",".join(f"\n  {encode(result)}" for result in sorted(run.results, key=lambda r: r.key))

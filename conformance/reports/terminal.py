@@ -15,7 +15,7 @@ from .causes import Cause, group_by_cause
 from .details import labelled_lines
 from .matrix import tables
 from .terminal_matrix import LEGEND, STYLES, matrix_lines
-from .wording import headline, not_covered, outcome, place, sources, tally, verdict
+from .wording import headline, left_out, outcome, place, sources, tally, verdict
 
 _MOST_CAUSES = 50
 
@@ -31,8 +31,8 @@ def print_run(run: Run) -> None:
     causes = _without_echoes(group_by_cause(run.results))
     for cause in causes[:_MOST_CAUSES]:
         _print_cause(console, cause)
-    if left_out := len(causes[_MOST_CAUSES:]):
-        console.print(f"And {counted(left_out, 'more cause')}: --html shows them all.\n")
+    if more := len(causes[_MOST_CAUSES:]):
+        console.print(f"And {counted(more, 'more cause')}: --html shows them all.\n")
     skips: dict[str, Counter[str]] = defaultdict(Counter)
     for result in (result for result in run.results if result.status == "skip"):
         skips[result.message][result.check] += 1
@@ -41,7 +41,7 @@ def print_run(run: Run) -> None:
         console.print(line, style="dim", soft_wrap=True)
     for entry in run.stale:
         console.print(Text.assemble(("STALE ", STYLES["fail"]), one_line(entry)), soft_wrap=True)
-    for line in not_covered(run):
+    for line in left_out(run):
         console.print(line, style="dim")
     style = STYLES["fail" if run.exit_status else "pass"]
     console.print(Text.assemble((verdict(run), style), f": {tally(run.results)}."))

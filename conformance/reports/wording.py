@@ -16,6 +16,14 @@ OUTCOMES = {
     "pass": "passed",
     "skip": "skipped",
 }
+_PLURALS = {
+    "api": "APIs",
+    "backend": "backends",
+    "case": "cases",
+    "check": "checks",
+    "family": "families",
+    "parser": "parsers",
+}
 _STAND_INS = " These are stand-ins; get real ones with --tokenizers real or --models DIR."
 
 
@@ -40,7 +48,9 @@ def verdict(run: Run) -> str:
         return "Inconclusive"
     if run.exit_status:
         return "Nothing could be checked"
-    return "No new failures" if any(result.failed for result in run.results) else "No failures"
+    found = "No new failures" if any(result.failed for result in run.results) else "No failures"
+    is_whole = not run.narrowed and all(result.status != "skip" for result in run.results)
+    return found if is_whole else f"{found} in what was checked"
 
 
 def problems(run: Run) -> list[str]:
@@ -80,14 +90,21 @@ def sources(run: Run) -> list[str]:
     return lines
 
 
-def not_covered(run: Run) -> list[str]:
-    engines = sorted(run.not_covered.items())
-    return [one_line(f"Not covered in {e}: {', '.join(names)}") for e, names in engines if names]
+def left_out(run: Run) -> list[str]:
+    lines = [
+        f"Not covered in {engine}: {', '.join(names)}"
+        for engine, names in sorted(run.not_covered.items())
+        if names
+    ]
+    if run.narrowed:
+        others = ", ".join(_PLURALS[field] for field in run.narrowed)
+        lines.append(f"Left out by the selection: other {others}.")
+    return [one_line(line) for line in (*lines, *run.remarks)]
 
 
 def notes(run: Run) -> list[str]:
     """What the run rests on, and what it left out."""
-    lines = [*not_covered(run), *sources(run)]
+    lines = [*left_out(run), *sources(run)]
     if run.versions:
         lines.append("Versions: " + ", ".join(map(" ".join, sorted(run.versions.items()))))
     return [one_line(line) for line in lines]

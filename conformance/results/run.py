@@ -9,6 +9,7 @@ from .faults import Fault
 
 Status = Literal["pass", "fail", "warn", "skip", "error"]
 Narrowed = Literal["api", "backend", "case", "check", "family", "parser"]
+KEY_FIELDS = ("engine", "parser", "family", "case", "check", "backend", "api")
 Phase = Literal["reasoning", "marker", "answer", "stop"]
 
 
@@ -93,6 +94,8 @@ class Run:
     narrowed: tuple[Narrowed, ...] = ()
     # Why the run has no verdict, each as a sentence: a server stopped answering.
     unfinished: tuple[str, ...] = ()
+    # What else its reader must know, each as a sentence.
+    remarks: tuple[str, ...] = ()
 
     @property
     def exit_status(self) -> int:

@@ -58,6 +58,11 @@ class Plan:
         tasks = self._tasks(own or [BUNDLED], own=bool(own))
         if not tasks:
             raise InputError(f"nothing is selected: {self._why_nothing()}")
+        checked = {task.case.family.name for task in tasks}
+        for pair in self._options.named_models:
+            if (name := pair.partition("=")[0]) not in checked:
+                others = ", ".join(sorted(checked))
+                raise InputError(f"--model {pair}: this run checks {others}, and not {name}")
         return tasks
 
     def tasks_in(self, path: Path) -> list[Task]:
@@ -165,7 +170,9 @@ class Plan:
                     yield Task(backend, named, check.name, backend, row)
             elif isinstance(case.entry, CaseEntry) and check.about != "backend":
                 expect = case.entry.expect
-                for parser in parsers if check.applies(case.entry) else ():
+                sights = self._engine.sights(api, closed=expect.is_reasoning_end)
+                seen = check.needs is None or check.needs in sights
+                for parser in parsers if seen and check.applies(case.entry) else ():
                     if expect.is_reasoning_end or parser != NO_DELIMITERS:
                         yield Task(parser, case, check.name, backend, api=api)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any, cast
 
@@ -15,6 +16,7 @@ from ..errors import HangError, InputError, SchemaError, SubjectError, Unsupport
 from ..exchange import Grammar
 from ..guards.containment import contained
 from ..guards.files import shown
+from ..guards.text import counted
 from ..guards.time_limit import TimeLimit
 from ..judging.scripts import can_obey
 from ..judging.trial import Ending, Trial
@@ -32,6 +34,7 @@ from .skips import skip_for
 from .verdicts import judge_trial
 
 _GRAMMAR_SECONDS = 120
+_GIVEN_UP = "is not asked again after"
 
 
 class Runner:
@@ -95,7 +98,7 @@ class Runner:
 
     def give_up(self, task: Task, cause: str) -> Result:
         """Blame this task's parser, and skip its later tasks, which would end the same way."""
-        reason = f"{task.parser} is not asked again after {task.case.full_name}, where {cause}"
+        reason = f"{task.parser} {_GIVEN_UP} {task.case.full_name}, where {cause}"
         self._given_up[task.parser, task.backend] = reason
         return self.crashed(task, cause)
 
@@ -114,7 +117,31 @@ class Runner:
             not_covered[self.engine.label] = tuple(sorted(unchecked))
         versions = {name: version(name) for name in ("thinkcheck", "tokenizers", "transformers")}
         families = dict(sorted(self.sources.items()))
-        return Run(ordered, families, versions, not_covered, narrowed=self.plan.narrowed)
+        return Run(
+            ordered,
+            families,
+            versions,
+            not_covered,
+            narrowed=self.plan.narrowed,
+            unfinished=tuple(self._never_made(ordered)),
+            remarks=tuple(self._remarks(ordered)),
+        )
+
+    def _never_made(self, results: Sequence[Result]) -> Iterator[str]:
+        skips = Counter(r.message for r in results if r.status == "skip" and _GIVEN_UP in r.message)
+        for reason, count in skips.items():
+            yield f"{counted(count, 'check')} could not be made: {reason}"
+        for check in dict.fromkeys(self.options.checks):
+            own = [result for result in results if result.check == check]
+            if own and all(result.status == "skip" for result in own):
+                yield f"`{check}` was asked for, and was only skipped: {own[0].message}"
+
+    def _remarks(self, results: Sequence[Result]) -> Iterator[str]:
+        yield from self.engine.remarks()
+        for name in sorted({result.family for result in results}):
+            family = self.families[name]
+            if self.options.tokenizers == "auto" and (gone := family.missing_folder):
+                yield f"{gone}, so another tokenizer was used."
 
     def close(self) -> None:
         self.engine.close()

@@ -13,16 +13,27 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import yaml
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from ..guards.files import write_atomically
-from ..guards.text import printable
-from ..results.run import Result, Run
+from ..guards.text import counted, printable, suggestion
+from ..results.faults import Fault
+from ..results.run import KEY_FIELDS, Result, Run
 from .yaml_file import FileModel, read_yaml
 
-Text = Annotated[str, Field(min_length=1)]
 
-_FIELDS = ("engine", "parser", "family", "case", "check", "backend", "api")  # those of Result.key
+def _a_fault(name: str) -> str:
+    if name not in (known := [fault.value for fault in Fault]):
+        raise ValueError(
+            f"unknown fault `{name}`{suggestion(name, known) or '.'} Any of: {', '.join(known)}"
+        )
+    return name
+
+
+Text = Annotated[str, Field(min_length=1)]
+FaultName = Annotated[str, AfterValidator(_a_fault)]
+
+_UNNAMED_CRASHES = "crashed, excused by a known failure that names no `fault`."
 
 
 class Entry(FileModel):
@@ -35,12 +46,19 @@ class Entry(FileModel):
     check: Text = "*"
     backend: Text = "*"
     api: Text = "*"
+    fault: FaultName | Annotated[list[FaultName], Field(min_length=1)] | None = Field(
+        None, description="Only these kinds of fault are excused. Left out, any is."
+    )
     reason: Text
     link: Text | None = None
 
     @property
     def cases(self) -> list[str]:
         return [self.case] if isinstance(self.case, str) else self.case
+
+    def excuses(self, result: Result) -> bool:
+        listed = [self.fault] if isinstance(self.fault, str) else self.fault
+        return result.failed and (listed is None or result.fault in listed)
 
 
 class KnownFailuresFile(FileModel):
@@ -63,7 +81,7 @@ class _Pattern:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        names = {field: getattr(self.entry, field) for field in _FIELDS} | {"case": self.case}
+        names = {field: getattr(self.entry, field) for field in KEY_FIELDS} | {"case": self.case}
         family, slash, case = self.case.rpartition("/")
         # Reports show a case as `family/case`, and that is what people paste.
         if slash and _matches(self.entry.family, family):
@@ -118,8 +136,7 @@ class KnownFailures:
 
     def mark(self, result: Result) -> Result:
         """The result, known if it is a failure and listed. The first entry gives the reason."""
-        listed = self._matching(result) if result.failed else ()
-        if first := min(listed, key=lambda pattern: pattern.line, default=None):
+        if first := min(self._excusing(result), key=lambda pattern: pattern.line, default=None):
             reason, link = first.entry.reason.strip(), first.entry.link
             return replace(
                 result, known=True, known_reason=f"{reason} ({link})" if link else reason
@@ -128,12 +145,17 @@ class KnownFailures:
 
     def apply(self, run: Run) -> Run:
         stale = tuple(map(self._describe, self._stale(run)))
-        return replace(run, results=tuple(map(self.mark, run.results)), stale=stale)
+        results = tuple(map(self.mark, run.results))
+        crashes = [r for r in results if r.known and r.status == "error"]
+        remarks = [remark for remark in run.remarks if not remark.endswith(_UNNAMED_CRASHES)]
+        if unnamed := sum(not any(p.entry.fault for p in self._excusing(r)) for r in crashes):
+            remarks.append(f"{counted(unnamed, 'result')} {_UNNAMED_CRASHES}")
+        return replace(run, results=results, stale=stale, remarks=tuple(remarks))
 
     def update(self, run: Run) -> KnownFailures:
         """Rewrite the file without what is stale and with each new failure, and return it."""
         stale = set(self._stale(run))
-        new = _entries_for([r for r in run.results if r.failed and not any(self._matching(r))])
+        new = _entries_for([r for r in run.results if r.failed and not any(self._excusing(r))])
         if not stale and not new and self.path.exists():
             return self
         kept: dict[int, list[_Pattern]] = defaultdict(list)
@@ -148,6 +170,10 @@ class KnownFailures:
         write_atomically(self.path, text)
         return self.load(self.path)
 
+    def _excusing(self, result: Result) -> Iterator[_Pattern]:
+        listed = self._matching(result) if result.failed else ()
+        return (pattern for pattern in listed if pattern.entry.excuses(result))
+
     def _matching(self, result: Result) -> Iterator[_Pattern]:
         _, parser, _, case, check, *_ = names = _names(result)
         for key in product((parser, None), (case, None), (check, None)):
@@ -158,7 +184,8 @@ class KnownFailures:
         holding: set[_Pattern] = set()
         for result in run.results:
             if result.status != "skip":
-                (failing if result.failed else holding).update(self._matching(result))
+                for pattern in self._matching(result):
+                    (failing if pattern.entry.excuses(result) else holding).add(pattern)
         fixed = holding - failing
         return [p for p in self._patterns if p in fixed and not p.reaches_beyond(run)]
 
@@ -175,9 +202,8 @@ def _entries_for(failures: list[Result]) -> list[Entry]:
     """Exact names only: a wildcard would also hide the next regression."""
     cases = defaultdict(list)
     for r in sorted(failures, key=lambda result: result.key):
-        reason = r.fault.effect if r.fault else "not yet explained"
         engine, parser, family, case, check, backend, api = _names(r)
-        cases[engine, parser, family, check, backend, api if r.api else "*", reason].append(
+        cases[engine, parser, family, check, backend, api if r.api else "*", r.fault].append(
             case or "*"
         )
     return [
@@ -189,7 +215,8 @@ def _entries_for(failures: list[Result]) -> list[Entry]:
             check=check or "*",
             backend=backend or "*",
             api=api,
-            reason=reason,
+            fault=fault.value if fault else None,
+            reason=fault.effect if fault else "not yet explained",
         )
-        for (engine, parser, family, check, backend, api, reason), names in cases.items()
+        for (engine, parser, family, check, backend, api, fault), names in cases.items()
     ]

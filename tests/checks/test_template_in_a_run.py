@@ -62,3 +62,9 @@ def test_a_template_that_raises_is_bad_input_with_its_line(tmp_path, text, messa
     (path := tmp_path / "t.jinja").write_text(text)
     with pytest.raises(InputError, match=message):
         run("qwen3", chat_template=path)
+
+
+def test_a_renamed_tool_marker_fails_the_template_check(tmp_path):
+    finished = with_template(tmp_path, "<tool_call>", "<call>", keyword="tool-call")
+    assert {r.check for r in finished.results if r.failed} == {"template"}
+    assert any("a call that starts with" in result.message for result in finished.results)

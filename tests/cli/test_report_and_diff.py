@@ -74,7 +74,8 @@ def test_diff_lists_what_broke_what_was_fixed_and_what_is_no_longer_checked(cli,
     ("old", "new", "status"),
     [
         ([failed()], [failed()], 0),
-        ([passed(), passed("gone")], [passed()], 0),
+        ([passed(), passed("gone")], [passed()], 2),
+        ([passed(), passed("a")], [passed(), passed("a", status="skip")], 2),
         ([passed()], [passed(), failed("new")], 1),
         ([passed()], [passed(), failed("new", known=True)], 0),
         ([passed()], [failed(known=True)], 1),
@@ -83,5 +84,11 @@ def test_diff_lists_what_broke_what_was_fixed_and_what_is_no_longer_checked(cli,
         ([passed()], [passed(parser="Other")], 2),
     ],
 )
-def test_diff_exits_1_on_a_regression_alone(cli, saved, old, new, status):
+def test_diff_exits_1_on_a_regression_and_2_on_a_loss(cli, saved, old, new, status):
     assert cli("diff", saved("old.json", *old), saved("new.json", *new)).exit_code == status
+
+
+@pytest.mark.parametrize(("narrowed", "status"), [("case", 0), ("check", 2)])
+def test_diff_excuses_only_the_loss_that_the_narrowing_explains(cli, saved, narrowed, status):
+    old = saved("old.json", passed(), passed("gone"))
+    assert cli("diff", old, saved("new.json", passed(), narrowed=(narrowed,))).exit_code == status

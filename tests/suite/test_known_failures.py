@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sample_results import HOSTILE, failed, passed, run_of
 
 from thinkcheck.errors import InputError
+from thinkcheck.results.faults import Fault
 from thinkcheck.suite.known_failures import KnownFailures
 
 
@@ -145,3 +146,27 @@ def test_the_last_entry_can_be_deleted(listing):
 def test_a_bad_entry_is_refused_with_its_line(listing, entry, cause):
     with pytest.raises(InputError, match=f"known.yaml:3: .*{cause}"):
         listing(entry)
+
+
+@pytest.mark.parametrize(
+    ("fault", "status"), [("too-late", 0), ("[crash, too-late]", 0), ("too-early", 1), ("crash", 1)]
+)
+def test_an_entry_excuses_only_the_fault_that_it_names(listing, fault, status):
+    run = listing(f"fault: {fault}, reason: r").apply(run_of(failed()))
+    assert (run.exit_status, run.results[0].known) == (status, not status)
+
+
+def test_an_update_names_the_fault_so_that_a_later_crash_is_news(listing):
+    known = listing().update(run_of(failed()))
+    assert entries(known)[0]["fault"] == "too-late"
+    assert known.apply(run_of(failed(status="error", fault=Fault.CRASH))).exit_status == 1
+
+
+def test_a_crash_under_an_entry_with_no_fault_is_remarked_on(listing):
+    run = listing("reason: r").apply(run_of(failed(status="error", fault=Fault.CRASH)))
+    assert run.remarks == ("1 result crashed, excused by a known failure that names no `fault`.",)
+
+
+def test_a_misspelt_fault_is_an_error_with_its_line(listing):
+    with pytest.raises(InputError, match=r"known.yaml:3: .*did you mean `too-late`"):
+        listing("fault: to-late, reason: r")

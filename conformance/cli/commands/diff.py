@@ -4,19 +4,28 @@ from typing import Annotated
 import typer
 
 from ...errors import InputError
+from ...guards.text import counted
 
 
 def command(
     old: Annotated[Path, typer.Argument(metavar="OLD.json", help="The earlier results file.")],
     new: Annotated[Path, typer.Argument(metavar="NEW.json", help="The later one.")],
 ) -> None:
-    """List what broke, what was fixed and what is no longer checked. Exits 1 if anything broke."""
+    """List what broke, what was fixed and what is no longer checked.
+
+    Exits 1 if anything broke, and 2 if results were lost or became skips.
+    """
     from ...reports.changes import compare, describe
     from ...reports.results_file import read_run
 
-    changes = compare(read_run(old), read_run(new))
+    changes = compare(read_run(old), later := read_run(new))
     print(describe(changes))
     if changes.broke:
         raise typer.Exit(1)
     if not changes.compared:
         raise InputError(f"{old} and {new} have no checked result in common")
+    if later.unfinished:
+        raise InputError(f"{new} has no verdict: {later.unfinished[0]}")
+    if changes.lost:
+        lost = counted(len(changes.lost), "result")
+        raise InputError(f"{new} lacks or skips {lost} that {old} checked, and was not narrowed so")

@@ -119,5 +119,6 @@ def _are_texts(first: object, second: object) -> bool:
 
 
 def _wrong_type(method: str, answer: object, wanted: str) -> SubjectError:
-    kind = "None" if answer is None else f"the wrong type, {type(answer).__name__}"
+    name = f"{type(answer).__module__}.{type(answer).__name__}".removeprefix("builtins.")
+    kind = "None" if answer is None else f"the wrong type, {name}"
     return SubjectError(f"{method} returned {kind}; it must return {wanted}")

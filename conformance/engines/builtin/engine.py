@@ -13,8 +13,11 @@ from ...suite.family import Family, find_family
 from ...tokenizing.model import Model
 from ..protocol import NO_DELIMITERS
 from .backends import GuardedBackend
+from .near_misses import refuse_misspelt_families, refuse_misspelt_members
 from .registry import BACKENDS, PARSERS, Registry, reference_parser
 from .subject import BuiltinSubject
+
+_SIGHTS: frozenset[Sight] = frozenset(get_args(Sight)) - {"tool_calls"}
 
 
 class BuiltinEngine:
@@ -27,8 +30,17 @@ class BuiltinEngine:
         self._backends: dict[str, Any] = {}
         self._built: WeakKeyDictionary[Model, dict[str, GuardedBackend]] = WeakKeyDictionary()
 
-    def sights(self, api: str) -> frozenset[Sight]:
-        return frozenset(get_args(Sight)) - {"tool_calls"}
+    def sights(self, api: str, *, closed: bool = False) -> frozenset[Sight]:
+        """After a closed prompt the stream goes past the parser, as it does in vLLM."""
+        return _SIGHTS - {"stream"} if closed else _SIGHTS
+
+    def remarks(self) -> list[str]:
+        return [
+            f"{parser} was not checked on `{name}`, whose family file this run lacks."
+            for parser in self._parsers
+            for name in self._declared(parser)
+            if name not in self._families
+        ]
 
     def registered_parsers(self) -> list[str]:
         """Those with an entry point, and one built for each family that none of them is for."""
@@ -52,6 +64,8 @@ class BuiltinEngine:
                 find_family(declared[0], self._families)
             except InputError as error:
                 raise InputError(f"{spec}: `families` names an {error}") from None
+        refuse_misspelt_families(spec, declared, self._families)
+        refuse_misspelt_members(spec, self._parsers[parser])
         return parser
 
     def fits(self, parser: str, family: Family) -> bool:

@@ -60,7 +60,10 @@ class RemoteEngine:
         # A case with a `prompt` goes to completions by itself.
         return tuple(api for api in self._description.apis[self._front_end] if api != "completions")
 
-    def sights(self, api: str) -> frozenset[Sight]:
+    def remarks(self) -> list[str]:
+        return []
+
+    def sights(self, api: str, *, closed: bool = False) -> frozenset[Sight]:
         return MASK_SIGHTS if api == "offline" else MASK_SIGHTS | REPLY_SIGHTS
 
     def registered_parsers(self) -> list[str]:

@@ -1,0 +1,41 @@
+"""A misspelt name in a parser class would leave part of it unchecked, without a word."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from typing import Any
+
+from ...errors import InputError
+
+_MEMBERS = (
+    *("is_reasoning_end_streaming", "extract_reasoning", "extract_reasoning_streaming"),
+    *("extract_content_ids", "start", "finish", "families"),
+)
+
+
+def refuse_misspelt_members(spec: str, parser: Any) -> None:
+    for kind in getattr(parser, "__mro__", ()):
+        missing = [name for name in _MEMBERS if name not in vars(kind)]
+        for name in vars(kind):
+            is_public = name not in _MEMBERS and not name.startswith("_")
+            # `started` and `finished` are a parser's own words, and no slips.
+            if (
+                is_public
+                and not name.startswith(("start", "finish"))
+                and (meant := _close(name, missing, 0.9))
+            ):
+                raise InputError(f"{spec}: nothing calls `{name}`; did you mean `{meant}`?")
+
+
+def refuse_misspelt_families(spec: str, declared: Iterable[str], known: Collection[str]) -> None:
+    """Another version number is another family, whose file this run need not have."""
+    for name in declared:
+        meant = name not in known and _close(name, known, 0.85)
+        if meant and re.sub(r"[\d.]", "", meant) != re.sub(r"[\d.]", "", name):
+            raise InputError(f"{spec}: `families` names `{name}`; did you mean `{meant}`?")
+
+
+def _close(name: str, choices: Iterable[str], cutoff: float) -> str | None:
+    return next(iter(get_close_matches(name.lower(), list(choices), n=1, cutoff=cutoff)), None)
