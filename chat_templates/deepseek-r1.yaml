@@ -19,6 +19,9 @@ tokens:
   - {text: "<｜Assistant｜>", special: false}
   - {text: "<｜tool▁calls▁begin｜>", special: false}
   - {text: "<｜tool▁calls▁end｜>", special: false}
+  - {text: "<｜tool▁call▁begin｜>", special: false}
+  - {text: "<｜tool▁call▁end｜>", special: false}
+  - {text: "<｜tool▁sep｜>", special: false}
   - {text: "<｜tool▁output▁begin｜>", special: false}
   - {text: "<｜tool▁output▁end｜>", special: false}
   - {text: "<｜tool▁outputs▁begin｜>", special: false}
