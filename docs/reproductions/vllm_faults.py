@@ -1,166 +1,227 @@
 """The faults that thinkcheck finds in vLLM 0.35.0. Each test fails while its fault is there.
 
-    python vllm_faults.py [-k NAME]
+    VLLM_PYTHON=vllm-0.35.0 python vllm_faults.py [-k NAME]
 
-This needs vLLM alone: no thinkcheck, no GPU and no weights. Tokenizers come from huggingface.co,
-or from $THINKCHECK_MODELS/FAMILY.
+thinkcheck only starts the server and tells the model what to write. The requests are plain HTTP.
+Real tokenizers come from huggingface.co, or from $THINKCHECK_MODELS/FAMILY.
 """
 
-import json
-import os
 import unittest
-from functools import cache
-from pathlib import Path
 
-import llguidance
-import llguidance.hf
-from transformers import AutoTokenizer
-from vllm.entrypoints.openai.chat_completion.protocol import ChatCompletionRequest
-from vllm.parser import ParserManager
-from vllm.reasoning import ReasoningParserManager
-from vllm.v1.structured_output.backend_guidance import serialize_guidance_grammar
-from vllm.v1.structured_output.backend_types import StructuredOutputOptions
+from vllm_server import Server, events
 
-REPOSITORIES = {
-    "deepseek-r1": "deepseek-ai/DeepSeek-R1",
-    "deepseek-v3.1": "deepseek-ai/DeepSeek-V3.1",
-    "gemma4": "google/gemma-4-E4B-it",
-    "gpt-oss": "openai/gpt-oss-20b",
-    "qwen3": "Qwen/Qwen3-8B",
-    "qwen3-thinking-2507": "Qwen/Qwen3-4B-Thinking-2507",
-}
 QUESTION = [{"role": "user", "content": "Name a city."}]
-ANSWER = '{"city": "Oslo"}'
+ANSWER, PROSE = '{"city": "Oslo"}', "It rains."
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
-RESPONSE_FORMAT = {"type": "json_schema", "json_schema": {"name": "city", "schema": SCHEMA}}
+AS_JSON = {
+    "response_format": {"type": "json_schema", "json_schema": {"name": "a", "schema": SCHEMA}}
+}
+TOOLS = [{"type": "function", "function": {"name": "look", "parameters": SCHEMA}}]
+FORCED = {"tools": TOOLS, "tool_choice": "required"}
+ON, OFF, NULL = ({"chat_template_kwargs": {"enable_thinking": on}} for on in (True, False, None))
+THINKING = {"chat_template_kwargs": {"thinking": True}}  # DeepSeek-V3.1's switch
 
 
-@cache
-def tokenizer_of(family):
-    folder = os.environ.get("THINKCHECK_MODELS")
-    return AutoTokenizer.from_pretrained(Path(folder, family) if folder else REPOSITORIES[family])
+def after_a_tool(result):
+    call = {"id": "1", "type": "function", "function": {"name": "look", "arguments": ANSWER}}
+    return [
+        *QUESTION,
+        {"role": "assistant", "content": "", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "1", "content": result},
+    ]
 
 
-class Chat:
-    """A chat request with its prompt and its parser, built as the server builds them."""
-
-    def __init__(self, family, parser, **fields):
-        self.tokenizer = tokenizer_of(family)
-        self.request = ChatCompletionRequest(messages=QUESTION, **fields)
-        arguments = self.request.build_chat_params(None, "auto").chat_template_kwargs
-        # The renderer drops null arguments. The parser gets them.
-        given = {key: value for key, value in arguments.items() if value is not None}
-        self.text = self.tokenizer.apply_chat_template(QUESTION, tokenize=False, **given)
-        self.prompt = self.encode(self.text)
-        parser_class = ParserManager.get_parser(
-            reasoning_parser_name=parser, is_harmony=parser == "openai_gptoss"
-        )
-        self.parser = parser_class(self.tokenizer, chat_template_kwargs=arguments)
-
-    def encode(self, text):
-        return self.tokenizer.encode(text, add_special_tokens=False)
-
-    def schema_applies_at_once(self):
-        return self.request.resolve_reasoning_ended(self.parser, self.prompt)
-
-    def split(self, output):
-        ids = self.encode(output)
-        return self.parser.parse(output, self.request, model_output_token_ids=ids)[:2]
-
-    def streamed_reasoning(self, output):
-        ids, reasoning = self.encode(output), ""
-        for count, token in enumerate(ids, 1):
-            text, last = self.tokenizer.decode([token]), count == len(ids)
-            delta = self.parser.parse_delta(text, [token], self.request, self.prompt, finished=last)
-            reasoning += (delta and delta.reasoning) or ""
-        return reasoning
+def completion(server, prompt, writes):
+    reply = server.post("completions", writes, prompt=prompt, max_tokens=64, **AS_JSON)
+    return events(reply)[0]["choices"][0]["text"]
 
 
-class Gate(unittest.TestCase):
+class Qwen3(unittest.TestCase):
+    python, rust = Server("qwen3"), Server("qwen3", front_end="rust")
+    thought = "<think>\nAny.\n</think>\n\n"
+
+    def call(self, arguments):
+        return f'<tool_call>\n{{"name": "look", "arguments": {arguments}}}\n</tool_call>'
+
     def test_null_switch(self):
-        chat = Chat("qwen3", "qwen3", chat_template_kwargs={"enable_thinking": None})
-        self.assertFalse(chat.schema_applies_at_once(), "this prompt leaves thinking on")
-
-    def test_switch_that_the_template_lacks(self):
-        chat = Chat("qwen3-thinking-2507", "qwen3", chat_template_kwargs={"enable_thinking": False})
-        self.assertFalse(chat.schema_applies_at_once(), f"the prompt ends {chat.text[-9:]!r}")
+        self.assertEqual(self.python.chat(self.thought + PROSE, **NULL).content.strip(), PROSE)
 
     def test_include_reasoning_false(self):
-        chat = Chat("qwen3", "qwen3", include_reasoning=False, response_format=RESPONSE_FORMAT)
-        # Where the schema applies at once, the model has no way to write its markers.
-        output = ANSWER if chat.schema_applies_at_once() else f"<think>Any.</think>{ANSWER}"
-        self.assertEqual(chat.split(output)[1], ANSWER)
+        # A model whose opener is masked answers at once.
+        reply = self.python.chat(ANSWER, include_reasoning=False, **AS_JSON)
+        self.assertEqual(reply.content, ANSWER)
 
-    def test_opener_in_a_tool_result(self):
-        call = {"id": "1", "type": "function", "function": {"name": "read", "arguments": {}}}
-        chat = Chat("gemma4", "gemma4", chat_template_kwargs={"enable_thinking": False})
-        messages = [
-            *QUESTION,
-            {"role": "assistant", "content": "", "tool_calls": [call]},
-            {"role": "tool", "tool_call_id": "1", "content": "It starts with <|channel>"},
-        ]
-        prompt = chat.tokenizer.apply_chat_template(
-            messages, tokenize=False, add_generation_prompt=True, enable_thinking=False
-        )
-        self.assertTrue(chat.parser.is_reasoning_end(chat.encode(prompt)), "thinking is off")
+    def test_tool_marker_in_reasoning(self):
+        output = f"<think>\nNo <tool_call> is needed.\n</think>\n\n{PROSE}"
+        self.assertIn(PROSE, self.python.chat(output, tools=TOOLS, stream=True).content)
 
-    def test_raw_prompt_inside_reasoning(self):
-        for family, name, prompt in [
-            ("deepseek-v3.1", "deepseek_v3", "<｜Assistant｜><think>Any city"),
-            ("gpt-oss", "openai_gptoss", "<|start|>assistant<|channel|>analysis<|message|>Any"),
-        ]:
-            with self.subTest(name):
-                # For /v1/completions, the engine asks a parser that has no template arguments.
-                tokenizer = tokenizer_of(family)
-                parser = ReasoningParserManager.get_reasoning_parser(name)(tokenizer=tokenizer)
-                self.assertFalse(parser.is_reasoning_end(tokenizer.encode(prompt)))
+    def test_call_drafted_in_reasoning(self):
+        output = f"<think>\nMaybe {self.call(ANSWER)}\n</think>\n\n{PROSE}"
+        self.assertIn(PROSE, self.python.chat(output, tools=TOOLS).content)
 
-
-class Text(unittest.TestCase):
     def test_closer_in_the_answer(self):
         answer = '{"tag": "</think>"}'
-        self.assertEqual(Chat("qwen3", "qwen3").split(f"<think>Any.</think>{answer}")[1], answer)
+        self.assertEqual(self.python.chat(self.thought + answer).content.strip(), answer)
+
+    def test_closer_in_arguments(self):
+        arguments = '{"city": "a</think>b"}'
+        reply = self.python.chat(self.thought + self.call(arguments), tools=TOOLS)
+        self.assertEqual(reply.arguments, arguments)
+
+    def test_closer_spelled_out(self):
+        pieces = ["<think>\nIt ends with </", f"think> at last.\n</think>\n\n{PROSE}"]
+        self.assertEqual(self.python.chat(pieces).content.strip(), PROSE)
+
+    def test_schema_in_a_structural_tag(self):
+        call = {"begin": "<call=look>", "schema": SCHEMA, "end": "</call>"}
+        tag = {"type": "structural_tag", "structures": [call], "triggers": ["<call="]}
+        invalid = '<call=look>{"city": 7}</call>'
+        reply = Server("qwen3", backend="guidance").chat(invalid, response_format=tag, **OFF)
+        self.assertNotEqual(reply.content, invalid)
+
+    def test_rust_opener_in_the_answer(self):
+        answer = '{"tag": "<think>"}'
+        self.assertEqual(self.rust.chat(self.thought + answer).content, answer)
+
+    def test_rust_arguments_that_are_no_object(self):
+        self.assertEqual(self.rust.chat(self.thought + self.call("true"), **FORCED).content, "")
+
+
+class Qwen3Thinking(unittest.TestCase):
+    def test_switch_that_the_template_lacks(self):
+        server = Server("qwen3-thinking-2507", reasoning_parser="qwen3")
+        reply = server.chat(f"Any.\n</think>\n\n{PROSE}", **OFF)
+        self.assertEqual(reply.content.strip(), PROSE)
+
+
+class Gemma4(unittest.TestCase):
+    python, rust = Server("gemma4"), Server("gemma4", front_end="rust")
+
+    def test_forced_call_is_not_forced(self):
+        for server in (self.python, self.rust):
+            with self.subTest():
+                self.assertNotEqual(server.chat(PROSE, **FORCED).content, PROSE)
+
+    def test_opener_in_a_tool_result(self):
+        messages = after_a_tool("It starts with <|channel>")
+        reply = self.python.chat(PROSE, messages=messages, **OFF, **AS_JSON)
+        self.assertNotIn(PROSE, reply.body)
 
     def test_markers_in_an_answer_without_thinking(self):
         for answer in ('{"tag": "<|channel>"}', '{"tag": "<channel|>"}'):
             with self.subTest(answer):
-                self.assertEqual(Chat("gemma4", "gemma4").split(answer), (None, answer))
+                self.assertEqual(self.python.chat(answer, **OFF).content, answer)
+
+    def test_space_before_held_back_text(self):
+        reply = self.python.chat("<|channel>thought\nIf a <", cut_off=True, stream=True, **ON)
+        self.assertEqual(reply.reasoning, "If a <")
+
+    def test_call_in_one_step_with_a_closer(self):
+        call = '<|tool_call>call:look{city:<|"|>a<channel|>b<|"|>}<tool_call|>'
+        output = f"<|channel>thought\nAny.<channel|>{call}"
+        reply = self.python.chat(output, in_one_step=True, tools=TOOLS, stream=True, **ON)
+        self.assertEqual(reply.content, "")
+
+    def test_messages_thinking_enabled(self):
+        def prompt_tokens(thinking):
+            fields = {"messages": QUESTION, "max_tokens": 2048, "thinking": thinking}
+            return events(self.python.post("messages", PROSE, **fields))[0]["usage"]["input_tokens"]
+
+        # This template turns thinking on with a token in the system turn.
+        enabled = prompt_tokens({"type": "enabled", "budget_tokens": 1024})
+        self.assertGreater(enabled, prompt_tokens({"type": "disabled"}))
+
+    def test_rust_opener_without_its_label(self):
+        self.assertEqual(self.rust.chat(f"<|channel><channel|>{PROSE}", **ON).content, PROSE)
+
+
+class Nemotron3(unittest.TestCase):
+    def test_null_switch_that_the_template_never_sees(self):
+        # The prompt ends with the opener, as it does when the switch is left out.
+        reply = Server("nemotron-v3").chat(f"Any.\n</think>\n{PROSE}", **NULL)
+        self.assertEqual(reply.content.strip(), PROSE)
+
+
+class DeepSeekV31(unittest.TestCase):
+    python = Server("deepseek-v3.1", real=True)
+
+    def test_raw_prompt_inside_reasoning(self):
+        output = f" will do.</think>{ANSWER}"
+        self.assertEqual(completion(self.python, "<｜Assistant｜><think>Any city", output), output)
 
     def test_opener_in_the_answer(self):
         answer = '{"tag": "<think>"}'
-        split = Chat("deepseek-r1", "deepseek_r1").split(f"Any.</think>{answer}")
-        self.assertEqual(split, ("Any.", answer))
+        reply = self.python.chat(f"Any.</think>{answer}", **THINKING)
+        self.assertEqual(reply.content, answer)
 
     def test_prompt_that_has_closed_reasoning(self):
-        chat = Chat("deepseek-v3.1", "deepseek_v3", chat_template_kwargs={"enable_thinking": True})
-        self.assertEqual(chat.split(ANSWER), (None, ANSWER), f"the prompt ends {chat.text[-8:]!r}")
+        # The template knows only `thinking`, so it closes the reasoning.
+        self.assertEqual(self.python.chat(PROSE, reasoning_effort="low").content, PROSE)
 
-    def test_space_before_held_back_text(self):
-        chat = Chat("gemma4", "gemma4", chat_template_kwargs={"enable_thinking": True})
-        self.assertEqual(chat.streamed_reasoning("<|channel>thought\nIf a <"), "If a <")
+    def test_opener_in_the_reasoning(self):
+        output = f"It starts with <think> here.</think>{PROSE}"
+        whole, streamed = (self.python.chat(output, stream=s, **THINKING) for s in (False, True))
+        self.assertEqual(whole.reasoning, streamed.reasoning)
+
+    def test_stop_string_that_never_comes(self):
+        output = f"Any city will do.</think>{PROSE}"
+        reply = self.python.chat(output, stop=["ABCDE"], stream=True, **THINKING)
+        self.assertEqual(reply.content, PROSE)
+
+    def test_call_in_one_step(self):
+        call = f"<｜tool▁call▁begin｜>look<｜tool▁sep｜>{ANSWER}<｜tool▁call▁end｜>"
+        output = f"<｜tool▁calls▁begin｜>{call}<｜tool▁calls▁end｜>"
+        reply = self.python.chat(output, in_one_step=True, tools=TOOLS, stream=True)
+        self.assertEqual(reply.arguments, ANSWER)
+
+    def test_tool_result(self):
+        reply = self.python.chat(PROSE, messages=after_a_tool("It is wet."), tools=TOOLS)
+        self.assertEqual(reply.status, 200, reply.body)
+
+    def test_messages_thinking_disabled(self):
+        fields = {"messages": QUESTION, "max_tokens": 64, "thinking": {"type": "disabled"}}
+        blocks = events(self.python.post("messages", PROSE, **fields))[0]["content"]
+        self.assertEqual([block["type"] for block in blocks], ["text"])
+
+
+class GptOss(unittest.TestCase):
+    python, rust = Server("gpt-oss", real=True), Server("gpt-oss", real=True, front_end="rust")
+    thought = "<|channel|>analysis<|message|>Any.<|end|><|start|>assistant"
+    final = "<|channel|>final<|message|>"
 
     def test_output_cut_off_in_a_header(self):
-        output = "<|channel|>analysis<|message|>Any.<|end|><|start|>assistant<|channel|>final"
-        self.assertEqual(Chat("gpt-oss", "openai_gptoss").split(output), ("Any.", None))
+        reply = self.python.chat(self.thought + "<|channel|>final", cut_off=True)
+        self.assertEqual(reply.content, "")
 
+    def test_header_that_the_grammar_offers(self):
+        output = f"{self.thought}<|channel|>final json<|message|>{ANSWER}"
+        self.assertEqual(self.python.chat(output, **AS_JSON).content, ANSWER)
 
-class Guidance(unittest.TestCase):
-    def test_schema_in_a_structural_tag(self):
-        call = {"begin": "<call=find>", "schema": SCHEMA, "end": "</call>"}
-        tag = json.dumps({"structures": [call], "triggers": ["<call="]})
-        grammar = serialize_guidance_grammar(StructuredOutputOptions.STRUCTURAL_TAG, tag)
-        tokenizer = tokenizer_of("qwen3")
-        matcher = llguidance.LLMatcher(llguidance.hf.from_tokenizer(tokenizer), grammar)
-        invalid = tokenizer.encode('<call=find>{"city": 7}</call>')
-        self.assertLess(matcher.validate_tokens(invalid), len(invalid), "7 is no string")
+    def test_continued_message(self):
+        begun = [*QUESTION, {"role": "assistant", "content": "Here it is:"}]
+        going_on = {"continue_final_message": True, "add_generation_prompt": False}
+        replies = [
+            events(self.python.chat(" Oslo.", messages=begun, return_token_ids=True, **fields))[0]
+            for fields in (going_on, {})
+        ]
+        self.assertNotEqual(*(reply["prompt_token_ids"] for reply in replies))
 
     def test_harmony_with_a_schema(self):
-        chat = Chat("gpt-oss", "openai_gptoss", response_format=RESPONSE_FORMAT)
-        tag = chat.parser.adjust_request(chat.request).structured_outputs.structural_tag
-        try:
-            serialize_guidance_grammar(StructuredOutputOptions.STRUCTURAL_TAG, tag)
-        except KeyError as error:
-            self.fail(f"guidance cannot read the tag that the harmony parser writes: no {error}")
+        reply = Server("gpt-oss", real=True, backend="guidance").chat(
+            self.final + ANSWER, **AS_JSON
+        )
+        self.assertEqual(reply.status, 200, reply.body)
+
+    def test_rust_schema_from_the_first_token(self):
+        reply = self.rust.chat(self.thought + self.final + ANSWER, **AS_JSON)
+        self.assertEqual((reply.status, reply.content), (200, ANSWER), reply.body)
+
+    def test_rust_forced_call_is_not_forced(self):
+        self.assertNotEqual(self.rust.chat(self.final + PROSE, **FORCED).content, PROSE)
+
+    def test_rust_output_cut_off_in_a_header(self):
+        reply = self.rust.chat(self.thought + "<|channel|>final", cut_off=True)
+        self.assertEqual(reply.status, 200, reply.body)
 
 
 if __name__ == "__main__":
