@@ -49,16 +49,17 @@ def read_engine_prompt(trial: Trial, prompt_ids: Ids) -> Reading:
     def outline(ids: Ids) -> list[int]:
         return [token for token in ids if token in model.added_ids]
 
+    continued = {"continue_final_message": _is_continued(trial, prompt)}
     if not marked_state(prompt, model.family) and model.family.switch:
-        others = (replace(case, setting=setting) for setting in (case.setting, "true", "false"))
+        entry = case.entry.model_copy(update=continued)  # the engine may have begun a new turn
+        others = (replace(case, entry=entry, setting=s) for s in (case.setting, "true", "false"))
         alike = (
             c
             for c in others
             if outline(Trial.of(c, model).script.prompt_ids) == outline(prompt_ids)
         )
         case = next(alike, case)
-    request = request_of(case) | {"continue_final_message": _is_continued(trial, prompt)}
-    return read_prompt(prompt, model.family, request, case.setting)
+    return read_prompt(prompt, model.family, request_of(case) | continued, case.setting)
 
 
 def judge_engine_prompt(trial: Trial, reading: Reading) -> Violation | None:
@@ -87,7 +88,7 @@ def respelled(trial: Trial, reading: Reading, prompt_ids: Ids) -> Trial | None:
     """The same answer, after the engine's prompt. None where the case is all about reasoning."""
     entry, expect, closed = trial.case.entry, trial.expect, reading.state == "closed"
     answer = _answer(trial)
-    if answer is None and closed:
+    if closed and (answer is None or (trial.is_cut_off and not any(answer))):
         return None
     reasoning = None if closed else expect.split.get("reasoning") or _REASONING
     spelled = Speller(trial.model).layout.spell(
