@@ -56,8 +56,10 @@ class Servers:
                 self._answers[key] = self._attempt("admit", serving, request)
         return cast(tuple[Serving, Request], _returned(self._answers[key]))
 
-    def generate(self, serving: Serving, request: Request, order: Order) -> Notes:
-        return cast(Notes, _returned(self._attempt("generate", serving, request, order)))
+    def generate(self, serving: Serving, request: Request, order: Order) -> Outcome:
+        answer = _returned(self._attempt("generate", serving, request, order))
+        refused = isinstance(answer, HttpError)
+        return (Observation(error=answer), None) if refused else (Observation(), answer)
 
     def _ask_alone(self, serving: Serving, post: Post) -> Outcome:
         self._live.pop(repr(serving), None)  # so that the worker looks whether it still answers

@@ -82,10 +82,9 @@ class RemoteSubject:
         spare = _SPARE_TOKENS if script.stop_id is not None else 2 if order.probes else 0
         limit = len(script.ids) + spare
         request |= {"model": _SERVED_NAME, "max_tokens": limit}
-        notes: Notes | None
         if request.api == "offline":
             sent = request if request.prompt is not None else Request(CODECS["chat"].body(request))
-            seen, notes = Observation(), self._servers.generate(serving, sent, order)
+            seen, notes = self._servers.generate(serving, sent, order)
         else:
             seen, notes = self._servers.ask(serving, lambda *to: _post(request, order, *to))
         if notes is None:
