@@ -13,7 +13,7 @@ from vllm.tool_parsers import ToolParserManager
 from vllm.utils.import_utils import import_from_path
 
 from ....errors import UnsupportedError
-from ....exchange import Request
+from ....exchange import HttpError, Request
 from .. import harmony, server_log
 from ..adapter import Address, Description, ModelFolder, require_fields
 from ..mailbox import Notes, Order
@@ -75,7 +75,7 @@ class Adapter:
 
     def generate(
         self, model: ModelFolder, serving: Serving, request: Request, order: Order
-    ) -> Notes:
+    ) -> Notes | HttpError:
         return self._engine(Offline, model, serving).generate(request, order)
 
     def backend(self, name: str, model: ModelFolder) -> VllmBackend:

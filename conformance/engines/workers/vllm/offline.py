@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import http
 import multiprocessing
 import os
 import tempfile
@@ -12,10 +13,11 @@ from typing import Any
 
 from vllm import LLM, SamplingParams
 from vllm.config.reasoning import ReasoningConfig
+from vllm.exceptions import VLLMValidationError
 from vllm.sampling_params import StructuredOutputsParams
 
 from ....errors import SubjectError
-from ....exchange import Request
+from ....exchange import HttpError, Request
 from ..adapter import ModelFolder
 from ..mailbox import Mailbox, Notes, Order
 from ..serve_command import Serving
@@ -43,7 +45,8 @@ class Offline:
     def healthy(self) -> bool:
         return self._child.alive and not self._broken
 
-    def generate(self, request: Request, order: Order) -> Notes:
+    def generate(self, request: Request, order: Order) -> Notes | HttpError:
+        """A request that vLLM turns down gets the error that its server would send."""
         sampling = {"max_tokens": len(order.script.ids) + _SPARE_TOKENS}
         sampling |= {
             name: request.fields[name] for name in SAMPLING_FIELDS if name in request.fields
@@ -51,10 +54,13 @@ class Offline:
         with self._mailbox.post(order) as temperature:
             try:
                 self._calls.send((request, sampling | {"temperature": temperature}))
-                self._broken = not self._calls.recv()
+                answer = self._calls.recv()
             except (EOFError, OSError):
-                self._broken = True
+                answer = False
             notes = self._mailbox.notes(temperature)
+        if isinstance(answer, HttpError):
+            return answer
+        self._broken = not answer
         if self._broken or notes is None:
             raise SubjectError(last_words(self._log) or "the request never reached the model")
         return notes
@@ -74,6 +80,8 @@ def _answer(calls: Connection, model: ModelFolder, serving: Serving, mailbox: st
         request, sampling = calls.recv()
         try:
             _generate(llm, serving, request, sampling)
+        except VLLMValidationError as error:
+            calls.send(HttpError(http.HTTPStatus.BAD_REQUEST.value, str(error)))
         except Exception:
             traceback.print_exc()
             calls.send(False)

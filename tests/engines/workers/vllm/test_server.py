@@ -173,6 +173,12 @@ def test_the_offline_api_has_a_gate_too(vllm, fields):
     assert [record.masked for record in notes.tokens] == [False, False, True, True, True]
 
 
+def test_an_offline_request_that_is_turned_down_is_no_crash(vllm):
+    request = CHAT | {"max_tokens": 0}
+    refusal = vllm.ask("generate", vllm.model, SERVING, request, vllm.order("m"))
+    assert (refusal.status, "max_tokens" in refusal.message) == (400, True)
+
+
 def test_a_parser_that_kills_the_server_is_named_and_the_server_starts_anew(vllm, tmp_path):
     (tmp_path / "plugin.py").write_text(PLUGIN)
     assert vllm.ask("load_plugin", str(tmp_path / "plugin.py")) == ["raises"]
