@@ -24,7 +24,12 @@ def question(model: Model, setting: Setting, defaults: dict[str, Any]) -> Trial:
     family = model.family
     state = _state(model, setting, defaults)
     spelled = Speller(model).layout.spell(_REPLY, state)
-    expect = {"is_reasoning_end": state == "closed", "boundary": spelled.boundary}
+    expect = {
+        "is_reasoning_end": state == "closed",
+        "boundary": spelled.boundary,
+        "reasoning": None if state == "closed" else _REPLY.reasoning,
+        "content": _REPLY.content,
+    }
     keys = {"output": spelled.output, "expect": expect}
     case = first_turn(family, "audit", setting, chat_template_kwargs=defaults, **keys)
     request, _ = render(first_turn(family, "audit", setting), model)
