@@ -17,6 +17,7 @@ AS_JSON = {
     "response_format": {"type": "json_schema", "json_schema": {"name": "a", "schema": SCHEMA}}
 }
 TOOLS = [{"type": "function", "function": {"name": "look", "parameters": SCHEMA}}]
+MESSAGES_TOOLS = [{"name": "look", "input_schema": SCHEMA}]
 FORCED = {"tools": TOOLS, "tool_choice": "required"}
 ON, OFF, NULL = ({"chat_template_kwargs": {"enable_thinking": on}} for on in (True, False, None))
 THINKING = {"chat_template_kwargs": {"thinking": True}}  # DeepSeek-V3.1's switch
@@ -78,6 +79,18 @@ class Qwen3(unittest.TestCase):
         invalid = '<call=look>{"city": 7}</call>'
         reply = Server("qwen3", backend="guidance").chat(invalid, response_format=tag, **OFF)
         self.assertNotEqual(reply.content, invalid)
+
+    def test_messages_text_held_back(self):
+        fields = {"messages": QUESTION, "max_tokens": 64, "stream": True}
+        stream = events(self.python.post("messages", f"{self.thought}Oslo <", **fields))
+        text = "".join(event.get("delta", {}).get("text", "") for event in stream)
+        self.assertEqual(text.strip(), "Oslo <")
+
+    def test_messages_arguments_that_are_no_object(self):
+        fields = {"messages": QUESTION, "max_tokens": 256, "tool_choice": {"type": "any"}}
+        output = self.thought + self.call("true")
+        reply = self.python.post("messages", output, tools=MESSAGES_TOOLS, **fields)
+        self.assertEqual(reply.status, 200, reply.body)
 
     def test_rust_opener_in_the_answer(self):
         answer = '{"tag": "<think>"}'
@@ -210,6 +223,17 @@ class GptOss(unittest.TestCase):
         reply = Server("gpt-oss", real=True, backend="guidance").chat(
             self.final + ANSWER, **AS_JSON
         )
+        self.assertEqual(reply.status, 200, reply.body)
+
+    def test_messages_cut_off_in_a_call(self):
+        output = '<|channel|>commentary to=functions.look json<|message|>{"city": "Os'
+        fields = {"messages": QUESTION, "tools": MESSAGES_TOOLS}
+        reply = self.python.post("messages", output, cut_off=True, **fields)
+        self.assertEqual(reply.status, 200, reply.body)
+
+    def test_responses_unknown_channel(self):
+        output = f"<|channel|>analysis?<|message|><|end|><|start|>assistant{self.final}{PROSE}"
+        reply = self.python.post("responses", output, input="Name a city.")
         self.assertEqual(reply.status, 200, reply.body)
 
     def test_rust_schema_from_the_first_token(self):
