@@ -99,7 +99,8 @@ def test_updating_keeps_reasons_drops_what_is_fixed_and_adds_what_is_new(listing
         {"parser": "Mine", "case": "a", "reason": "mine", "link": "there"},
         {"parser": "Mine", "case": "elsewhere", "reason": "not in this run"},
         {"engine": "builtin", "parser": "Mine", "family": "qwen3", "case": ["d", "e"]}
-        | {"check": "prompt", "reason": "too late: the answer starts outside the schema"},
+        | {"check": "prompt", "fault": "too-late"}
+        | {"reason": "too late: the answer starts outside the schema"},
     ]
 
 
