@@ -93,7 +93,9 @@ def test_where_a_call_is_a_message_of_its_own_the_prose_gets_a_final_header():
     reasoning = "<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant"
     call = " to=functions.get_weather<|channel|>commentary<|message|>{}"
     expect = {"is_reasoning_end": False, "tool_calls": [{"name": "get_weather"}]}
-    trial = a_trial("gpt-oss", output=reasoning + call, expect=expect, tools=TOOLS)
+    trial = a_trial(
+        "gpt-oss", output=reasoning + call, expect=expect, tools=TOOLS, request=REQUIRED
+    )
     subject = engine(".", ".")
     assert judge("forced", trial, subject).fault is Fault.UNFORCED
     assert written(subject.scripts[0]).startswith(f"{reasoning}<|channel|>final<|message|>Sure!")

@@ -134,7 +134,7 @@ def test_it_needs_a_case_that_says_what_the_client_gets():
     assert not applies("split", thinks(expect={"reasoning": ..., "content": ...}))
 
 
-@pytest.mark.parametrize(("reasoning", "warns"), [("think about", False), ("a b c d e", True)])
+@pytest.mark.parametrize(("reasoning", "warns"), [("abcd", False), ("a b c d e", True)])
 def test_reasoning_far_past_the_budget_is_a_warning(reasoning, warns):
     trial = thinks(expect={"reasoning": ...}, request={"thinking_token_budget": 2})
     found = judge("split", trial, Scripted(reply=Observation(reasoning, ANSWER)))

@@ -44,6 +44,7 @@ def test_the_wheel_holds_every_file_under_one_top_level_name(wheel):
         assert {f"thinkcheck/{path}" for path in paths} <= names
 
 
+@pytest.mark.engines
 def test_installed_from_a_git_url_it_runs_in_a_project_with_our_folder_names(tmp_path):
     if not (ROOT / ".git").exists():
         missing("this is not a git checkout")

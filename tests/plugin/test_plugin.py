@@ -62,7 +62,7 @@ def test_own_case_files_are_collected_and_a_failure_points_at_the_line(project, 
     write_cases(pytester.mkdir("tests") / "my.thinkcheck.yaml", "gemma4", a_case())
     pytest_ = project("shipped")
     done = pytest_("tests")
-    done.assert_outcomes(failed=3, passed=2, skipped=2)
+    done.assert_outcomes(failed=3, passed=2, skipped=1)
     done.stdout.fnmatch_lines(["*case at*tests/my.thinkcheck.yaml:5"])
     (pytester.path / "tests/my.thinkcheck.yaml").write_text("format: 1\nfamly: gemma4\n")
     broken = pytest_("tests")
@@ -74,7 +74,7 @@ def test_own_case_files_are_collected_and_a_failure_points_at_the_line(project, 
     [
         (["--thinkcheck-parser=qwen"], 4, "did you mean `qwen3`"),
         (["--thinkcheck-parser=qwen3", "--thinkcheck-model=qwen3=."], 2, "no tokenizer here"),
-        ([*MINE, "--thinkcheck-check=split"], 2, "Nothing could be checked"),
+        ([*MINE, "--thinkcheck-check=split"], 2, "was only skipped"),
     ],
 )
 def test_a_run_that_cannot_be_made_does_not_pass(project, arguments, status, message):
