@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import multiprocessing
 import os
@@ -37,6 +38,7 @@ def run_supervised(runner: Runner, tasks: Sequence[Task]) -> Iterator[Outcome]:
     if not hasattr(os, "fork"):
         yield from (_run_quietly(runner, task) for task in tasks)
         return
+    gc.freeze()  # or a child's collector would touch, and so copy, every page of its parent
     shares = _shares(tasks, min(os.cpu_count() or 1, _MOST_CHILDREN))
     with ExitStack() as stack:
         children = {
