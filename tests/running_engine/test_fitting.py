@@ -95,7 +95,7 @@ def test_a_case_that_is_all_reasoning_cannot_be_played_after_a_closed_prompt():
 
 
 def test_a_reply_cut_off_before_its_answer_is_not_asked_for_in_zero_tokens():
-    cut_off = thinks("<think> think</think>", {"content": None, "finish_reason": "length"})
+    cut_off = thinks("<think> think</think>", {"content": None}, finish="length")
     result = result_of("split", cut_off.case, Appends(CLOSED))
     assert result.status == "skip" and "all reasoning" in result.message
 
