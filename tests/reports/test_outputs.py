@@ -49,4 +49,4 @@ def test_a_users_file_is_kept_even_behind_a_link(tmp_path, kind, text):
 def test_a_path_that_the_system_refuses_is_one_message(cli, tmp_path, flag, name):
     (tmp_path / "loop").symlink_to("loop")
     done = cli("run", "--parser", "qwen3", flag, name, cwd=tmp_path)
-    assert (done.exit_code, done.stderr.count("\n")) == (2, 1)
+    assert (done.exit_code, len(done.stderr.strip().splitlines())) == (2, 1)

@@ -25,6 +25,7 @@ def test_only_the_confirmed_faults_fail(qwen):
             ("continued-without-reasoning-on", "other-prompt"),
             ("raw-prompt-inside-reasoning", "too-early"),
             ("opener-in-answer-off", "answer-in-reasoning"),
+            ("space-before-opener", "stream-differs"),
             ("words-before-opener", "stream-differs"),
             ("tool-call-drafted-in-reasoning", "text-lost"),
             ("tool-call-after-text[true]", "text-lost"),
