@@ -1,10 +1,11 @@
 """One reply of a model, written as each API's server writes it, and a server that sends it."""
 
 import json
-import threading
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from loopback import loopback_server
 
 from thinkcheck.exchange import Observation, ToolCall
 
@@ -182,17 +183,5 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 64
-
-
-@contextmanager
 def serving(answer):
-    with _Server(("127.0.0.1", 0), _Handler) as server:
-        server.answer, server.requests = answer, []
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
+    return loopback_server(_Handler, answer=answer)

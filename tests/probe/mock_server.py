@@ -1,9 +1,10 @@
 """A sound OpenAI-style server on loopback, for faults that no real server gives on demand."""
 
 import json
-import threading
-from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler
+
+from loopback import loopback_server
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -58,14 +59,6 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-@contextmanager
 def mock_server(interfere=lambda request: False):
     """`interfere` sees each request first, and returns true if it has answered."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.interfere, server.requests = interfere, []
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
+    return loopback_server(Handler, interfere=interfere)
