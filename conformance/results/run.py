@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from .faults import Fault
 
@@ -62,6 +62,8 @@ class Result:
     known_reason: str | None = None
     api: str | None = None  # on a real engine; left out, it is chat
     rare: bool = False  # a failure in a case that few requests meet
+    finding: str | None = None  # for a failure or a warning, the id of its `Finding`
+    served: str | None = None  # for those on a real engine, the command that starts such a server
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -72,6 +74,40 @@ class Result:
     @property
     def failed(self) -> bool:
         return self.status in ("fail", "error")
+
+
+@dataclass(frozen=True, slots=True)
+class CaseFacts:
+    """What reports need to know of a case. All but `traits` is kept only where it is at fault."""
+
+    traits: tuple[str, ...] = ()
+    request: dict[str, Any] | None = None  # as the chat API spells it
+    prompt: str | None = None
+    output: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One bug: the failures and warnings that have one cause."""
+
+    id: str
+    title: str  # what the user suffers, and when
+    engine: str  # the newest that has it
+    parsers: tuple[str, ...]
+    families: tuple[str, ...]
+    rare: bool
+    results: int
+    fixed_in: str | None  # the first release that was measured to pass
+    refs: tuple[str, ...]  # public reports of this bug
+    example: tuple[str, ...] = ()  # the key of its smallest result
+    engines: tuple[str, ...] = ()
+    apis: tuple[str, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    advisory: bool = False  # it has only warnings
+    known: bool = False  # the known-failures file excuses each of its failures
+    catalogued: bool = False  # on a real engine, a finding that is not is new
+    cause: str | None = None
+    workaround: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +132,8 @@ class Run:
     unfinished: tuple[str, ...] = ()
     # What else its reader must know, each as a sentence.
     remarks: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()  # worst first
+    cases: dict[str, CaseFacts] = field(default_factory=dict)  # by `family/case`
 
     @property
     def exit_status(self) -> int:

@@ -38,12 +38,14 @@ _GIVEN_UP = "is not asked again after"
 
 
 class Runner:
-    def __init__(self, options: Options, *, models_kept: int = 1) -> None:
+    def __init__(
+        self, options: Options, *, engine: Engine | None = None, models_kept: int = 1
+    ) -> None:
         """A real tokenizer takes hundreds of megabytes, so only `models_kept` stay loaded."""
         self.options = options
         self.families = load_families(options.family_paths)
         self._sources = Sources(options, self.families)
-        self.engine = start_engine(options, self.families)
+        self.engine = engine or start_engine(options, self.families)
         self.plan = Plan(options, self.engine, self.families, self._sources)
         self.sources: dict[str, TokenizerSource] = {}
         self._loaded: dict[str, tuple[Model, dict[Case, Trial]]] = {}

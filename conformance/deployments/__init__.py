@@ -1,0 +1,1 @@
+"""Reading a deployment from a command or a file, without running it."""

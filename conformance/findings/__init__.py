@@ -1,0 +1,1 @@
+"""Grouping failures by their cause, and saying what a user suffers and when."""
