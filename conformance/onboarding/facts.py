@@ -48,6 +48,7 @@ class Facts:
     turn_starts: list[str]
     stops: list[str]
     tool_call: str | None
+    unknown: list[UnknownError]  # each such fact stands here as if the model lacked it
 
     @cached_property
     def family(self) -> Family:
@@ -192,20 +193,19 @@ def unknown_as_json(error: UnknownError) -> dict[str, Any]:
 def investigate(lab: Lab, given: Given) -> Facts:
     arguments = try_arguments(lab)
     turn = find_written_turn(lab, arguments)
-    markers = find_markers(lab, arguments, turn, given.start_marker, given.end_marker)
+    markers, unknown = None, []
     switch = parse_switch(given.switch) if given.switch else None
-    if switch and not markers:
-        raise UnknownError("markers", "you gave a switch, but the template shows no markers.")
-    if markers and not given.switch:
-        try:
+    try:
+        markers = find_markers(lab, arguments, turn, given.start_marker, given.end_marker)
+        if switch and not markers:
+            raise UnknownError("markers", "you gave a switch, but the template shows no markers.")
+        if markers and not given.switch:
             switch = find_switch(lab, arguments, markers)
-        except UnknownError as error:
-            error.known = {
-                "reasons": True,
-                "start_marker": markers.start,
-                "end_marker": markers.end,
-            }
-            raise
+    except UnknownError as error:
+        unknown.append(error)
+        if markers:
+            error.known = {"reasons": True, "start_marker": markers.start}
+            error.known["end_marker"] = markers.end
     prompts = first_turn_prompts(lab, switch)
     dialect = Dialect(turn.carrier if turn else None, markers.block if markers else None)
     turn_starts = find_turn_starts(lab, filter(None, prompts.values()), dialect, markers)
@@ -221,4 +221,5 @@ def investigate(lab: Lab, given: Given) -> Facts:
         turn_starts,
         find_stops(lab, turn_starts[0], dialect),
         find_tool_call(lab, dialect),
+        unknown,
     )

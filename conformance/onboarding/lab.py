@@ -29,11 +29,11 @@ _NOT_ARGUMENTS = {"messages", "tools", "add_generation_prompt", "continue_final_
 
 
 class Lab:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, template: Template | None = None) -> None:
         self.source = source
         self.kind, self.folder, self.origin = locate(source)
         self.tokenizer = load_tokenizer(self.folder, source)
-        self.template = Template.of(self.tokenizer, source, self.folder)
+        self.template = template or Template.of(self.tokenizer, source, self.folder)
         added = (token.content for token in self.tokenizer.added_tokens_decoder.values())
         self.added = {text for text in added if len(text.strip()) > 2}
         longest_first = sorted(self.added, key=len, reverse=True)

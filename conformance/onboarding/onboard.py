@@ -32,7 +32,7 @@ class Onboarded:
 
 
 def onboard(model: str, out: Path, name: str | None, given: Given, *, force: bool) -> Onboarded:
-    name = _name_of(model) if name is None else name
+    name = name_of(model) if name is None else name
     if not re.fullmatch(r"\w[\w.+-]*", name) or len(name) > _MAX_NAME:
         rule = f"up to {_MAX_NAME} letters, digits and . _ + -, with a letter or digit first"
         raise InputError(f"`{name}` cannot name a family; give --name, as {rule}")
@@ -42,6 +42,8 @@ def onboard(model: str, out: Path, name: str | None, given: Given, *, force: boo
         _require_free(out / path, force=force)
 
     facts = investigate(lab := Lab(model), given)
+    if facts.unknown:
+        raise facts.unknown[0]
     named = facts.family.model_copy(update={"name": name})
     files = {
         family: family_file(named, lab, out / "families"),
@@ -57,7 +59,7 @@ def onboard(model: str, out: Path, name: str | None, given: Given, *, force: boo
     return Onboarded(name, facts, tryout, files[summary])
 
 
-def _name_of(model: str) -> str:
+def name_of(model: str) -> str:
     path = Path(model).expanduser()
     last = Path(os.path.normpath(path.absolute())).name if path.is_dir() else path.name
     return re.sub(r"[^\w.+-]+", "-", last.partition("@")[0].lower()).strip(".+-")

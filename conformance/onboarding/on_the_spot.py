@@ -1,0 +1,51 @@
+"""A family for a model that has none, drafted for one run and never shown as files."""
+
+from __future__ import annotations
+
+import weakref
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from ..guards.files import write_atomically
+from ..suite.family import load_family
+from ..tokenizing.model import Model
+from ..tokenizing.template import Template
+from .facts import Given, investigate
+from .family_file import family_file
+from .lab import Lab
+
+NAME = "drafted"
+_ASSUMED = {
+    "markers": "It is checked as a model that does not reason.",
+    "switch": "It is checked as a model with no thinking switch.",
+}
+
+
+class Drafted(NamedTuple):
+    model: Model
+    unsure: list[str]  # sentences for the user
+
+
+def model_for(source: str, template: Path | Template | None = None) -> Drafted:
+    """`source` is a folder or a hub name, and `template` replaces its own.
+
+    The family's file, `model.family.path`, lasts as long as the family. A fact that the template
+    does not settle is assumed, and never an error.
+    """
+    lab = Lab(source, Template.read(template) if isinstance(template, Path) else template)
+    facts = investigate(lab, Given())
+    folder = TemporaryDirectory(prefix="thinkcheck-")
+    path = Path(folder.name, f"{NAME}.yaml")
+    named = facts.family.model_copy(update={"name": NAME})
+    write_atomically(path, family_file(named, lab, path.parent))
+    write_atomically(path.with_suffix(".jinja"), lab.template.text)
+    family = load_family(path)
+    weakref.finalize(family, folder.cleanup)
+    unsure = [
+        f"Unknown {one['fact']}: {one['why']} {_ASSUMED[one['fact']]}"
+        for one in (error.details for error in facts.unknown)
+    ]
+    if not facts.markers and not unsure:
+        unsure = [f"The model's files show no sign of reasoning. {_ASSUMED['markers']}"]
+    return Drafted(lab.as_model(family), unsure)
