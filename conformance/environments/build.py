@@ -11,6 +11,7 @@ from textwrap import indent
 
 from ..errors import InputError
 from .folder import holds, locked, record
+from .parser_packages import PARSER_PACKAGES
 from .releases import BOTH_ON_CONDA_FORGE, TORCH, TORCHVISION, Release
 from .selection import CPU_PACKAGES, SIFTED, for_cpu, name_of, provider, replaced, without
 from .venv import CommandError, Venv
@@ -30,12 +31,13 @@ def create(release: Release, folder: Path, *, on_step: Report, on_output: Report
         venv = Venv(folder.absolute(), lock, on_output)
         if holds(folder, release):
             _add_what_is_new(venv, release, on_step)
-            return
-        record(folder, release, complete=False)
-        for number, (title, step) in enumerate(_STEPS, 1):
-            on_step(f"[{number}/{len(_STEPS)}] {title.format(release=release)}")
-            step(venv, release)
-        record(folder, release, complete=True)
+        else:
+            record(folder, release, complete=False)
+            for number, (title, step) in enumerate(_STEPS, 1):
+                on_step(f"[{number}/{len(_STEPS)}] {title.format(release=release)}")
+                step(venv, release)
+            record(folder, release, complete=True)
+        _add_for_parsers(venv, release, on_step)
 
 
 def _add_what_is_new(venv: Venv, release: Release, on_step: Report) -> None:
@@ -45,6 +47,20 @@ def _add_what_is_new(venv: Venv, release: Release, on_step: Report) -> None:
         with _explained(f"pip could not install what {release} needs"):
             venv.install(*wanted)
         _import_engine(venv, release)
+
+
+def _add_for_parsers(venv: Venv, release: Release, on_step: Report) -> None:
+    """The engine works without them, and a run skips the parsers that need one."""
+    declared = venv.declared_by(release.engine)
+    for package in PARSER_PACKAGES:
+        for choice in package.choices(declared) if package.is_missing_from(venv) else ():
+            try:
+                venv.install("--no-deps", choice)
+            except CommandError:
+                on_step(f"pip could not install {choice}, which some parsers need")
+            else:
+                on_step(f"Added {choice}, which some parsers need")
+                break
 
 
 def _make_venv(venv: Venv, release: Release) -> None:

@@ -60,6 +60,9 @@ class Venv:
     def has(self, package: str) -> bool:
         return bool(self._find(package))
 
+    def has_file(self, path: str) -> bool:
+        return any(self.folder.glob(f"lib/python*/site-packages/{path}"))
+
     def declared_by(self, package: str) -> list[str]:
         found = self._find(package)
         return applicable(requirement for each in found for requirement in each.requires or ())

@@ -10,9 +10,10 @@ import zipfile
 
 import pytest
 
+from thinkcheck.environments import build
 from thinkcheck.environments.folder import RECORD, locked
-from thinkcheck.environments.releases import RECIPES, TORCH
-from thinkcheck.environments.venv import Venv
+from thinkcheck.environments.releases import RECIPES, TORCH, Release
+from thinkcheck.environments.venv import CommandError, Venv
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the engines need Linux")
 
@@ -121,6 +122,45 @@ def test_an_environment_of_an_earlier_thinkcheck_gets_only_what_it_lacks(create,
     assert (first.exit_code, installed(folder)) == (0, before | {"soundfile"})
     assert "Adding soundfile==0.1" in first.stderr
     assert (second.exit_code, second.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("findable", "added"),
+    [
+        (["sgl-deepseek-recipe==0.3", "deepseek-recipe==0.2.0"], ["sgl-deepseek-recipe==0.3"]),
+        (["deepseek-recipe==0.2.0"], ["deepseek-recipe==0.2.0"]),
+        ([], []),
+    ],
+)
+def test_a_parsers_package_is_the_engines_own_pin_or_else_the_one_tried(
+    tmp_path, monkeypatch, findable, added
+):
+    folder = recorded(tmp_path / "env", release="sglang==9.0.0", complete=True)
+    site, calls, said = folder / "lib/python3.11/site-packages", [], []
+
+    def unpack(spec, *requires, files=None):
+        wheel(tmp_path, spec, *requires, files=files)
+        (archive,) = tmp_path.glob("*.whl")
+        zipfile.ZipFile(archive).extractall(site)
+        archive.unlink()
+
+    def install(_, flag, spec):
+        if spec not in findable:
+            raise CommandError(spec)
+        calls.append((flag, spec))
+        unpack(spec)
+
+    renderer = {"sglang/srt/parser/deepseek_recipe_renderer.py": ""}
+    unpack("sglang==9.0.0", "sgl-deepseek-recipe==0.3", "tml-renderers==9", files=renderer)
+    (folder / "bin").mkdir()
+    (folder / "bin/python").touch()
+    monkeypatch.setattr(Venv, "install", install)
+
+    for _ in range(2):
+        build.create(Release.parse("sglang==9.0.0"), folder, on_step=said.append, on_output=print)
+
+    assert calls == [("--no-deps", spec) for spec in added]
+    assert said[-1].startswith("Added" if added else "pip could not install deepseek-recipe")
 
 
 def test_ctrl_c_while_a_command_starts_leaves_no_child(tmp_path, monkeypatch):
