@@ -15,7 +15,7 @@ from ..judging.scripts import call_spellings, first_refusal
 from ..judging.trial import Trial
 from ..judging.violation import Violation, evidence
 from ..results.faults import Fault
-from ..suite.case_file import Plain, Reply
+from ..suite.case_file import Expect, Plain, Reply
 from ..suite.cases import Case
 from ..suite.family import State
 from ..tokenizing.render import request_of, script_of
@@ -34,6 +34,22 @@ def through(api: str, trial: Trial) -> Trial:
     thinking = {"true": True, "false": False}.get(case.setting) if switch else None
     unswitched = request_of(replace(case, setting="absent"))
     return replace(trial, request=Request(unswitched.fields, api, thinking))
+
+
+def as_advisory(trial: Trial) -> Trial:
+    return _with_keys(trial, level="advisory")
+
+
+def unsplit(trial: Trial) -> Trial:
+    """The trial for a parser that may give any text to either side."""
+    expect = trial.expect
+    stated = {key: getattr(expect, key) for key in expect.model_fields_set - expect.split.keys()}
+    kept = [*expect.kept, *filter(None, expect.split.values())]
+    return _with_keys(trial, expect=Expect.model_validate(stated | {"kept": kept}))
+
+
+def _with_keys(trial: Trial, **keys: Any) -> Trial:
+    return replace(trial, case=replace(trial.case, entry=trial.case.entry.model_copy(update=keys)))
 
 
 def assumed_state(trial: Trial) -> State:

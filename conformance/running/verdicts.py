@@ -7,14 +7,46 @@ from dataclasses import replace
 from ..engines.protocol import Subject
 from ..errors import UnsupportedError
 from ..judging.check import Check
+from ..judging.replies import judge_text
 from ..judging.trial import Trial
 from ..judging.violation import Violation, evidence
 from ..results.faults import Fault
-from .fitting import judge_engine_prompt, respelled, with_allowed_call
+from .fitting import as_advisory, judge_engine_prompt, respelled, unsplit, with_allowed_call
 from .skips import OtherPromptError, RefusedError, Vetted
 
 
-def judge_trial(check: Check, trial: Trial, subject: Subject) -> Violation | None:
+def judge_trial(check: Check, trial: Trial, subject: Subject, parser: str = "") -> Violation | None:
+    family = trial.model.family
+    if parser in family.unsplit:
+        trial = unsplit(trial)
+    if family.evidence != "source":
+        return _judge_on_its_prompt(check, trial, subject)
+    violation = _judge_on_its_prompt(check, as_advisory(trial), subject)
+    if violation is None or _holds_for_any_format(violation, trial, subject):
+        return violation
+    return replace(violation, advisory=True)
+
+
+def _holds_for_any_format(violation: Violation, trial: Trial, subject: Subject) -> bool:
+    """Whether it is a fault even if the model does not write as the family file says."""
+    if violation.fault in (Fault.BYPASS, Fault.TOO_LATE):
+        return _finds_the_answer(trial, subject)
+    lost_or_differs = violation.binding and violation.fault is not Fault.REFUSED
+    return lost_or_differs or violation.fault is Fault.SHARED_STATE
+
+
+def _finds_the_answer(trial: Trial, subject: Subject) -> bool:
+    """Whether the engine itself splits this output at its closer."""
+    if not (trial.boundary and trial.expect.split.get("reasoning")):
+        return False
+    try:
+        seen = Vetted(subject, trial).observe("reply", trial.request, trial.script)
+    except (UnsupportedError, OtherPromptError, RefusedError):
+        return False
+    return judge_text(trial, subject, seen) is None
+
+
+def _judge_on_its_prompt(check: Check, trial: Trial, subject: Subject) -> Violation | None:
     try:
         return _judge(check, trial, subject)
     except OtherPromptError as other:

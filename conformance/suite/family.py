@@ -25,6 +25,9 @@ Setting = Literal["true", "false", "null", "absent"]
 Name = Annotated[str, Field(pattern=r"^\w[\w.+-]*$")]
 Blank = Annotated[str, AfterValidator(_is_blank)]
 Marker = Annotated[str, Field(min_length=1)]
+Provenance = Literal["publisher", "port", "source"]
+# The stand-in has a token for every id below the highest.
+TokenId = Annotated[int, Field(ge=0, le=500_000)]
 
 
 class Switch(FileModel):
@@ -34,8 +37,8 @@ class Switch(FileModel):
         default="enable_thinking",
         description="The template argument; null where `on` and `off` go in the system prompt.",
     )
-    on: JsonValue = True
-    off: JsonValue = False
+    on: JsonValue = Field(default=True, description="Any value: an effort, a mode or a budget.")
+    off: JsonValue = Field(default=False, description="The one value that turns thinking off.")
 
     @model_validator(mode="after")
     def _words_are_text(self) -> Switch:
@@ -65,6 +68,25 @@ class Spacing(FileModel):
     after_closer: Blank | None = None
 
 
+class Pair(FileModel):
+    opener: Marker
+    closer: Marker
+
+
+class Wrapper(FileModel):
+    """Markers around the answer, each with the whitespace that the model writes beside it."""
+
+    begin: str = Field(pattern=r"\S")
+    end: str = Field(pattern=r"\S")
+    calls: Literal["apart", "after", "inside"] = Field(
+        default="apart",
+        description="Where tool calls stand. With `after`, an empty wrapper precedes a bare call.",
+    )
+    after_reasoning_only: bool = Field(
+        default=False, description="Whether an answer with no reasoning before it is bare."
+    )
+
+
 class AddedToken(FileModel):
     """Text that the tokenizer keeps as one token."""
 
@@ -76,6 +98,10 @@ class AddedToken(FileModel):
 class Family(FileModel):
     format: Literal[1]
     name: Name
+    evidence: Provenance = Field(
+        "publisher",
+        description="Whence the facts: the publisher's template, a port, or an engine's source.",
+    )
     repository: str | None = Field(None, description="The hub repository, as ORG/NAME[@REVISION].")
     folder: str | None = Field(None, description="A tokenizer folder, relative to this file.")
     template: str | None = Field(
@@ -85,6 +111,11 @@ class Family(FileModel):
     states: States
     opener: Marker | None = Field(None, description="Starts reasoning, with its label if any.")
     closer: Marker | None = Field(None, description="The answer starts after it.")
+    variants: list[Pair] = Field([], description="Other spellings of the opener and the closer.")
+    wrapper: Wrapper | None = None
+    trailer: Marker | None = Field(
+        None, description="What follows the answer or the calls, before the stop token."
+    )
     tool_call: Marker | None = Field(None, description="Starts a tool call.")
     spacing: Spacing = Field(
         default_factory=Spacing, description="By default, as the template writes it."
@@ -104,8 +135,17 @@ class Family(FileModel):
     merges: list[Marker] = Field(
         [], description="Plain tokens that the stand-in must have, such as one that spans a marker."
     )
+    fixed_ids: dict[Marker, TokenId] = Field(
+        {}, description="Ids that an engine has built in, which the stand-in must therefore have."
+    )
+    tokenizer_config: dict[str, JsonValue] = Field(
+        {}, description="Entries of tokenizer_config.json that an engine reads, for the stand-in."
+    )
     engines: dict[str, list[str]] = Field(
         {}, description="For each engine, the names of its parsers for this family."
+    )
+    unsplit: list[str] = Field(
+        [], description="Those of these parsers that leave reasoning in the answer on purpose."
     )
     tool_parsers: dict[str, str] = Field({}, description="For each engine, its tool parser's name.")
     model_type: str | None = Field(None, description="As in the model's config.json.")
@@ -119,6 +159,15 @@ class Family(FileModel):
             raise ValueError("`opener` and `closer` go together")
         if self.closer is None and {"open", "undecided"} & set(self.states.model_dump().values()):
             raise ValueError("a family with no `closer` does not reason: each state is `closed`")
+        if self.closer is None and (self.variants or self.wrapper or self.trailer):
+            raise ValueError("`variants`, `wrapper` and `trailer` need an `opener` and a `closer`")
+        if self.bridge and (self.variants or self.wrapper):
+            raise ValueError("with a `bridge` the `closer` opens the answer, and `trailer` ends it")
+        if len(set(self.fixed_ids.values())) < len(self.fixed_ids):
+            raise ValueError("two texts under `fixed_ids` have the same id")
+        for parser in self.unsplit:
+            if not any(parser in parsers for parsers in self.engines.values()):
+                raise ValueError(f"`unsplit` names `{parser}`, which is not under `engines`")
         listed = {token.text for token in self.tokens}
         for text in filter(None, [*self.stop, self.bos]):
             if text not in listed:
@@ -155,6 +204,24 @@ class Family(FileModel):
     def markers(self) -> list[str]:
         """The opener and the closer, where the family reasons."""
         return [marker for marker in (self.opener, self.closer) if marker]
+
+    @property
+    def pairs(self) -> list[Pair]:
+        """Each spelling of the markers, the usual one first."""
+        if not (self.opener and self.closer):
+            return []
+        return [Pair(opener=self.opener, closer=self.closer), *self.variants]
+
+    @property
+    def closers(self) -> tuple[str, ...]:
+        return tuple(pair.closer for pair in self.pairs)
+
+    @property
+    def other_markers(self) -> list[str]:
+        """The variants' markers, and what stands around an answer."""
+        around = [self.wrapper.begin, self.wrapper.end] if self.wrapper else []
+        others = [marker for pair in self.variants for marker in (pair.opener, pair.closer)]
+        return [marker.strip() for marker in (*others, *around, self.trailer) if marker]
 
 
 def load_family(path: Path) -> Family:

@@ -1,0 +1,52 @@
+"""What a family file says of its own evidence, and of a parser, changes what counts as a fault."""
+
+from dataclasses import replace
+
+import pytest
+from scripted import ANSWER, Scripted, masks, thinks
+
+from thinkcheck.checks import CHECKS
+from thinkcheck.exchange import HttpError, Observation
+from thinkcheck.results.faults import Fault
+from thinkcheck.running.verdicts import judge_trial
+
+RIGHT, UNSPLIT = Observation("think", ANSWER), Observation("", f"<think> think</think>{ANSWER}")
+LOSES = Observation("", ANSWER)
+
+
+def verdict(check, facts, parser="qwen3", **sights):
+    trial = thinks()
+    model = replace(trial.model, family=trial.model.family.model_copy(update=facts))
+    found = judge_trial(CHECKS[check], replace(trial, model=model), Scripted(**sights), parser)
+    return found and ("warn" if found.advisory else "fail", found.fault)
+
+
+def never_masks(script):
+    return masks(".", script)
+
+
+@pytest.mark.parametrize(
+    ("check", "sights", "status", "fault"),
+    [
+        ("split", {"reply": UNSPLIT}, "warn", Fault.REASONING_IN_ANSWER),
+        ("split", {"reply": Observation(error=HttpError(400, "No."))}, "warn", Fault.REFUSED),
+        ("prompt", {"prompt": Observation(ended_at=0)}, "warn", Fault.TOO_EARLY),
+        ("gate", {"masks": never_masks, "reply": UNSPLIT}, "warn", Fault.BYPASS),
+        ("gate", {"masks": never_masks}, "warn", Fault.BYPASS),
+        ("gate", {"masks": never_masks, "reply": RIGHT}, "fail", Fault.BYPASS),
+        ("split", {"reply": LOSES}, "fail", Fault.TEXT_LOST),
+        ("stream", {"reply": RIGHT, "stream": UNSPLIT}, "fail", Fault.STREAM_DIFFERS),
+    ],
+)
+def test_facts_from_an_engines_source_cannot_show_a_misreading(check, sights, status, fault):
+    assert verdict(check, {"evidence": "source"}, **sights) == (status, fault)
+    assert verdict(check, {"evidence": "port"}, **sights)[0] == "fail"
+
+
+def test_a_parser_may_leave_reasoning_in_the_answer_on_purpose():
+    facts = {"unsplit": ["appends"]}
+    assert verdict("split", facts, "appends", reply=UNSPLIT) is None
+    assert verdict("stream", facts, "appends", reply=UNSPLIT, stream=UNSPLIT) is None
+    assert verdict("split", facts, reply=UNSPLIT) == ("fail", Fault.REASONING_IN_ANSWER)
+    assert verdict("split", facts, "appends", reply=LOSES) == ("fail", Fault.TEXT_LOST)
+    assert verdict("gate", facts, "appends", masks=never_masks) == ("fail", Fault.BYPASS)
