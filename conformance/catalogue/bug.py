@@ -1,0 +1,87 @@
+"""A known bug of an engine, as its file in bugs/ has it."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from packaging.version import Version
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from ..results.faults import Fault
+from ..suite.yaml_file import FileModel, read_yaml
+
+BUNDLED = Path(__file__).parent / "bugs"
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _release(name: str) -> str:
+    Version(name)
+    return name
+
+
+Patterns = Annotated[list[str], BeforeValidator(_listed)]
+Faults = Annotated[list[Annotated[Fault, Field(strict=False)]], BeforeValidator(_listed)]
+Release = Annotated[str, AfterValidator(_release)]
+
+
+class Sign(FileModel):
+    """One way in which a bug shows. A result must fit each key that is given.
+
+    In a pattern `*` is any text, and a leading `!` rules a name out.
+    """
+
+    engine: Patterns = Field(default_factory=list)  # left out, it is the bug's own
+    parser: Patterns = Field(default_factory=list)
+    tool_parser: Patterns = Field(default_factory=list)
+    family: Patterns = Field(default_factory=list)
+    case: Patterns = Field(default_factory=list)
+    check: Patterns = Field(default_factory=list)
+    api: Patterns = Field(default_factory=list)
+    backend: Patterns = Field(default_factory=list)
+    fault: Faults = Field(min_length=1)
+    got: Annotated[re.Pattern[str], Field(strict=False)] | None = None  # searched for
+
+
+class Bug(FileModel):
+    id: str  # its file's name
+    engine: str  # as `--engine` names it
+    title: str  # what the user suffers, and when
+    cause: str
+    advisory: bool = False  # it gives only warnings
+    releases: list[Release] = Field(min_length=1)  # those that were measured to have it
+    fixed_in: Release | None = None  # the first that was measured to pass
+    refs: list[str] = Field(default_factory=list)
+    workaround: str | None = None  # one that was tried, and passed
+    reproduction: Patterns = Field(default_factory=list)  # tests in docs/reproductions
+    signs: list[Sign] = Field(default_factory=list)  # none, where no case meets the bug
+
+    @model_validator(mode="after")
+    def _is_fixed_after_it_was_seen(self) -> Bug:
+        if self.fixed_in and Version(self.fixed_in) <= max(map(Version, self.releases)):
+            raise ValueError("`fixed_in` must be later than each of `releases`")
+        return self
+
+    def affects(self, release: Version) -> bool:
+        """An older release may fail alike for another cause; past the fix, it is a regression."""
+        if self.fixed_in and release >= Version(self.fixed_in):
+            return False
+        return Version(release.base_version) >= min(map(Version, self.releases))
+
+
+@cache
+def catalogue(folder: Path = BUNDLED) -> tuple[Bug, ...]:
+    return tuple(map(_read, sorted(folder.glob("*.yaml"))))
+
+
+def _read(path: Path) -> Bug:
+    file = read_yaml(path)
+    bug = file.parse(Bug)
+    if bug.id != path.stem:
+        raise file.error(["id"], f"the id must be the file's name, {path.stem}")
+    return bug

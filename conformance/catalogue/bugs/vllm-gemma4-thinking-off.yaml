@@ -1,0 +1,14 @@
+id: vllm-gemma4-thinking-off
+engine: vllm
+title: With thinking off, the schema is never enforced
+cause: >-
+  `is_reasoning_end` in `reasoning/basic_parsers.py` waits for a closer, which the prompt lacks and
+  the model never writes.
+releases: [0.19.0]
+fixed_in: 0.24.0
+refs: [vllm-project/vllm#39130]
+signs:
+  - parser: gemma4
+    case: ['*-off', '*[false]', '*-off[*]']
+    check: [prompt, gate]
+    fault: bypass

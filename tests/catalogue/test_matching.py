@@ -1,0 +1,110 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from thinkcheck.catalogue import matching
+from thinkcheck.catalogue.bug import Bug, catalogue
+from thinkcheck.catalogue.matching import candidates, recognise
+from thinkcheck.errors import InputError
+from thinkcheck.results.faults import Fault
+from thinkcheck.results.run import Evidence, Result
+
+BYPASS = Result(
+    *("vllm 0.19.0", "gemma4", "gemma4", "thinking-off[false]", "prompt", "fail"),
+    fault=Fault.BYPASS,
+    evidence=Evidence("true", "false"),
+)
+ENTRY = {"id": "a", "engine": "vllm", "title": "T", "cause": "C", "releases": ["0.19.0"]}
+
+
+def fits(sign, entry=None, **changes):
+    bug = Bug.model_validate(ENTRY | (entry or {}) | {"signs": [{"fault": "bypass"} | sign]})
+    return candidates(replace(BYPASS, **changes), [bug]) == [bug]
+
+
+def test_the_gemma_4_bypass_has_its_report_and_its_fix():
+    bug = recognise(BYPASS)
+    assert bug.id == "vllm-gemma4-thinking-off"
+    assert "vllm-project/vllm#39130" in bug.refs
+    assert recognise(replace(BYPASS, engine=f"vllm {bug.fixed_in}")) is None
+
+
+@pytest.mark.parametrize("change", [{"engine": "builtin"}, {"status": "pass"}, {"status": "skip"}])
+def test_the_catalogue_is_read_only_for_a_failure_on_a_real_engine(change, monkeypatch):
+    monkeypatch.delattr(matching, "catalogue")
+    assert recognise(replace(BYPASS, **change)) is None
+
+
+@pytest.mark.parametrize(
+    ("engine", "expected"),
+    [
+        ("vllm 0.18.1", False),
+        ("vllm 0.19.0rc1", True),
+        ("vllm 0.19.0+cpu", True),
+        ("vllm 0.20.0", True),
+        ("vllm 0.24.0rc1", True),
+        ("vllm 0.24.0+cpu", False),
+        ("vllm 0.100.0", False),
+        ("vllm dev", False),
+        ("vllm", False),
+        ("vllm-rust 0.19.0", False),
+        ("sglang 0.19.0", False),
+    ],
+)
+def test_a_bug_lasts_from_its_first_release_to_its_fix(engine, expected):
+    assert fits({}, {"fixed_in": "0.24.0"}, engine=engine) is expected
+
+
+@pytest.mark.parametrize(
+    ("key", "right", "wrong"),
+    [
+        ("engine", ["vllm", "vllm-rust"], "vllm-rust"),
+        ("parser", "gemma*", "gemma"),
+        ("family", "!qwen3", ["gemma*", "!gemma4"]),
+        ("case", "*[false]", "thinking-of[f]*"),
+        ("check", ["gate", "prompt"], "gate"),
+        ("api", "chat", "responses"),
+        ("backend", "!guidance", "guidance"),
+        ("fault", ["too-late", "bypass"], "too-late"),
+        ("got", "^fal", "true"),
+    ],
+)
+def test_each_key_of_a_sign_must_fit(key, right, wrong):
+    assert fits({key: right})
+    assert not fits({key: wrong})
+
+
+def test_the_tool_parser_is_read_from_the_serve_command():
+    assert fits({"tool_parser": "hermes"}, served="vllm serve m --tool-call-parser hermes --x")
+    assert not fits({"tool_parser": "hermes"}, served="vllm serve m --tool-call-parser=other")
+    assert fits({"tool_parser": "none"}, served="vllm serve m")
+
+
+def test_a_crash_is_known_by_its_message():
+    crash = {"status": "error", "fault": Fault.CRASH, "evidence": None, "message": "HTTP 500"}
+    assert fits({"fault": "crash", "got": "HTTP 500"}, **crash)
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.text("ab[].?\\|\n", min_size=1), st.text("ab[].?\\|\n", min_size=1))
+def test_a_pattern_without_a_star_is_only_itself(pattern, name):
+    assert fits({"case": pattern}, case=name) is (pattern == name)
+    assert fits({"case": f"!{pattern}"}, case=name) is (pattern != name)
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        ("id: b", "a.yaml:5: the id must be the file's name"),
+        ("id: a\nfixed_in: 0.19.0", "must be later"),
+        ("id: a\nfixed_in: soon", "a.yaml:6:"),
+        ("id: a\nsigns: [{fault: bypass, got: '('}]", "a.yaml:6:"),
+        ("id: a\nsigns: [{case: any}]", "fault"),
+    ],
+)
+def test_a_wrong_entry_is_refused(tmp_path, last, message):
+    (tmp_path / "a.yaml").write_text(f"engine: e\ntitle: T\ncause: C\nreleases: [0.19.0]\n{last}")
+    with pytest.raises(InputError, match=message):
+        catalogue(tmp_path)
