@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import shlex
 import shutil
 import sys
 import tempfile
 import threading
 import weakref
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...errors import InputError, SubjectError, UnsupportedError
-from ...exchange import Sight
+from ...exchange import Request, Sight
 from ..workers.adapter import Description, ModelFolder
 from ..workers.serve_command import Serving
 from .backend import RemoteBackend
+from .commands import command_words, public_name
 from .model_folder import write_model_folder
 from .process import WorkerProcess
 from .servers import Servers
@@ -89,14 +92,30 @@ class RemoteEngine:
         return list(named.get(check, named["gate"]))
 
     def subject(self, parser: str, model: Model, backend: str | None = None) -> RemoteSubject:
+        return self.served(self._serving(parser, model, backend), model)
+
+    def serve_command(
+        self, parser: str, model: Model, backend: str | None, request: Request, drafts: int = 0
+    ) -> str:
+        """What an operator types to start the server that got this request."""
+        budgeted = "thinking_token_budget" in request.fields
+        serving = replace(
+            self._serving(parser, model, backend), drafts=drafts, strict_thinking=budgeted
+        )
+        if serving.backend == self.default_backends("gate")[0]:
+            serving = replace(serving, backend="auto")
+        plugins = [path.name for path, names in self._plugins.items() if parser in names]
+        files = {"reasoning_parser_plugin": plugins[0]} if plugins else {}
+        return shlex.join(command_words(self._name, public_name(model), serving, files))
+
+    def _serving(self, parser: str, model: Model, backend: str | None) -> Serving:
         tool_parser = self._tool_parser or model.family.tool_parsers.get(self._name, "")
-        serving = Serving(
+        return Serving(
             reasoning_parser=parser,
             tool_parser=tool_parser if tool_parser in self._description.tool_parsers else "",
             backend=backend or self.default_backends("gate")[0],
             front_end=self._front_end,
         )
-        return self.served(serving, model)
 
     def served(self, serving: Serving, model: Model) -> RemoteSubject:
         with self._choosing:

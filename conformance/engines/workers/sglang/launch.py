@@ -70,5 +70,6 @@ def server_args(model: Model, serving: Serving, **flags: Any) -> Any:
         default_chat_template_kwargs=serving.template_defaults,
         grammar_backend=serving.backend,
         enable_strict_thinking=serving.strict_thinking,
+        **(serving.further or {}),
         **flags,
     )

@@ -1,8 +1,7 @@
-"""Reading and writing the flags of `vllm serve`. vLLM's own parser does the reading."""
+"""Reading the flags of `vllm serve`. vLLM's own parser does the reading."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any, NoReturn
@@ -75,14 +74,3 @@ def read(words: Sequence[str]) -> ServeCommand:
     )
     plugin = given.reasoning_parser_plugin or outputs.reasoning_parser_plugin or None
     return ServeCommand(tokenizer, given.chat_template, plugin, serving, tuple(given.unknown))
-
-
-def write(options: dict[str, Any]) -> list[str]:
-    words = []
-    for name, value in options.items():
-        flag = name.replace("_", "-")
-        if isinstance(value, bool):
-            words += [f"--{flag}" if value else f"--no-{flag}"]
-        else:
-            words += [f"--{flag}", value if isinstance(value, str) else json.dumps(value)]
-    return words

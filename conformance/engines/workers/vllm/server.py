@@ -14,7 +14,7 @@ from vllm.entrypoints.cli.serve import ServeSubcommand
 
 from ....errors import SubjectError, UnsupportedError
 from ..adapter import Address, ModelFolder
-from ..serve_command import Serving
+from ..serve_command import Serving, as_flags
 from ..server_log import last_words, log_of
 from . import deltas, flags, settings
 from .child import Child
@@ -70,7 +70,7 @@ class Server:
             **settings.front_end_options(serving),
             **settings.engine_options(model, serving, self.address.mailbox),
         }
-        arguments = flags.parse([model.path, *flags.write(options)])
+        arguments = flags.parse([model.path, *as_flags(options)])
         if arguments.unknown:
             raise ValueError(f"vLLM does not take {' '.join(arguments.unknown)}")
         ServeSubcommand().validate(arguments)

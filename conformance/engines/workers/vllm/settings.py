@@ -45,12 +45,13 @@ def engine_options(model: ModelFolder, serving: Serving, mailbox: str) -> dict[s
 def front_end_options(serving: Serving) -> dict[str, Any]:
     options: dict[str, Any] = {"chat_template_content_format": serving.content_format}
     if serving.tool_parser:
-        options |= {"enable_auto_tool_choice": True, "tool_call_parser": serving.tool_parser}
+        options["tool_call_parser"] = serving.tool_parser
+        options |= {"enable_auto_tool_choice": True} if serving.auto_tool_choice else {}
     if serving.front_end == "rust":
         options["language_model_only"] = True  # or it refuses some types that can read images
     if serving.template_defaults:
         options["default_chat_template_kwargs"] = serving.template_defaults
-    return options
+    return options | (serving.further or {})
 
 
 def _name(kind: type) -> str:
