@@ -45,7 +45,7 @@ class Sign(FileModel):
     api: Patterns = Field(default_factory=list)
     backend: Patterns = Field(default_factory=list)
     fault: Faults = Field(min_length=1)
-    got: Annotated[re.Pattern[str], Field(strict=False)] | None = None  # searched for
+    got: re.Pattern[str] | None = None  # searched for
 
 
 class Bug(FileModel):
