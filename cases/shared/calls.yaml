@@ -23,6 +23,12 @@ cases:
     why: With thinking off, the call comes at once.
     <<: &answers {<<: *thinks, when: [closed], enable_thinking: false}
 
+  - id: tool-call-by-default
+    why: Most clients send no thinking switch, and their calls must arrive too.
+    <<: *thinks
+    when: []
+    enable_thinking: absent
+
   - id: tool-call-without-reasoning
     why: The model may call a tool without reasoning first.
     <<: *thinks

@@ -45,7 +45,10 @@ def _applies(entry: CaseEntry) -> bool:
 def check_forced(trial: Trial, subject: Subject) -> Violation | None:
     prose = in_place_of_the_call(trial)
     # A strict tool alone leaves the model free to answer in prose.
-    drafts_of_prose = (Drafting(), closer_in_slot(trial, 3, 0)) * trial.request.forces_a_call
+    drafts_of_prose = (
+        Drafting(),
+        closer_in_slot(trial, trial.drafts, 0),
+    ) * trial.request.forces_a_call
     replays = [(prose, drafting) for drafting in drafts_of_prose]
     replays += [(trial.script, d) for d in draftings(trial, exhaustive=subject.exhaustive)]
     for script, drafting in replays:

@@ -56,7 +56,7 @@ def check_gate(trial: Trial, subject: Subject) -> Violation | None:
     replays: list[tuple[Script, Drafting]] = []
     # The answer that breaks the schema goes first, since it shows the effect of a shut gate.
     if broken := disobedient(trial):
-        replays += [(broken, Drafting()), (broken, closer_in_slot(trial, 3, 0))]
+        replays += [(broken, Drafting()), (broken, closer_in_slot(trial, trial.drafts, 0))]
     if can_obey(trial):
         replays += [(trial.script, d) for d in draftings(trial, exhaustive=subject.exhaustive)]
     for script, drafting in replays:

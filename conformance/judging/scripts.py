@@ -79,11 +79,11 @@ def draftings(trial: Trial, *, exhaustive: bool) -> list[Drafting]:
     """No drafts; the closer in every slot; and wrong drafts that hold the closer."""
     closer = trial.model.family.closer
     decoy = tuple(trial.model.encode(closer or _NOT_JSON))
-    sizes = DRAFT_SIZES if exhaustive else (3,)
+    sizes = DRAFT_SIZES if exhaustive else (trial.drafts,)
     slots = [(size, slot) for size in sizes for slot in range(size + 1)]
     found = [Drafting()]
     found += [closer_in_slot(trial, *place) for place in (slots if exhaustive else slots[::2])]
-    for size in sizes:
+    for size in filter(None, sizes):
         partly = (0, size // 2) if exhaustive else (0,)
         found += [Drafting(size, right=right, decoy=decoy) for right in partly]
     return list(dict.fromkeys(found))

@@ -28,6 +28,7 @@ class Trial:
     model: Model
     request: Request
     script: Script
+    drafts: int = 3  # how many tokens a draft model guesses; a deployment has its own number
 
     @classmethod
     def of(cls, case: Case, model: Model) -> Trial:
