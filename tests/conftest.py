@@ -64,6 +64,16 @@ def models():
 
 
 @pytest.fixture(scope="session")
+def templates():
+    """The publishers' chat templates, as NAME.jinja. `make models` puts them beside the rest."""
+    beside_models = Path(os.environ.get("THINKCHECK_TEST_MODELS", ""), "templates")
+    folder = Path(os.environ.get("THINKCHECK_TEMPLATES") or beside_models)
+    if not folder.is_dir():
+        missing("no publishers' templates: run `make models`")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
 def cache():
     """A folder that outlives the run, for environments that take minutes to build."""
     folder = Path(os.environ.get("THINKCHECK_TEST_CACHE", Path.home() / ".cache/thinkcheck-tests"))

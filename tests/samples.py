@@ -1,0 +1,31 @@
+"""The families that a costly test goes over. `make report` checks every one."""
+
+from thinkcheck.suite.family import load_families
+
+# `make models` fetches these families' tokenizers, and only the templates of the others.
+WITH_TOKENIZERS = (
+    "deepseek-r1",
+    "deepseek-v3.1",
+    "gemma4",
+    "gemma4-31b",
+    "gpt-oss",
+    "ministral-3",
+    "nemotron-nano-v2",
+    "nemotron-v3",
+    "qwen3",
+    "qwen3-thinking-2507",
+    "qwen3.5",
+    "qwen3.8",
+    "smollm2",
+    "smollm3",
+)
+# One family for each shape that those lack.
+OTHER_SHAPES = ()
+
+FAMILIES = load_families()
+SAMPLE = {name: FAMILIES[name] for name in (*WITH_TOKENIZERS, *OTHER_SHAPES)}
+WITH_TEMPLATES = [
+    name
+    for name, family in FAMILIES.items()
+    if name not in WITH_TOKENIZERS and family.evidence != "source"
+]
