@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import takewhile
+from os.path import commonprefix
 
 from ..engines.protocol import Subject
 from ..exchange import Observation
@@ -13,6 +16,8 @@ from .trial import Trial
 from .violation import Violation, evidence
 
 _LONGEST_DIFF = 2000
+_SHOWN_WHOLE = 120  # `quoted` takes the middle out of a longer text
+_LEAD = 30
 
 _ADVICE = {
     Fault.REASONING_IN_ANSWER: "Until this turn's closer, text is reasoning, even if none follows.",
@@ -33,7 +38,10 @@ def judge_split(trial: Trial, wanted: dict[str, str], seen: Observation) -> Viol
     advice = _ADVICE[fault]
     if stray := next((side for side in wrong if wanted[side] not in trial.output), None):
         advice = f"The expected {stray} is not in the case's output. Is the case mistyped?"
-    return Violation(fault, evidence(trial, _show(wanted), _show(got), advice))
+    starts = {side: _start_of_excerpt(wanted[side], got[side]) for side in wrong}
+    found = evidence(trial, _show(wanted, starts), _show(got, starts), advice)
+    at_fault = _token_that_differs(trial, wrong[0], wanted[wrong[0]], got[wrong[0]])
+    return Violation(fault, replace(found, token_at_fault=at_fault))
 
 
 def blame_the_prompt(trial: Trial, subject: Subject, violation: Violation) -> Violation:
@@ -44,13 +52,39 @@ def blame_the_prompt(trial: Trial, subject: Subject, violation: Violation) -> Vi
             Fault.BYPASS: (Fault.ANSWER_IN_REASONING,),
         }
         if not violation.binding and violation.fault in follows[cause.fault]:
-            expected, got = violation.evidence.expected, violation.evidence.got
-            return Violation(cause.fault, evidence(trial, expected, got, cause.evidence.advice))
+            return Violation(cause.fault, replace(violation.evidence, advice=cause.evidence.advice))
     return violation
 
 
-def _show(sides: dict[str, str]) -> str:
-    return ", ".join(f"{side} {quoted(text or None)}" for side, text in sides.items())
+def _show(sides: dict[str, str], starts: dict[str, int]) -> str:
+    cut = {side: f"…{sides[side][start:]}" for side, start in starts.items() if start}
+    return ", ".join(f"{side} {quoted(text or None)}" for side, text in (sides | cut).items())
+
+
+def _start_of_excerpt(wanted: str, got: str) -> int:
+    """Long texts are shown from just before their first difference."""
+    if max(len(wanted), len(got)) <= _SHOWN_WHOLE:
+        return 0
+    return max(len(commonprefix([wanted, got])) - _LEAD, 0)
+
+
+def _token_that_differs(trial: Trial, side: str, wanted: str, got: str) -> int | None:
+    """The first token of the output that this side lacks, or holds and should not."""
+    same = len(commonprefix([wanted, got]))
+    texts = [wanted] if same else [wanted, got]
+    starts = [
+        _start_in_output(trial, side, text) for text in texts if text and text in trial.output
+    ]
+    at = min(starts, default=len(trial.output)) + same
+    return trial.span(at, 1)[0] if at < len(trial.output) else None
+
+
+def _start_in_output(trial: Trial, side: str, text: str) -> int:
+    if side == "content":
+        return trial.output.rindex(text)
+    # The opener may spell the same word as the reasoning does.
+    opener = "".join(t.text for t in takewhile(lambda t: t.phase == "marker", trial.tokens))
+    return max(trial.output.find(text, len(opener)), trial.output.index(text))
 
 
 def _moved(wanted: dict[str, str], got: dict[str, str]) -> Fault | None:
