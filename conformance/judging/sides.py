@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import takewhile
-from os.path import commonprefix
+from operator import eq
 
 from ..engines.protocol import Subject
 from ..exchange import Observation
@@ -61,16 +61,20 @@ def _show(sides: dict[str, str], starts: dict[str, int]) -> str:
     return ", ".join(f"{side} {quoted(text or None)}" for side, text in (sides | cut).items())
 
 
+def _shared_length(wanted: str, got: str) -> int:
+    return sum(takewhile(bool, map(eq, wanted, got)))
+
+
 def _start_of_excerpt(wanted: str, got: str) -> int:
     """Long texts are shown from just before their first difference."""
     if max(len(wanted), len(got)) <= _SHOWN_WHOLE:
         return 0
-    return max(len(commonprefix([wanted, got])) - _LEAD, 0)
+    return max(_shared_length(wanted, got) - _LEAD, 0)
 
 
 def _token_that_differs(trial: Trial, side: str, wanted: str, got: str) -> int | None:
     """The first token of the output that this side lacks, or holds and should not."""
-    same = len(commonprefix([wanted, got]))
+    same = _shared_length(wanted, got)
     texts = [wanted] if same else [wanted, got]
     starts = [
         _start_in_output(trial, side, text) for text in texts if text and text in trial.output
