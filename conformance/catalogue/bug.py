@@ -37,6 +37,8 @@ class Sign(FileModel):
     """
 
     engine: Patterns = Field(default_factory=list)  # left out, it is the bug's own
+    release: Patterns = Field(default_factory=list)
+    status: Patterns = Field(default_factory=list)
     parser: Patterns = Field(default_factory=list)
     tool_parser: Patterns = Field(default_factory=list)
     family: Patterns = Field(default_factory=list)

@@ -33,6 +33,7 @@ def candidates(result: Result, bugs: Iterable[Bug]) -> list[Bug]:
         for bug in bugs
         if any(_fits(s.engine or [bug.engine], engine) and _shows(s, result) for s in bug.signs)
         and bug.affects(release)
+        and not (bug.advisory and result.failed)
     ]
 
 
@@ -40,6 +41,8 @@ def _shows(sign: Sign, result: Result) -> bool:
     got = result.evidence.got if result.evidence else result.message
     return (
         result.fault in sign.fault
+        and _fits(sign.status, result.status)
+        and _fits(sign.release, result.engine.partition(" ")[2])
         and _fits(sign.check, result.check)
         and _fits(sign.parser, result.parser)
         and _fits(sign.family, result.family)

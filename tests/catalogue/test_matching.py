@@ -61,6 +61,8 @@ def test_a_bug_lasts_from_its_first_release_to_its_fix(engine, expected):
     ("key", "right", "wrong"),
     [
         ("engine", ["vllm", "vllm-rust"], "vllm-rust"),
+        ("release", "0.19.*", "0.24.*"),
+        ("status", "fail", "warn"),
         ("parser", "gemma*", "gemma"),
         ("family", "!qwen3", ["gemma*", "!gemma4"]),
         ("case", "*[false]", "thinking-of[f]*"),
@@ -74,6 +76,11 @@ def test_a_bug_lasts_from_its_first_release_to_its_fix(engine, expected):
 def test_each_key_of_a_sign_must_fit(key, right, wrong):
     assert fits({key: right})
     assert not fits({key: wrong})
+
+
+def test_an_advisory_entry_explains_no_failure():
+    assert fits({}, {"advisory": True}, status="warn")
+    assert not fits({}, {"advisory": True})
 
 
 def test_the_tool_parser_is_read_from_the_serve_command():

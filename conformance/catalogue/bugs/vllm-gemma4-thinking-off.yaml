@@ -9,6 +9,8 @@ fixed_in: 0.24.0
 refs: [vllm-project/vllm#39130]
 signs:
   - parser: gemma4
-    case: ['*-off', '*[false]', '*-off[*]']
+    case: ['*-off', '*-off[false]', '*-off[null]', '*[false]']
+    api: '!messages'
     check: [prompt, gate]
     fault: bypass
+    got: '^(false|invalid text got through: ‹[^›]*›)$'

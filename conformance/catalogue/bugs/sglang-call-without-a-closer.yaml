@@ -1,0 +1,12 @@
+id: sglang-call-without-a-closer
+engine: sglang
+title: A call with no closer before it is returned as reasoning
+cause: >-
+  `BaseReasoningFormatDetector` in `parser/reasoning_parser.py` ends reasoning early only at its
+  `tool_start_token`, which these parsers leave out or take from Qwen.
+advisory: true
+releases: [1.0.1]
+signs:
+  - case: tool-call-ends-reasoning
+    fault: [call-lost, marker-leaked]
+    got: 'reasoning ‹I need the forecast\..*›, content nothing'

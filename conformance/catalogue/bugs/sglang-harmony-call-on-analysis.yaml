@@ -1,0 +1,15 @@
+id: sglang-harmony-call-on-analysis
+engine: sglang
+title: >-
+  A call on the analysis channel is content in a whole reply, and its arguments are reasoning in a
+  stream
+cause: >-
+  `function_call/gpt_oss_detector.py` knows only the commentary channel, and
+  `_parse_partial_analysis` in `parser/harmony_parser.py` ignores the recipient.
+releases: [1.0.1]
+reproduction: call_on_the_analysis_channel
+signs:
+  - parser: gpt-oss
+    case: call-on-analysis-channel
+    api: '!ollama'
+    fault: [call-lost, marker-leaked, stream-differs]

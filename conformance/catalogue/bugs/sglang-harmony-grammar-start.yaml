@@ -1,0 +1,14 @@
+id: sglang-harmony-grammar-start
+engine: sglang
+title: >-
+  With a schema, an answer with no reasoning before it is not constrained, a second reasoning
+  message is, and the final message cannot have its header
+cause: >-
+  The grammar starts after `<|end|>`, which `GptOssDetector` in `parser/reasoning_parser.py` names
+  as the closer, and not after the final message's header. After one reasoning message the client
+  still gets both sides, so that is only a warning.
+releases: [1.0.1]
+reproduction: [final_message_alone, second_analysis_message]
+signs:
+  - {parser: gpt-oss, case: thinking-skipped, api: '!ollama', fault: bypass}
+  - {parser: gpt-oss, case: '!raw-*', check: gate, fault: too-early, got: token ‹<\|start\|>›}

@@ -1,0 +1,12 @@
+id: sglang-null-switch
+engine: sglang
+title: >-
+  With `enable_thinking: null`, the schema is never enforced and the answer is returned as reasoning
+cause: >-
+  `_get_reasoning_from_request` in `entrypoints/openai/serving_chat.py` reads null as on. These
+  templates read it as off.
+releases: [1.0.1]
+workaround: Send `false`, or leave the switch out.
+reproduction: null_switch
+signs:
+  - {case: 'thinking-off[null]', api: '!ollama', fault: [bypass, answer-in-reasoning]}

@@ -1,0 +1,12 @@
+id: sglang-opener-in-the-answer
+engine: sglang
+title: >-
+  An answer that quotes the opener is returned as reasoning: with thinking off, or streamed after a
+  prompt that opened reasoning
+cause: >-
+  `BaseReasoningFormatDetector` in `parser/reasoning_parser.py` opens reasoning at the first opener,
+  wherever that is.
+releases: [1.0.1]
+reproduction: [opener_in_the_answer, opener_in_a_streamed_answer]
+signs:
+  - {parser: '!gpt-oss', case: opener-in-answer*, fault: answer-in-reasoning}

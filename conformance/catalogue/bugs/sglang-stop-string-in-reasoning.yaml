@@ -1,0 +1,10 @@
+id: sglang-stop-string-in-reasoning
+engine: sglang
+title: A `stop` string that occurs in the reasoning ends the reply before its answer
+cause: '`_check_str_based_finish` in `managers/req.py` does not ask whether reasoning has ended.'
+advisory: true
+releases: [1.0.1]
+signs:
+  - case: stop-string-in-reasoning
+    fault: text-lost
+    got: '^reasoning ‹So the ?›, content nothing'

@@ -1,0 +1,14 @@
+id: sglang-text-in-one-step-with-a-call
+engine: sglang
+title: A stream loses the text that arrives in one step with a call's marker, as it can with drafts
+cause: >-
+  Once its buffer holds the marker, `parse_streaming_increment` returns no text. It is in
+  `function_call/base_format_detector.py`, which `qwen` uses, and in both DeepSeek detectors.
+releases: [1.0.1]
+reproduction: text_in_one_step_with_a_call
+signs:
+  - case: tool-call-after-text*
+    api: '!ollama'
+    check: stream
+    fault: text-lost
+    got: 'content nothing, streamed when .* in one step'

@@ -1,0 +1,10 @@
+id: vllm-arguments-as-a-mapping
+engine: vllm
+title: With DeepSeek's own templates, a conversation that holds a call gets HTTP 400
+cause: >-
+  `_postprocess_messages` in `renderers/chat_utils/chat_message.py` hands the template a mapping,
+  where that wants a string.
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+reproduction: tool_result
+signs:
+  - {fault: refused, got: can only concatenate str \(not "dict"\) to str}

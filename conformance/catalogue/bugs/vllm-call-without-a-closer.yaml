@@ -1,0 +1,16 @@
+id: vllm-call-without-a-closer
+engine: vllm
+title: A call with no closer before it is returned as reasoning
+cause: '`reasoning/basic_parsers.py` ends reasoning only at the closer.'
+advisory: true
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+signs:
+  - parser: [deepseek_r1, deepseek_v3]
+    case: tool-call-ends-reasoning
+    fault: [call-lost, marker-leaked]
+    got: reasoning ‹I need the forecast\.⏎<
+  - release: 0.19.*
+    parser: [gemma4, nemotron_v3, qwen3]
+    case: tool-call-ends-reasoning
+    fault: [call-lost, marker-leaked]
+    got: reasoning ‹I need the forecast\.⏎<

@@ -1,0 +1,25 @@
+id: vllm-gemma4-thinking-unset
+engine: vllm
+title: With the thinking switch left out, the schema is never enforced
+cause: >-
+  The template's default is off. In 0.19.0, `is_reasoning_end` in `reasoning/basic_parsers.py` waits
+  for a closer all the same. In 0.24.0, `parser/gemma4.py` takes the default for on.
+releases: [0.19.0, 0.24.0]
+fixed_in: 0.29.0
+refs: [vllm-project/vllm#39130]
+workaround: 'On 0.24.0, send `enable_thinking: false`.'
+signs:
+  - parser: gemma4
+    case: '*-off[absent]'
+    api: '!messages'
+    check: [prompt, gate]
+    fault: bypass
+    got: '^(false|invalid text got through: ‹[^›]*›)$'
+  - release: 0.19.*
+    parser: gemma4
+    case: reasoning-effort-*
+    api: '!messages'
+    check: [prompt, gate]
+    fault: bypass
+    got: '^(false|invalid text got through: ‹[^›]*›)$'
+  - {parser: gemma4, case: '*-off[absent]', check: stream, fault: answer-in-reasoning}

@@ -1,0 +1,11 @@
+id: vllm-harmony-cut-off-in-a-header
+engine: vllm
+title: Output that is cut off in a message header returns the header as the answer
+cause: '`flush` in `parser/harmony.py` falls back to the raw text.'
+releases: [0.29.0, 0.35.0]
+reproduction: output_cut_off_in_a_header
+signs:
+  - parser: openai_gptoss
+    case: cut-off-in-header
+    fault: marker-leaked
+    got: content ‹<\|start\|>

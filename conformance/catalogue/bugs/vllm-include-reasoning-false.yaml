@@ -1,0 +1,14 @@
+id: vllm-include-reasoning-false
+engine: vllm
+title: >-
+  With a schema and `include_reasoning: false`, the model cannot reason and the content is null
+cause: >-
+  `resolve_reasoning_ended` in `entrypoints/openai/chat_completion/protocol.py` applies the schema
+  at once, so no closer comes, and a parser that starts in reasoning takes the answer for it.
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+reproduction: include_reasoning_false
+signs:
+  - case: reasoning-not-included*
+    check: gate
+    fault: [text-lost, too-early]
+    got: ^the grammar refused the reasoning token

@@ -1,0 +1,13 @@
+id: vllm-named-call-cut-off
+engine: vllm
+title: With a named tool, output that is cut off in the reasoning gets HTTP 500
+cause: >-
+  `_parse_tool_calls_from_content` in `entrypoints/openai/engine/serving.py` asserts that there is
+  content.
+releases: [0.19.0]
+fixed_in: 0.24.0
+refs: [vllm-project/vllm#40528]
+signs:
+  - case: forced-call-never-comes
+    fault: crash
+    got: AssertionError \(in _parse_tool_calls_from_content

@@ -1,0 +1,15 @@
+id: vllm-null-switch
+engine: vllm
+title: >-
+  With `enable_thinking: null`, the schema is forced onto the reasoning, or the reasoning is
+  returned as the answer
+cause: >-
+  `merge_kwargs` in `renderers/params.py` drops the null, so the template thinks. The parser gets
+  it, and reads it as off.
+releases: [0.35.0]
+reproduction: [null_switch, null_switch_that_the_template_never_sees]
+signs:
+  - parser: [qwen3, nemotron_v3]
+    case: 'thinking-*[null]'
+    api: '!offline'
+    fault: [too-early, reasoning-in-answer]

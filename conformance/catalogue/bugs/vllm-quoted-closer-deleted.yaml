@@ -1,0 +1,17 @@
+id: vllm-quoted-closer-deleted
+engine: vllm
+title: A closer that is quoted in the answer or in a call's argument is deleted
+cause: >-
+  The transition tables in `parser/qwen3.py` and `parser/gemma4.py` swallow a closer in content, and
+  the reasoning pass runs over calls too.
+releases: [0.24.0, 0.29.0, 0.35.0]
+reproduction: [closer_in_the_answer, closer_in_arguments]
+signs:
+  - parser: [qwen3, nemotron_v3, gemma4]
+    case: [closer-in-answer*, closer-token-in-answer]
+    fault: text-lost
+    got: 'content ‹\{"tag": ""\}›'
+  - parser: [qwen3, nemotron_v3, gemma4]
+    case: closer-in-arguments*
+    fault: call-wrong
+    got: '"ab"'

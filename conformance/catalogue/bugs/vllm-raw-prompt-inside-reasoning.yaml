@@ -1,0 +1,14 @@
+id: vllm-raw-prompt-inside-reasoning
+engine: vllm
+title: >-
+  On `/v1/completions`, a prompt that starts or continues reasoning has the schema forced onto it
+cause: >-
+  A completion has no template arguments, so `deepseek_v3` and `gemma4` take thinking for off, and
+  `openai_gptoss` always answers that reasoning has ended.
+releases: [0.29.0, 0.35.0]
+reproduction: raw_prompt_inside_reasoning
+signs:
+  - engine: [vllm, vllm-rust]
+    parser: [deepseek_v3, gemma4, openai_gptoss]
+    case: [raw-prompt-*, raw-completion-thinking-on]
+    fault: too-early

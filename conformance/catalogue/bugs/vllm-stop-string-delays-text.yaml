@@ -1,0 +1,24 @@
+id: vllm-stop-string-delays-text
+engine: vllm
+title: >-
+  With any `stop` string, a stream loses the end of the reasoning, and the closer or a piece of it
+  leaks into the answer
+cause: >-
+  The text runs behind the ids. `extract_reasoning_streaming` in `reasoning/basic_parsers.py` goes
+  by the ids, and drops the text that comes with the closer's.
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+refs: [vllm-project/vllm#51641, vllm-project/vllm#41067]
+reproduction: stop_string_that_never_comes
+signs:
+  - parser: [deepseek_r1, deepseek_v3]
+    case: '*stop-string-delays-text*'
+    check: stream
+    fault: [text-lost, reasoning-in-answer]
+    got: content ‹.*>.*token by token
+  - release: 0.19.*
+    parser: [nemotron_v3, qwen3]
+    family: '!smollm3'
+    case: '*stop-string-delays-text*'
+    check: stream
+    fault: [text-lost, reasoning-in-answer, marker-leaked]
+    got: content ‹.*>.*token by token

@@ -1,0 +1,11 @@
+id: vllm-stop-string-in-reasoning
+engine: vllm
+title: A `stop` string that occurs in the reasoning ends the reply before its answer
+cause: '`check_stop_strings` in `v1/engine/detokenizer.py` searches all of the output.'
+advisory: true
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+refs: [vllm-project/vllm#52393, vllm-project/vllm#14399]
+signs:
+  - case: stop-string-in-reasoning
+    fault: text-lost
+    got: '^reasoning ‹So the( Q:)? ?›, content nothing'

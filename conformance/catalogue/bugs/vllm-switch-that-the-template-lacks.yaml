@@ -1,0 +1,18 @@
+id: vllm-switch-that-the-template-lacks
+engine: vllm
+title: >-
+  With `enable_thinking: false` on a model that always thinks, the schema is forced onto the
+  reasoning, or the reasoning is returned as the answer
+cause: >-
+  With the switch off, `parser/qwen3.py` starts in content, and `is_reasoning_end` in
+  `parser/engine/parser_engine.py` ignores the prompt's `<think>`.
+releases: [0.24.0, 0.29.0, 0.35.0]
+workaround: Serve with `--reasoning-parser deepseek_r1`.
+reproduction: switch_that_the_template_lacks
+signs:
+  - {parser: qwen3, family: qwen3*-thinking*, case: '*[false]', fault: reasoning-in-answer}
+  - parser: qwen3
+    family: qwen3*-thinking*
+    case: '*[false]'
+    fault: too-early
+    got: '^(true|the grammar refused (the reasoning token )?‹(I|Any)›)'

@@ -1,0 +1,20 @@
+id: vllm-tool-marker-in-reasoning
+engine: vllm
+title: Reasoning that mentions the tool marker, or drafts a call, loses the answer
+cause: >-
+  The transition tables in `parser/qwen3.py` and `parser/gemma4.py` end reasoning at the marker. The
+  tool parser then takes the rest for a call; `hermes` sends no text after the marker.
+releases: [0.24.0, 0.29.0, 0.35.0]
+reproduction: [tool_marker_in_reasoning, call_drafted_in_reasoning]
+signs:
+  - parser: [qwen3, nemotron_v3, gemma4]
+    case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
+    fault: [text-lost, reasoning-in-answer]
+    got: ^reasoning ‹(No|Maybe)›
+  - parser: [qwen3, nemotron_v3, gemma4]
+    case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
+    fault: [stream-differs, call-wrong]
+  - parser: [qwen3, nemotron_v3, gemma4]
+    case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
+    fault: too-early
+    got: 'token ‹<\|?tool_call>›'
