@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..results.run import Result, Run, TokenizerSource
+from ..results.run import Result, Run, TokenizerSource, fullest
 from .wording import OUTCOMES, outcome
 
 _RANK = {name: rank for rank, name in enumerate(OUTCOMES)}
@@ -29,6 +29,7 @@ def merge(runs: Sequence[Run]) -> Run:
         unfinished=tuple(dict.fromkeys(sentence for run in runs for sentence in run.unfinished)),
         remarks=tuple(dict.fromkeys(sentence for run in runs for sentence in run.remarks)),
         narrowed=tuple(sorted({field for run in runs for field in run.narrowed})),
+        cases=fullest(named for run in runs for named in run.cases.items()),
     )
 
 

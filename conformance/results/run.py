@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -40,6 +41,25 @@ class Evidence:
     boundary_observed: bool = False  # false where the check does not look at the boundary
     token_at_fault: int | None = None
 
+    @property
+    def is_drafted(self) -> bool:
+        return any(token.slot is not None for token in self.tokens)
+
+
+@dataclass(frozen=True, slots=True)
+class CaseFacts:
+    """What reports need to know of a case. All but `traits` is kept only where it is at fault."""
+
+    traits: tuple[str, ...] = ()
+    prompt: str | None = None
+    output: str | None = None
+    markers: tuple[str, ...] = ()
+
+
+def fullest(named: Iterable[tuple[str, CaseFacts]]) -> dict[str, CaseFacts]:
+    """For each case, the facts that hold its prompt, if any do."""
+    return dict(sorted(named, key=lambda pair: (pair[0], pair[1].prompt is not None)))
+
 
 @dataclass(frozen=True, slots=True)
 class Result:
@@ -64,6 +84,9 @@ class Result:
     rare: bool = False  # a failure in a case that few requests meet
     finding: str | None = None  # for a failure or a warning, the id of its `Finding`
     served: str | None = None  # for those on a real engine, the command that starts such a server
+    route: str | None = None
+    request: dict[str, Any] | None = field(default=None, hash=False)  # as it was sent there
+    facts: CaseFacts | None = field(default=None, compare=False)  # on its way to `Run.cases`
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -74,16 +97,6 @@ class Result:
     @property
     def failed(self) -> bool:
         return self.status in ("fail", "error")
-
-
-@dataclass(frozen=True, slots=True)
-class CaseFacts:
-    """What reports need to know of a case. All but `traits` is kept only where it is at fault."""
-
-    traits: tuple[str, ...] = ()
-    request: dict[str, Any] | None = None  # as the chat API spells it
-    prompt: str | None = None
-    output: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

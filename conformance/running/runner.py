@@ -5,8 +5,10 @@ from __future__ import annotations
 import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from importlib.metadata import version
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from ..checks import CHECKS
 from ..checks.template import check_family, check_template
@@ -14,6 +16,7 @@ from ..engines.builtin.engine import BuiltinEngine
 from ..engines.protocol import Engine
 from ..errors import HangError, InputError, SchemaError, SubjectError, UnsupportedError
 from ..exchange import Grammar
+from ..findings.traits import traits_of
 from ..guards.containment import contained
 from ..guards.files import shown
 from ..guards.text import counted
@@ -22,7 +25,7 @@ from ..judging.scripts import can_obey
 from ..judging.trial import Ending, Trial
 from ..judging.violation import Violation
 from ..results.faults import Fault
-from ..results.run import Result, Run, Status, TokenizerSource
+from ..results.run import CaseFacts, Evidence, Result, Run, Status, TokenizerSource, fullest
 from ..suite.cases import BUNDLED, AnyCase, Case, Termination
 from ..suite.family import Family, load_families
 from ..suite.options import Options
@@ -30,8 +33,12 @@ from ..tokenizing.model import Model
 from ..tokenizing.sources import Sources
 from .fitting import through
 from .plan import Plan, Task
+from .records import drafts_needed, on_the_wire, request_sent, shown_facts
 from .skips import skip_for
 from .verdicts import judge_trial
+
+if TYPE_CHECKING:
+    from ..engines.remote import RemoteEngine
 
 _GRAMMAR_SECONDS = 120
 _GIVEN_UP = "is not asked again after"
@@ -51,6 +58,7 @@ class Runner:
         self._loaded: dict[str, tuple[Model, dict[Case, Trial]]] = {}
         self._models_kept = models_kept
         self._given_up: dict[tuple[str, str | None], str] = {}
+        self._facts = cache(lambda case: CaseFacts(traits_of(case)))
 
     def model(self, family: Family) -> Model:
         if family.name not in self._loaded:
@@ -120,13 +128,14 @@ class Runner:
         versions = {name: version(name) for name in ("thinkcheck", "tokenizers", "transformers")}
         families = dict(sorted(self.sources.items()))
         return Run(
-            ordered,
+            tuple(replace(result, facts=None) for result in ordered),
             families,
             versions,
             not_covered,
             narrowed=self.plan.narrowed,
             unfinished=tuple(self._never_made(ordered)),
             remarks=tuple(self._remarks(ordered)),
+            cases=fullest((f"{r.family}/{r.case}", r.facts) for r in ordered if r.facts),
         )
 
     def _never_made(self, results: Sequence[Result]) -> Iterator[str]:
@@ -183,6 +192,8 @@ class Runner:
 
     def _result(self, task: Task, status: Status, message: str = "", **found: Any) -> Result:
         case = task.case
+        if not task.row:
+            found["facts"] = self._facts(case)
         if status not in ("pass", "skip"):
             found |= {
                 "why": case.entry.why,
@@ -192,10 +203,24 @@ class Runner:
             }
             if path := _own_file(case):
                 found |= {"file": path, "line": case.line}
+            found |= self._exchanged(task, found.get("evidence"))
         if self.options.engine != "builtin":
             found["api"] = task.api
         names = (self.engine.label, task.parser, case.family.name, case.name, task.check)
         return Result(*names, status, message=message, backend=task.backend, **found)
+
+    def _exchanged(self, task: Task, found: Evidence | None) -> dict[str, Any]:
+        """What a bug report shows of a failure. One that ended its process has left no trial."""
+        _, trials = self._loaded.get(task.case.family.name, (None, {}))
+        if (trial := trials.get(cast(Case, task.case))) is None:
+            return {}
+        request = request_sent(task, trial, found)
+        exchanged = {"facts": shown_facts(trial), **on_the_wire(request)}
+        if self.options.engine != "builtin" and CHECKS[task.check].about == "parser":
+            exchanged["served"] = cast("RemoteEngine", self.engine).serve_command(
+                task.parser, trial.model, task.backend, request, drafts_needed(trial, found)
+            )
+        return exchanged
 
     def _command(self, task: Task) -> str:
         return self.options.explain_command(

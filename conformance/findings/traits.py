@@ -1,0 +1,136 @@
+"""The traits of a case: what tells it from its neighbours, in words that a user would use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..exchange import Request
+from ..suite.case_file import After, CaseEntry, Plain, as_pieces
+from ..suite.cases import Case
+from ..suite.family import Family
+
+# Of two traits that explain failures equally well, the earlier is named.
+PHRASES = {
+    "thinking-off": "with thinking off",
+    "thinking-on": "with thinking on",
+    "switch-absent": "with the thinking switch left out",
+    "switch-null": "with a null thinking switch",
+    "template-arguments": "with other template arguments",
+    "tool-result": "after a tool result",
+    "later-turn": "on a later turn",
+    "first-turn": "on a first turn",
+    "system-prompt": "with a system prompt",
+    "continued": "in a continued message",
+    "raw-prompt": "with a raw prompt",
+    "forced-call": "with a forced tool call",
+    "strict-tool": "with a strict tool",
+    "call": "when the model calls a tool",
+    "several-calls": "when the model makes several calls",
+    "text-before-call": "when text comes before a call",
+    "tools": "with tools",
+    "stop-string": "with a stop string",
+    "cut-off": "when the token limit cuts the output off",
+    "closer": "when the model ends its reasoning",
+    "no-closer": "when the model writes no closer",
+    "skips-thinking": "when the model skips its reasoning",
+    "empty-reasoning": "when the reasoning is empty",
+    "prompt-has-closer": "when a message holds the closer",
+    "prompt-has-opener": "when a message holds the opener",
+    "answer-has-closer": "when the answer quotes the closer",
+    "answer-has-opener": "when the answer quotes the opener",
+    "reasoning-has-opener": "when the reasoning quotes the opener",
+    "reasoning-has-tool-marker": "when the reasoning quotes the tool marker",
+    "spelled-marker": "when a marker is spelled in ordinary tokens",
+    "ends-like-marker": "when the output ends like the start of a marker",
+    "non-ascii": "when the output is not ASCII",
+    "no-prompt": "with an empty prompt",
+}
+_FIELD = "field:"
+
+
+def phrase(trait: str) -> str:
+    return PHRASES.get(trait) or f"with `{trait.removeprefix(_FIELD)}` set"
+
+
+def traits_of(case: Case) -> tuple[str, ...]:
+    entry, family = case.entry, case.family
+    found = _of_request(case) | _of_conversation(entry, family) | _of_output(entry, family)
+    fields = sorted(entry.request.keys() - {"tool_choice", "stop"})
+    return (*(trait for trait in PHRASES if found[trait]), *(_FIELD + name for name in fields))
+
+
+def _of_request(case: Case) -> dict[str, object]:
+    entry, closed = case.entry, case.family.states.of(case.setting) == "closed"
+    functions = [tool.get("function") for tool in entry.tools or ()]
+    return {
+        "thinking-off": closed,
+        "thinking-on": not closed,
+        "switch-absent": case.setting == "absent",
+        "switch-null": case.setting == "null",
+        "template-arguments": entry.chat_template_kwargs,
+        "continued": entry.continue_final_message,
+        "raw-prompt": entry.prompt is not None,
+        "no-prompt": entry.prompt == "",
+        "tools": entry.tools,
+        "strict-tool": any(isinstance(one, dict) and one.get("strict") for one in functions),
+        "forced-call": entry.forces_a_call,
+        "stop-string": Request(entry.request).stop_strings,
+    }
+
+
+def _of_conversation(entry: CaseEntry, family: Family) -> dict[str, object]:
+    roles = [message.role for message in entry.messages]
+    earlier = roles[: -1 if entry.continue_final_message else None]
+    said = "\n".join(str(message.content) for message in entry.messages)
+    return {
+        "system-prompt": {"system", "developer"} & set(roles),
+        "first-turn": roles and "assistant" not in earlier,
+        "later-turn": "assistant" in earlier,
+        "tool-result": roles[-1:] == ["tool"],
+        "prompt-has-opener": _holds(said, family.bare_opener),
+        "prompt-has-closer": _holds(said, family.closer),
+    }
+
+
+def _of_output(entry: CaseEntry, family: Family) -> dict[str, object]:
+    expect, output = entry.expect, entry.output_text
+    reasoning, answer = _sides(entry, family)
+    closes = not expect.is_reasoning_end and _holds(output, family.closer)
+    reasons = not expect.is_reasoning_end and bool(output)
+    return {
+        "call": expect.tool_calls or _holds(answer, family.tool_call),
+        "several-calls": len(expect.tool_calls or ()) > 1,
+        "text-before-call": expect.tool_calls and expect.content,
+        "cut-off": entry.finish == "length",
+        "closer": closes,
+        "no-closer": reasons and not closes,
+        "skips-thinking": reasons and not closes and expect.split.get("reasoning") == "",
+        "empty-reasoning": closes and expect.split.get("reasoning") == "",
+        "answer-has-closer": _holds(answer, family.closer),
+        "answer-has-opener": _holds(answer, family.bare_opener),
+        "reasoning-has-opener": _holds(reasoning, family.bare_opener),
+        "reasoning-has-tool-marker": closes and _holds(reasoning, family.tool_call),
+        "spelled-marker": any(isinstance(piece, Plain) for piece in as_pieces(entry.output)),
+        "ends-like-marker": output.endswith(tuple(_starts_of_markers(family))),
+        "non-ascii": not "".join(expect.split.values()).isascii(),
+    }
+
+
+def _sides(entry: CaseEntry, family: Family) -> tuple[str, str]:
+    """The output before and after the end of reasoning, roughly, and without those markers."""
+    output, boundary = entry.output_text, entry.expect.boundary
+    if entry.expect.is_reasoning_end:
+        return "", output
+    end = family.closer if _holds(output, family.closer) else None
+    end = end or (boundary.after if isinstance(boundary, After) else None)
+    reasoning, _, answer = output.partition(end) if end else (output, "", "")
+    return reasoning.lstrip().removeprefix(family.bare_opener), answer
+
+
+def _holds(text: str, marker: str | None) -> bool:
+    return bool(marker and marker in text)
+
+
+def _starts_of_markers(family: Family) -> Iterator[str]:
+    for marker in (family.bare_opener.strip(), (family.closer or "").strip()):
+        yield from (marker[:length] for length in range(1, len(marker)))
