@@ -16,9 +16,11 @@ _TOOL_PARSER = re.compile(r"--tool[-_]call[-_]parser[ =](\S+)")
 
 def recognise(result: Result) -> Bug | None:
     """None for a failure that is new, for a pass, and for the built-in engine."""
-    if result.engine == "builtin" or result.status in ("pass", "skip"):
-        return None
-    return next(iter(candidates(result, catalogue())), None)
+    return next(iter(candidates(result, catalogue())), None) if is_at_fault(result) else None
+
+
+def is_at_fault(result: Result) -> bool:
+    return result.engine != "builtin" and result.status not in ("pass", "skip")
 
 
 def candidates(result: Result, bugs: Iterable[Bug]) -> list[Bug]:
@@ -38,7 +40,6 @@ def candidates(result: Result, bugs: Iterable[Bug]) -> list[Bug]:
 
 
 def _shows(sign: Sign, result: Result) -> bool:
-    got = result.evidence.got if result.evidence else result.message
     return (
         result.fault in sign.fault
         and _fits(sign.status, result.status)
@@ -49,13 +50,20 @@ def _shows(sign: Sign, result: Result) -> bool:
         and _fits(sign.case, result.case)
         and _fits(sign.api, result.api or "chat")
         and _fits(sign.backend, result.backend or "")
-        and (not result.served or _fits(sign.tool_parser, _tool_parser(result.served)))
-        and (not sign.got or bool(sign.got.search(got)))
+        and (not result.served or _fits(sign.tool_parser, tool_parser(result) or ""))
+        and (not sign.got or bool(sign.got.search(got(result))))
     )
 
 
-def _tool_parser(command: str) -> str:
-    named = _TOOL_PARSER.search(command)
+def got(result: Result) -> str:
+    return result.evidence.got if result.evidence else result.message
+
+
+def tool_parser(result: Result) -> str | None:
+    """None where the result does not say."""
+    if not result.served:
+        return None
+    named = _TOOL_PARSER.search(result.served)
     return named[1] if named else "none"
 
 

@@ -1,0 +1,170 @@
+"""The measured matrix in brief: where each known bug showed, and where it did not."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+
+from packaging.version import Version
+
+from ..results.faults import Fault
+from ..results.run import Result, Run, Status
+from .bug import Bug
+from .matching import candidates, got, is_at_fault, tool_parser
+
+
+@dataclass(frozen=True)
+class Example:
+    """As much of a result as a sign can look at."""
+
+    key: tuple[str, ...]
+    status: Status
+    fault: Fault | None
+    tool_parser: str | None
+    got: str
+
+    def as_result(self) -> Result:
+        engine, parser, family, case, check, backend, api = self.key
+        return Result(
+            *(engine, parser, family, case, check, self.status),
+            message=self.got,
+            backend=backend or None,
+            fault=self.fault,
+            api=api,
+            served=self.tool_parser and f"--tool-call-parser {self.tool_parser}",
+        )
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One bug. An engine is named with its release. A bug with no signs has nothing here."""
+
+    results: dict[str, int] = field(default_factory=dict)  # by engine
+    passes: tuple[str, ...] = ()  # engines without it, on a case that shows it elsewhere
+    families: tuple[str, ...] = ()
+    apis: tuple[str, ...] = ()
+    rare: bool = False
+    example: Example | None = None
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """One release of an engine."""
+
+    families: dict[str, tuple[str, ...]]  # by API
+    checked: int
+    failed: int
+    new: int  # failures and warnings that fit no entry
+    ambiguous: int  # those that fit several
+
+
+@dataclass(frozen=True)
+class Summary:
+    engines: dict[str, Coverage]
+    stand_ins: tuple[str, ...]  # families that were measured without their real tokenizer
+    bugs: dict[str, Sighting]
+
+    def to_json(self) -> str:
+        """One engine or bug to a line, so that a change reads well."""
+
+        def lines(section: dict[str, Coverage] | dict[str, Sighting]) -> str:
+            return ",\n".join(
+                f'  "{name}": {json.dumps(asdict(value), ensure_ascii=False)}'
+                for name, value in section.items()
+            )
+
+        return (
+            f'{{"engines": {{\n{lines(self.engines)}\n }},\n'
+            f' "stand_ins": {json.dumps(self.stand_ins)},\n'
+            f' "bugs": {{\n{lines(self.bugs)}\n }}}}\n'
+        )
+
+
+def summarize(run: Run, bugs: Sequence[Bug]) -> Summary:
+    """An entry whose signs no result shows is left out: these results say nothing of it."""
+    checked = [r for r in run.results if r.engine != "builtin" and r.status != "skip"]
+    checked.sort(key=lambda result: (by_release(result.engine), result.key))
+    fitting = {r.key: candidates(r, bugs) for r in checked if is_at_fault(r)}
+    engines, shown, passing = defaultdict(list), defaultdict(list), defaultdict(set)
+    for result in checked:
+        engines[result.engine].append(result)
+        for bug in fitting.get(result.key, ()):
+            shown[bug.id].append(result)
+        if result.status == "pass":
+            passing[_place(result)].add(result.engine)
+    return Summary(
+        {name: _coverage(own, fitting) for name, own in engines.items()},
+        _names(name for name, used in run.families.items() if used.tokenizer == "embedded"),
+        {
+            bug.id: _sighting(shown[bug.id], passing) if bug.signs else Sighting()
+            for bug in bugs
+            if shown[bug.id] or not bug.signs
+        },
+    )
+
+
+def disagreements(summary: Summary, bugs: Iterable[Bug]) -> Iterator[str]:
+    """Where an entry's releases are not those that were measured."""
+    for bug in bugs:
+        seen = summary.bugs.get(bug.id, Sighting())
+        for release in sorted(_releases(bug, seen.results) - set(bug.releases)):
+            yield f"{bug.id}: `releases` lacks {release}, which shows it"
+        last = max(map(Version, bug.releases))
+        fix = min((v for v in map(Version, _releases(bug, seen.passes)) if v > last), default=None)
+        if fix and (not bug.fixed_in or fix < Version(bug.fixed_in)):
+            yield f"{bug.id}: `fixed_in` must be {fix}, the first release that passes"
+        claimed = f"{bug.engine} {bug.fixed_in}"
+        if seen.results and claimed in summary.engines and claimed not in seen.passes:
+            yield f"{bug.id}: `fixed_in` is {bug.fixed_in}, but none of its cases passes there"
+
+
+def by_release(engine: str) -> tuple[str, list[str]]:
+    """Sorts 0.9 before 0.19. Not each engine's releases are versions that Python knows."""
+    name, _, release = engine.partition(" ")
+    return name, [part.zfill(12) for part in release.split(".")]
+
+
+def _releases(bug: Bug, engines: Iterable[str]) -> set[str]:
+    named = (engine.partition(" ") for engine in engines)
+    return {release for name, _, release in named if name == bug.engine}
+
+
+def _place(result: Result) -> tuple[str, ...]:
+    """A result's key, without its release."""
+    return result.engine.partition(" ")[0], *result.key[1:]
+
+
+def _names(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(names)))
+
+
+def _coverage(results: list[Result], fitting: dict[tuple[str, ...], list[Bug]]) -> Coverage:
+    # These two checks are made for a family that has no parser, too.
+    parsed = [r for r in results if r.check not in ("template", "termination")]
+    fits = [len(fitting[r.key]) for r in results if r.key in fitting]
+    return Coverage(
+        families={
+            api: _names(r.family for r in parsed if (r.api or "chat") == api)
+            for api in _names(r.api or "chat" for r in parsed)
+        },
+        checked=len(results),
+        failed=sum(r.failed for r in results),
+        new=fits.count(0),
+        ambiguous=sum(count > 1 for count in fits),
+    )
+
+
+def _sighting(results: list[Result], passing: dict[tuple[str, ...], set[str]]) -> Sighting:
+    counts = Counter(r.engine for r in results)
+    passes = {engine for r in results for engine in passing[_place(r)]} - counts.keys()
+    least = min(results, key=lambda r: (not r.failed, len(got(r))))
+    return Sighting(
+        results=dict(counts),
+        passes=tuple(sorted(passes, key=by_release)),
+        families=_names(r.family for r in results),
+        apis=_names(r.api or "chat" for r in results),
+        rare=all(r.rare for r in results),
+        example=Example(least.key, least.status, least.fault, tool_parser(least), got(least)),
+    )
