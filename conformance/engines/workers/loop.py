@@ -11,6 +11,7 @@ import importlib
 import importlib.metadata
 import importlib.util
 import os
+import re
 import sys
 import traceback
 from functools import cached_property, lru_cache
@@ -26,6 +27,7 @@ from .adapter import Adapter, ModelFolder
 MATCHERS_KEPT = 32
 # The exceptions that reach the runner as they are, the most specific first.
 VERDICTS = (SchemaError, InputError, SubjectError, UnsupportedError)
+_LACKS_A_PACKAGE = re.compile(r"(?:ImportError|ModuleNotFoundError): (.*?requires the `.*?package)")
 
 
 class Session:
@@ -52,7 +54,13 @@ class Session:
         return adapter
 
     def adapter(self, method: str, *arguments: Any) -> Any:
-        return getattr(self._adapter, method)(*arguments)
+        try:
+            return getattr(self._adapter, method)(*arguments)
+        except SubjectError as error:  # a server that does not start, through no fault of a parser
+            if lack := _LACKS_A_PACKAGE.search(str(error)):
+                advice = "running `thinkcheck env create` again adds it"
+                raise UnsupportedError(f"{lack[1]}; {advice}") from None
+            raise
 
     def compile(self, name: str, model: ModelFolder, grammar: Grammar, handle: int) -> None:
         backend = self._backend(name, model)

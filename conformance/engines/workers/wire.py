@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 _HOMES = ("...exchange", ".adapter", ".mailbox", ".serve_command")
+_PLAIN = (int, str, bool, type(None))  # nearly all values are token ids, which need no closer look
 
 
 @cache
@@ -28,6 +29,8 @@ def load(line: bytes) -> Any:
 
 
 def _pack(value: Any) -> Any:
+    if type(value) in _PLAIN:
+        return value
     if dataclasses.is_dataclass(value):
         return {type(value).__name__: _pack(vars(value))}
     match value:
@@ -38,7 +41,7 @@ def _pack(value: Any) -> Any:
         case bytes():
             return {"bytes": base64.b64encode(value).decode()}
         case list():
-            return [_pack(item) for item in value]
+            return [item if type(item) in _PLAIN else _pack(item) for item in value]
     return value
 
 
@@ -54,5 +57,5 @@ def _unpack(value: Any) -> Any:
             [(name, fields)] = value.items()
             return _record(name)(**_unpack(fields))
         case list():
-            return [_unpack(item) for item in value]
+            return [item if type(item) in _PLAIN else _unpack(item) for item in value]
     return value

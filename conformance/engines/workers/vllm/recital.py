@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from vllm.sampling_params import RequestOutputKind
+
 from .. import harmony
 from ..mailbox import Mailbox
 from ..vocabulary import Mask, Vocabulary
@@ -45,6 +47,9 @@ class Recital:
             budget=budgets.of(request, stage.config),
         )
         self._chunk_ends = set(itertools.accumulate(order.script.chunking))
+        # The front end only adds up such a reply, and each step that it is sent costs it time.
+        params = request.sampling_params
+        self._in_one_piece = params.output_kind == RequestOutputKind.FINAL_ONLY and not params.stop
         self._held: Any = None
         self._filled: set[int] = set()  # the rows of this step's mask that the grammar filled
         self._reported = False
@@ -64,7 +69,8 @@ class Recital:
     def release(self, output: Any) -> Any:
         """What the front end gets of a step's output: nothing until a chunk is whole."""
         # The front end may cut a request short at any time, and will at a stop string.
-        if output.finished or not self._reported or self.request.sampling_params.stop:
+        is_first = not (self._reported or self._in_one_piece)
+        if output.finished or is_first or self.request.sampling_params.stop:
             self._report()
         if self._held is not None:
             self._held.new_token_ids += output.new_token_ids
@@ -73,7 +79,7 @@ class Recital:
             output, self._held = self._held, None
         kept = self.request.num_output_tokens
         inside_chunk = kept < max(self._chunk_ends, default=0) and kept not in self._chunk_ends
-        if inside_chunk and not output.finished:
+        if (inside_chunk or self._in_one_piece) and not output.finished:
             self._held = output
             return None
         return output
