@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -15,11 +16,23 @@ from ..formats.spelling import spelled_out
 from ..guards.text import suggestion
 from ..judging.check import Check
 from ..results.run import Narrowed
+from ..suite.bundled import load_bundled_cases
 from ..suite.case_file import CaseEntry, TerminationEntry
-from ..suite.cases import BUNDLED, AnyCase, load_cases
+from ..suite.cases import AnyCase, load_cases
 from ..suite.family import Family, find_family
 from ..suite.options import Options
+from ..tokenizing.hub import StalledError
 from ..tokenizing.sources import Sources
+
+Pair = tuple[Family, list[str]]  # with the parsers that are checked on it
+
+_CAVEATS = {
+    "port": "Taken from a port of the template, which may differ from the publisher's: {}.",
+    "source": (
+        "Derived from an engine's source: {}. Such results can show that the engine contradicts "
+        "itself, loses text or crashes, but not whether it reads the model rightly."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,7 @@ class Plan:
         self._apis = self._choose_apis()
         self._checks = self._choose_checks()
         self._families = [find_family(name, families) for name in options.families]
+        self._without_tokenizer: dict[str, InputError] = {}
         # Each parser's and backend's name in results, and what the user typed for it.
         named = options.parsers or engine.registered_parsers()
         self.parsers = {engine.resolve_parser(spec): spec for spec in named}
@@ -54,8 +68,7 @@ class Plan:
 
     def tasks(self) -> list[Task]:
         """The tasks for the user's case files, or the bundled ones, family after family."""
-        own = self._options.case_paths
-        tasks = self._tasks(own or [BUNDLED], own=bool(own))
+        tasks = self._tasks(self._options.case_paths)
         if not tasks:
             raise InputError(f"nothing is selected: {self._why_nothing()}")
         checked = {task.case.family.name for task in tasks}
@@ -66,7 +79,16 @@ class Plan:
         return tasks
 
     def tasks_in(self, path: Path) -> list[Task]:
-        return self._tasks([path], own=True)
+        return self._tasks([path])
+
+    def remarks(self, checked: Collection[str]) -> Iterator[str]:
+        """What a reader must know of these families, and of those that were left out."""
+        if names := ", ".join(self._without_tokenizer):
+            yield f"Not checked, for want of a real tokenizer: {names}."
+        for evidence, caveat in _CAVEATS.items():
+            such = (n for n in sorted(checked) if self._all_families[n].evidence == evidence)
+            if names := ", ".join(such):
+                yield caveat.format(names)
 
     @property
     def narrowed(self) -> tuple[Narrowed, ...]:
@@ -77,7 +99,8 @@ class Plan:
             "backend": options.backends,
             "case": options.keyword or options.case_paths,
             "check": options.checks,
-            "family": options.families and any(map(self._fitting, dropped)),
+            "family": self._without_tokenizer
+            or (options.families and any(map(self._fitting, dropped))),
             "parser": options.parsers,
         }
         return tuple(field for field, cause in left_out.items() if cause)
@@ -112,13 +135,20 @@ class Plan:
             return [check for check in chosen if check.about != "backend"]
         return chosen
 
-    def _tasks(self, paths: Sequence[Path], *, own: bool) -> list[Task]:
-        cases = load_cases(paths, self._all_families)
-        written_for = list({case.family.name: case.family for case in cases}.values())
+    def _tasks(self, own: Sequence[Path]) -> list[Task]:
+        """For the user's own case files, or with none for the bundled ones."""
+        if own:
+            cases = load_cases(own, self._all_families)
+            pairs = list(self._pairs(list({c.family.name: c.family for c in cases}.values())))
+        else:
+            pairs = self._with_tokenizers(list(self._pairs(None)))
+            cases = load_bundled_cases(self._all_families, {family.name for family, _ in pairs})
+        by_family = defaultdict(list)
+        for case in cases:
+            by_family[case.family.name].append(case)
         tasks: list[Task] = []
-        for family, parsers in self._pairs(written_for if own else None):
-            theirs = [case for case in cases if case.family is family]
-            written = spelled_out(theirs, partial(self._sources.as_stated, family))
+        for family, parsers in pairs:
+            written = self._spelled(family, by_family[family.name], parsers)
             for check in self._checks:
                 if check.own_cases is None:
                     tasks += self._tasks_of(check, written, parsers)
@@ -130,7 +160,39 @@ class Plan:
             raise InputError("--chat-template is for one family: name it with --family")
         return tasks
 
-    def _pairs(self, written_for: list[Family] | None) -> Iterator[tuple[Family, list[str]]]:
+    def _spelled(self, family: Family, cases: list[AnyCase], parsers: list[str]) -> list[AnyCase]:
+        """Spelling takes time, so it is spared the cases that no task will have."""
+        keyword = self._options.keyword.lower()
+        replays = parsers and any(check.about != "backend" for check in self._checks)
+        wanted = [
+            case
+            for case in cases
+            if keyword in case.full_name.lower()
+            and (replays or isinstance(case.entry, TerminationEntry))
+        ]
+        return spelled_out(wanted, partial(self._sources.as_stated, family))
+
+    def _with_tokenizers(self, pairs: list[Pair]) -> list[Pair]:
+        """Some families have no real tokenizer, so `real` insists only on what the user named."""
+        options, lacking = self._options, self._without_tokenizer
+        if options.tokenizers != "real" or self._families:
+            return pairs
+        named = {pair.partition("=")[0] for pair in options.named_models}
+        for family, _ in pairs:
+            try:
+                self._sources.find(family)
+            except InputError as error:
+                if family.name in named or family.folder or isinstance(error, StalledError):
+                    raise
+                lacking[family.name] = error
+        kept = [pair for pair in pairs if pair[0].name not in lacking]
+        covered = {parser for _, parsers in kept for parser in parsers}
+        for family, parsers in pairs:
+            if not kept or (options.parsers and not covered.issuperset(parsers)):
+                raise lacking[family.name]
+        return kept
+
+    def _pairs(self, written_for: list[Family] | None) -> Iterator[Pair]:
         """Each family with its parsers. What the user named is checked even if nothing fits it."""
         options = self._options
         families = self._families or written_for or list(self._all_families.values())

@@ -149,6 +149,7 @@ class Runner:
 
     def _remarks(self, results: Sequence[Result]) -> Iterator[str]:
         yield from self.engine.remarks()
+        yield from self.plan.remarks({result.family for result in results})
         for name in sorted({result.family for result in results}):
             family = self.families[name]
             if self.options.tokenizers == "auto" and (gone := family.missing_folder):

@@ -86,7 +86,7 @@ def _snapshot(name: str, *, cached_only: bool = False) -> tuple[Path, str]:
 
 
 class ImpatientHub:
-    """Downloads what is available. All its waiting for an answer adds up to a few seconds."""
+    """Downloads what is available. All its waiting in vain adds up to a few seconds."""
 
     def __init__(self) -> None:
         self._patience = PATIENCE_SECONDS
@@ -107,21 +107,24 @@ class ImpatientHub:
 
     def _serves(self, name: str) -> bool:
         from huggingface_hub import model_info
+        from huggingface_hub.errors import HfHubHTTPError
 
         repository, _, revision = name.partition("@")
-        served = threading.Event()
+        served, answered = threading.Event(), threading.Event()
 
         def ask() -> None:
             with suppress(Exception):
-                model_info(repository, revision=revision or None, timeout=PATIENCE_SECONDS)
-                served.set()
+                with suppress(HfHubHTTPError):  # a refusal says nothing of other repositories
+                    model_info(repository, revision=revision or None, timeout=PATIENCE_SECONDS)
+                    served.set()
+                answered.set()
 
         if self._patience > 0:
             # A thread, since the client's timeout covers neither name lookups nor its retries.
             started, asking = time.monotonic(), threading.Thread(target=ask, daemon=True)
             asking.start()
             asking.join(self._patience)
-            if not served.is_set():
+            if not answered.is_set():
                 self._patience -= time.monotonic() - started
         return served.is_set()
 

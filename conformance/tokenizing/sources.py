@@ -34,6 +34,7 @@ class Sources:
         self._template = Template.read(options.chat_template) if options.chat_template else None
         self._folder = options.models if self._mode != "embedded" else None
         self._named: dict[str, str] = {}
+        self._found: dict[str, Found | None] = {}
         for pair in options.named_models:
             name, _, source = pair.partition("=")
             if not source:
@@ -50,12 +51,20 @@ class Sources:
             )
 
     def load(self, family: Family) -> Model:
-        if found := self._find(family):
-            kind, folder, origin = found
-            tokenizer = load_tokenizer(folder, origin)
-            template = self._template or Template.of(tokenizer, origin, folder)
-            return Model(family, tokenizer, template, kind, origin, folder)
+        if found := self.find(family):
+            try:
+                return self._load_real(family, *found)
+            except InputError:
+                unasked = self._mode == "auto" and family.name not in self._named
+                if not (unasked and found[0] == "hub" and family.template_path.exists()):
+                    raise
         return _stand_in(family, self._template or Template.read(family.template_path))
+
+    def find(self, family: Family) -> Found | None:
+        """Its real tokenizer, or None for the stand-in. Where none will do, it raises."""
+        if family.name not in self._found:
+            self._found[family.name] = self._find(family)
+        return self._found[family.name]
 
     def as_stated(self, family: Family) -> Model:
         """The model that the family's own files describe, which is quick to build.
@@ -65,6 +74,18 @@ class Sources:
         if family.template_path.exists():
             return _stand_in(family, Template.read(family.template_path))
         return self.load(family)
+
+    def _load_real(
+        self, family: Family, kind: Literal["hub", "folder"], folder: Path, origin: str
+    ) -> Model:
+        tokenizer = load_tokenizer(folder, origin)
+        try:
+            template = self._template or Template.of(tokenizer, origin, folder)
+        except InputError:
+            if family.evidence == "publisher":
+                raise
+            template = Template.read(family.template_path)  # the model's prompt is made by code
+        return Model(family, tokenizer, template, kind, origin, folder)
 
     def _find(self, family: Family) -> Found | None:
         if self._mode == "embedded":
@@ -85,9 +106,12 @@ class Sources:
         try:
             if family.repository is None:
                 raise InputError("its family file names no repository")
-            return "hub", *download(family.repository)
+            folder, origin = download(family.repository)
+            if not (folder / "tokenizer.json").exists():
+                raise InputError(f"{origin} has no tokenizer.json")
+            return "hub", folder, origin
         except InputError as error:
-            raise InputError(
+            raise type(error)(
                 f"no real tokenizer for {family.name}: {error}\n"
                 f"Put it in DIR/{family.name} and give --models DIR, or use --tokenizers embedded."
             ) from None

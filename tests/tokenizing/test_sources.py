@@ -1,7 +1,9 @@
 import json
 import re
 import socket
+import time
 from contextlib import suppress
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -12,7 +14,7 @@ from running import ROOT, embedded_model, run
 from thinkcheck.errors import InputError
 from thinkcheck.exchange import Request
 from thinkcheck.suite.case_file import Plain
-from thinkcheck.tokenizing import hub
+from thinkcheck.tokenizing import hub, sources
 from thinkcheck.tokenizing.render import encode_pieces, token_texts
 
 QUICK = ("run", "--check", "prompt", "-k", "thinking-on")
@@ -153,3 +155,27 @@ def test_a_familys_own_folder_beats_the_models_folder(stand_in, tmp_path):
         checks=["prompt"],
     )
     assert finished.families["mine"].source.endswith("own")
+
+
+def test_a_hub_tokenizer_that_cannot_be_loaded_falls_back_only_by_default(tmp_path, monkeypatch):
+    (tmp_path / "tokenizer.json").write_text("{")
+    monkeypatch.setattr(hub.ImpatientHub, "find", lambda *_: (tmp_path, "some/model@1"))
+    monkeypatch.setattr(sources, "download", lambda _: (tmp_path, "some/model@1"))
+    keys = {"families": ["qwen3"], "checks": ["template"], "keyword": "g-off"}
+    assert run(tokenizers="auto", **keys).families["qwen3"].tokenizer == "embedded"
+    with pytest.raises(InputError, match="cannot load the tokenizer"):
+        run(tokenizers="real", **keys)
+
+
+def test_a_refusal_of_one_repository_costs_the_others_no_patience(monkeypatch):
+    import huggingface_hub
+
+    def model_info(repository, **_):
+        if repository == "gated/model":
+            time.sleep(0.03)
+            raise huggingface_hub.errors.HfHubHTTPError("403", response=Mock(headers={}))
+
+    monkeypatch.setattr(huggingface_hub, "model_info", model_info)
+    patient = hub.ImpatientHub()
+    assert not patient._serves("gated/model")
+    assert patient._patience == hub.PATIENCE_SECONDS and patient._serves("open/model")

@@ -56,9 +56,11 @@ def command(
             for name, one in chosen.items()
         )
     if kind is Kind.cases:
-        from ...suite.cases import BUNDLED, load_cases
+        from ...suite.bundled import load_bundled_cases
+        from ...suite.cases import load_cases
 
-        found = [c for c in load_cases(cases or [BUNDLED], known) if c.family.name in chosen]
+        loaded = load_cases(cases, known) if cases else load_bundled_cases(known, chosen)
+        found = [case for case in loaded if case.family.name in chosen]
         if family or cases or families:
             return _print(sorted(_spelled(found, chosen)))
         return _print(sorted((case.full_name, case.entry.level) for case in found))

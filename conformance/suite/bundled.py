@@ -1,0 +1,19 @@
+"""The bundled cases of some families, without the cost of the others'."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+from .cases import BUNDLED, SHARED, AnyCase, load_cases
+from .family import Family
+from .yaml_file import yaml_files
+
+
+def load_bundled_cases(families: Mapping[str, Family], chosen: Collection[str]) -> list[AnyCase]:
+    """A file that is named after a family holds cases for that family alone."""
+    others = {BUNDLED / f"{name}.yaml" for name in families if name not in chosen}
+    files = [path for path in yaml_files([BUNDLED]) if path not in others and path.parent != SHARED]
+    named = [case for case in load_cases(files, families) if case.family.name in chosen]
+    taken = {(case.family.name, case.entry.id) for case in named}
+    shared = load_cases([SHARED], {name: families[name] for name in families if name in chosen})
+    return named + [case for case in shared if (case.family.name, case.entry.id) not in taken]
