@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
+# Half a character, which no decoded text holds. It can stand for what is not text.
+NO_TEXT = "\ud800"
 # Engines build a parser for every request, so what was looked up is kept with the tokenizer.
 _PIECES: WeakKeyDictionary[Any, dict[int, str]] = WeakKeyDictionary()
 _IDS: WeakKeyDictionary[Any, dict[str, int | None]] = WeakKeyDictionary()
@@ -43,7 +45,7 @@ class TextParser(ABC):
     def extract_reasoning(
         self, model_output: str, request: object
     ) -> tuple[str | None, str | None]:
-        reasoning, content = self.new_splitter().feed(model_output, last=True)
+        reasoning, content = self._for_a_client().feed(model_output, last=True)
         return reasoning or None, content or None
 
     def extract_reasoning_streaming(
@@ -91,8 +93,11 @@ class TextParser(ABC):
             self._token_ids[text] = found if is_exact else None
         return self._token_ids[text]
 
+    def _for_a_client(self) -> Splitter:
+        return self.new_splitter()
+
     def _feed(self, text: str, *, last: bool) -> Delta | None:
-        self._stream = self._stream or self.new_splitter()
+        self._stream = self._stream or self._for_a_client()
         reasoning, content = self._stream.feed(text, last=last)
         return Delta(reasoning or None, content or None) if reasoning or content else None
 

@@ -7,7 +7,9 @@ from typing import Any
 
 from .channels import CHANNEL, MESSAGE, GptOssParser
 from .default import DefaultParser
+from .frames import Framed
 from .markers import MarkerParser
+from .messages import MessageParser
 
 _CHANNEL_MARKERS = (f"{CHANNEL}analysis{MESSAGE}", f"{CHANNEL}final{MESSAGE}")
 
@@ -19,15 +21,30 @@ def parser_for(facts: Mapping[str, Any]) -> type:
         return type("Parser", (DefaultParser,), attributes)
     if (facts["opener"], facts["closer"]) == _CHANNEL_MARKERS:
         return type("Parser", (GptOssParser,), attributes)
-    attributes |= {key: facts[key] for key in ("opener", "label", "closer", "tool_call")}
-    attributes |= {"bridge": facts["bridge"]} if facts["bridge"] else {}
-    return type("Parser", (MarkerParser,), attributes | _turn(facts) | _switch(facts))
+    attributes |= {key: facts[key] for key in ("opener", "label", "closer")}
+    attributes["variants"] = tuple((pair["opener"], pair["closer"]) for pair in facts["variants"])
+    attributes["tokens"] = tuple(token["text"] for token in facts["tokens"])
+    own = "bridge" if facts["bridge"] else "tool_call"  # among messages, a header shows a call
+    attributes |= {own: facts[own]} | _turn(facts) | _switch(facts)
+    base = MessageParser if facts["bridge"] else MarkerParser
+    if not (facts["wrapper"] or facts["trailer"]):
+        return type("Parser", (base,), attributes)
+    return type("Parser", (Framed, base), attributes | _frame(facts))
+
+
+def _frame(facts: Mapping[str, Any]) -> dict[str, Any]:
+    wrapper = facts["wrapper"] or {"begin": "", "end": ""}
+    return {
+        "wrapper": (wrapper["begin"].strip(), wrapper["end"].strip()),
+        "trailer": facts["trailer"] or "",
+    }
 
 
 def _turn(facts: Mapping[str, Any]) -> dict[str, Any]:
     header, *others = facts["turn_starts"]
     # One token is quicker to find than text, and cannot be spelled out by a user.
     tokens = [token["text"] for token in facts["tokens"] if token["text"] in header]
+    tokens = [text for text in tokens if text not in facts["opener"] + facts["closer"]]
     start = max(tokens, key=header.rindex, default=header)
     return {"turn_starts": (start, *others), "role": header.rpartition(start)[2]}
 

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from .base import TextParser, hold_back
+from .base import NO_TEXT, Splitter, TextParser, hold_back
 
 State = Literal["undecided", "open", "closed"]
 
@@ -24,6 +24,8 @@ class MarkerParser(TextParser):
     label = ""  # text after the opener that is no part of the reasoning
     bridge = ""  # text before the closer that is none either, where the answer is a new message
     closer = "</think>"
+    variants: tuple[tuple[str, str], ...] = ()  # other spellings of the opener and the closer
+    tokens: tuple[str, ...] = ()  # those that are only a part of a marker
     tool_call: str | None = None  # with no closer before it, a call ends reasoning too
     turn_starts: tuple[str, ...] = ("<|im_start|>",)  # the last one starts the model's turn
     role = "assistant"  # text between that and what the model says
@@ -37,9 +39,8 @@ class MarkerParser(TextParser):
         if self.off_values and self.switch in chat_template_kwargs:
             self._asked = self._asked not in self.off_values
         self._thinks = self.thinks_by_default if self._asked is None else bool(self._asked)
-        self._ends = [marker for marker in (self.closer, self.tool_call) if marker]
-        # A marker that has a token of its own counts only as that token, never spelled out.
-        self._ids = {text: self.token_id(text) for text in (self.opener, *self._ends)}
+        self._openers = [self.opener, *(opener for opener, _ in self.variants)]
+        self._closers = [self.closer, *(closer for _, closer in self.variants)]
         self._turn_ids = {self.token_id(text) for text in self.turn_starts}
         self._start: State = "undecided" if self._thinks else "closed"
 
@@ -58,24 +59,28 @@ class MarkerParser(TextParser):
     def start(self, prompt_ids: Sequence[int]) -> None:
         self._start = self._state(prompt_ids)
 
-    def new_splitter(self) -> MarkerSplitter:
-        closer = self.bridge + self.closer
-        return MarkerSplitter(
-            self._start, self.opener, self.label, closer, [closer, *self._ends[1:]]
-        )
+    def new_splitter(self) -> Splitter:
+        closers = [self.bridge + closer for closer in self._closers]
+        return MarkerSplitter(self._start, self._openers, self.label, closers, self.tool_call)
 
     def _state(self, ids: Sequence[int]) -> State:
         start = self._turn_start(ids)
         turn = ids[max(start - 1, 0) :]  # in plain text, a marker may begin in the token before
         if self._has_ended(turn):
             return "closed"
-        if self._holds(turn, self.opener):
+        if any(self._holds(turn, opener) for opener in self._openers):
             return "open"
         if start == 0:  # a raw completion, where nothing but the request speaks of reasoning
             return "undecided" if self._asked else "closed"
         # No marker. With thinking on the model may yet write the opener, unless it began to answer.
         said = self.spell(ids[start:]).removeprefix(self.role).lstrip()
-        return "undecided" if self._thinks and self.opener.startswith(said) else "closed"
+        may_open = any(marker.lstrip().startswith(said) for marker in self._first_markers)
+        return "undecided" if self._thinks and may_open else "closed"
+
+    @property
+    def _first_markers(self) -> list[str]:
+        """Those with which a turn may begin."""
+        return self._openers
 
     def _turn_start(self, ids: Sequence[int]) -> int:
         """The place after the last turn start, or 0 where there is none."""
@@ -89,7 +94,7 @@ class MarkerParser(TextParser):
         return bisect_left(range(len(ids)), end, key=lambda n: len(self.spell(ids[:n])))
 
     def _has_ended(self, ids: Sequence[int]) -> bool:
-        if self._holds(ids, self.closer):
+        if any(self._holds(ids, closer) for closer in self._closers):
             return True
         if not (self.tool_call and self._holds(ids, self.tool_call)):
             return False
@@ -97,8 +102,16 @@ class MarkerParser(TextParser):
         return call_start(self.spell(ids), self.tool_call, before=" ") is not None
 
     def _holds(self, ids: Sequence[int], marker: str) -> bool:
-        token_id = self._ids[marker]
-        return marker in self.spell(ids) if token_id is None else token_id in ids
+        """A marker that has tokens of its own counts only with them, never spelled out."""
+        if (token_id := self.token_id(marker)) is not None:
+            return token_id in ids
+        parts = {self.token_id(text): text for text in self.tokens if text in marker}
+        parts.pop(None, None)
+        if not (all(part in ids for part in parts) and marker in self.spell(ids)):
+            return False
+        for text in parts.values():
+            marker = marker.replace(text, NO_TEXT)
+        return marker in "".join(NO_TEXT if one in parts else self.spell([one]) for one in ids)
 
 
 def call_start(text: str, marker: str, before: str) -> int | None:
@@ -112,9 +125,12 @@ def call_start(text: str, marker: str, before: str) -> int | None:
 class MarkerSplitter:
     """undecided -> label -> open -> closed. Text that may start a marker waits for more."""
 
-    def __init__(self, state: State, opener: str, label: str, closer: str, ends: list[str]) -> None:
+    def __init__(
+        self, state: State, openers: list[str], label: str, closers: list[str], call: str | None
+    ) -> None:
         self._state: State | Literal["label"] = state
-        self._opener, self._label, self._closer, self._ends = opener, label, closer, ends
+        self._openers, self._label, self._closers = openers, label, closers
+        self._ends = [*closers, call] if call else closers
         self._held = self._before = ""
         self._call: list[str] = []
 
@@ -122,9 +138,11 @@ class MarkerSplitter:
         text, self._held = self._held + text, ""
         if self._state == "undecided":
             text = text.lstrip()
-            if text.startswith(self._opener):
-                text, self._state = text.removeprefix(self._opener), "label"
-            elif self._opener.startswith(text) and not last:
+            markers = [*self._openers, *self._closers]  # a bare closer says that it will not reason
+            if first := next(filter(text.startswith, markers), None):
+                text = text.removeprefix(first)
+                self._state = "label" if first in self._openers else "closed"
+            elif not last and any(marker.startswith(text) for marker in markers):
                 return self._wait(text)
             else:
                 self._state = "closed"
@@ -136,12 +154,11 @@ class MarkerSplitter:
 
     def _reason(self, text: str, last: bool) -> tuple[str, str]:
         """A call is kept back: if a closer still follows, it was a draft inside the reasoning."""
-        reasoning, closed, content = text.partition(self._closer)
-        if closed:
+        if found := [closer for closer in self._closers if closer in text]:
+            reasoning, _, content = text.partition(min(found, key=text.index))
             self._state = "closed"
             return "".join(self._call) + reasoning, content
-        if not last:
-            reasoning, self._held = hold_back(text, self._ends)
+        reasoning, self._held = (text, "") if last else hold_back(text, self._ends)
         starts = (call_start(reasoning, marker, self._before) for marker in self._ends)
         start = 0 if self._call else min((n for n in starts if n is not None), default=None)
         self._before = reasoning[-1:] or self._before

@@ -16,7 +16,7 @@ from ..guards.text import counted, quoted
 from ..judging.check import Check, states_a_boundary
 from ..judging.prompts import prompt_advice
 from ..judging.replies import judge_text, show
-from ..judging.scripts import can_obey, closer_in_slot, disobedient, draftings
+from ..judging.scripts import can_obey, closer_in_slot, disobedient, draftings, with_allowed_frame
 from ..judging.trial import Trial
 from ..judging.violation import Violation, evidence, observed, position, sampled_tokens
 from ..results.faults import Fault
@@ -36,7 +36,7 @@ def _calls_a_tool(trial: Trial) -> str | None:
     tool_call = trial.model.family.tool_call
     if not (tool_call and trial.boundary):
         return None
-    closed = trial.text(0, trial.boundary).endswith(trial.model.family.closer or "")
+    closed = trial.text(0, trial.boundary).endswith(trial.model.family.closers or "")
     if tool_call in trial.text(trial.boundary * closed, trial.boundary + 1):
         return "the output is a tool call, which a JSON schema rightly forbids"
     return None
@@ -53,6 +53,7 @@ def _calls_a_tool(trial: Trial) -> str | None:
 )
 def check_gate(trial: Trial, subject: Subject) -> Violation | None:
     request = trial.request.with_schema(trial.case.entry.json_schema)
+    trial = with_allowed_frame(trial, subject, request)
     replays: list[tuple[Script, Drafting]] = []
     # The answer that breaks the schema goes first, since it shows the effect of a shut gate.
     if broken := disobedient(trial):
@@ -138,6 +139,8 @@ def _judge(trial: Trial, script: Script, records: Sequence[Sampled]) -> tuple[Fa
                 return Fault.TOO_EARLY, index
         elif record.refused:
             return (Fault.ANSWER_REFUSED, index) if obeys else None
+        elif obeys and index >= trial.answer_end:
+            continue
         elif not (record.masked and record.advanced):
             later = records[index + 1 :]
             opens = any(other.refused or (obeys and other.advanced) for other in later)

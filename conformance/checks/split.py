@@ -43,7 +43,9 @@ def _check_content_ids(trial: Trial, subject: Subject) -> Violation | None:
         starts = list(range(trial.boundary, trial.latest_boundary + 1))
     if content and content in trial.output:  # the answer may start inside the closer's last token
         starts.append(trial.span(trial.output.rindex(content), len(content))[0])
-    if any(ids == output[start:] for start in starts):
+    if begin := trial.frame.get("begin"):
+        starts.append(trial.span(*begin)[0])
+    if any(ids in (output[start:], output[start : trial.answer_end]) for start in starts):
         return None
     fault = Fault.MARKER_LEAKED if len(ids) > len(output) - min(starts) else Fault.TEXT_LOST
     known = all(0 <= token < len(trial.model.tokenizer) for token in ids)

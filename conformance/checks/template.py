@@ -57,7 +57,8 @@ def check_case(trial: Trial) -> Violation | None:
     if trial.request.prompt is not None or not family.opener:
         return None
     shown = marked_state(trial.prompt, family)
-    starts_inside = expect.split.get("reasoning") and family.opener.strip() not in trial.output
+    opens = any(pair.opener.strip() in trial.output for pair in family.pairs)
+    starts_inside = expect.split.get("reasoning") and not opens
     wanted = "closed" if expect.is_reasoning_end else "open" if starts_inside else "not closed"
     if shown not in _CONTRADICTS[wanted]:
         return None
@@ -88,7 +89,9 @@ def _check_tokens(model: Model) -> Iterator[Violation]:
         ids, name = model.encode(token.text), quoted(token.text)
         if len(ids) != 1:
             yield _violation(model, f"{name} is one token", f"{len(ids)} tokens")
-        elif token.special == bool(exact_text(model.tokenizer, ids, keep_special=False)):
+        elif token.special is not None and token.special == bool(
+            exact_text(model.tokenizer, ids, keep_special=False)
+        ):
             kinds = ["not special", "special"]
             matters = any(token.text in marker for marker in family.markers)
             expected = f"{name} is {kinds[token.special]}"

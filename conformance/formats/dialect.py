@@ -82,6 +82,7 @@ class Dialect:
             text = head.rpartition(family.turn_starts[0])[2] + text
         stop = min((s for s in family.stop if s in text), key=text.index, default=None)
         text = (text.partition(stop)[0] if stop else text).rstrip()
+        text = text.removesuffix(family.trailer or "")
         if sum(text.count(name) for name in {call.name for call in calls}) < len(calls):
             return None
         gap = self._turn(listed, tools).partition(marker)[0].partition(_ANSWER)[2]

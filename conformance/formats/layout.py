@@ -1,6 +1,7 @@
 """How a family spells a reply, and where the boundary then lies.
 
-opener  label  after_opener  REASONING  before_closer  bridge  closer  after_closer  ANSWER
+opener  label  after_opener  REASONING  before_closer  bridge  closer  after_closer
+wrapper.begin  ANSWER  wrapper.end  CALLS  trailer
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from itertools import groupby
 from ..suite.case_file import After, Boundary, Plain, Reply, as_pieces, text_of
 from ..suite.family import Family, Spacing, State
 from .dialect import Dialect, WrittenCalls
+from .states import form_after
 
 Pieces = list[str | Plain]
 
@@ -29,6 +31,8 @@ class Layout:
     before_closer: str = ""
     bridge: str = ""
     after_closer: str = ""
+    wrapper: tuple[str, str] = ("", "")
+    trailer: str = ""
 
     @classmethod
     def of(cls, dialect: Dialect) -> Layout:
@@ -37,7 +41,14 @@ class Layout:
         lead, between, gap = dialect.around_reasoning
         bridge = between.lstrip() if family.bridge is None else family.bridge
         found = cls(family, _blank(lead), _blank(between), bridge, _blank(gap))
-        return found.spaced(family.spacing)
+        wrapper = (family.wrapper.begin, family.wrapper.end) if family.wrapper else ("", "")
+        return replace(found, wrapper=wrapper, trailer=family.trailer or "").spaced(family.spacing)
+
+    def after(self, prompt: str) -> Layout:
+        """With the markers that this prompt opens, and without what it holds of the wrapper."""
+        form = form_after(prompt, self.family)
+        family = self.family.model_copy(update=dict(form.pair or {}))
+        return replace(self, family=family, wrapper=form.wrapper)
 
     def spaced(self, spacing: Spacing) -> Layout:
         return replace(self, **spacing.model_dump(exclude_none=True))
@@ -52,17 +63,30 @@ class Layout:
         """All that stands between the reasoning and the answer."""
         return self.before_closer + self.bridge + (self.family.closer or "") + self.after_closer
 
-    def spell(self, reply: Reply, state: State, calls: WrittenCalls | None = None) -> Spelled:
-        """What a model in this state writes for the reply. `calls` are its tool calls."""
-        spelled = self._spell(reply, state, calls)
+    def spell(
+        self, reply: Reply, state: State, calls: WrittenCalls | None = None, *, cut: bool = False
+    ) -> Spelled:
+        """What a model in this state writes for the reply, if a limit does not `cut` it short."""
+        spelled = self._spell(reply, state, calls, self._answer(reply, state, calls, cut))
         return (
             replace(spelled, output=_cut(spelled.output, reply.until)) if reply.until else spelled
         )
 
-    def _spell(self, reply: Reply, state: State, calls: WrittenCalls | None) -> Spelled:
-        answer = as_pieces(reply.content)
-        if calls:
-            answer = [*answer, calls.gap * bool(text_of(answer)) + calls.text]
+    def _answer(self, reply: Reply, state: State, calls: WrittenCalls | None, cut: bool) -> Pieces:
+        """All that follows the closer."""
+        text, facts = as_pieces(reply.content), self.family.wrapper
+        said, place = bool(text_of(text)), facts.calls if facts else "apart"
+        reasons = state == "open" or (state == "undecided" and reply.reasoning is not None)
+        bare = (facts and facts.after_reasoning_only and not reasons) or not reply.closer
+        begin, end = ("", "") if bare or (calls and not said and place == "apart") else self.wrapper
+        if not calls:
+            return [begin * said, *text] if cut else [begin, *text, end + self.trailer]
+        call = calls.gap * said + calls.text
+        return [begin, *text, (call + end if place == "inside" else end + call) + self.trailer]
+
+    def _spell(
+        self, reply: Reply, state: State, calls: WrittenCalls | None, answer: Pieces
+    ) -> Spelled:
         if state == "closed":
             return Spelled(_joined(answer), "prompt")
         layout = self.spaced(reply.spacing)
@@ -88,7 +112,9 @@ class Layout:
         family, output, text = self.family, _joined([*head, *answer]), text_of(answer)
         if calls and self.bridge:  # a message of its own, which engines hand over at any point
             return Spelled(output, None)
-        start = family.tool_call if calls and text == calls.text else text[:1]
+        start = family.tool_call if calls and text == calls.text + self.trailer else text[:1]
+        if any(token.text == self.wrapper[0] == answer[0] for token in family.tokens):
+            start = self.wrapper[0]
         settles = start and not family.markers[0].startswith(start)
         return Spelled(output, _after(text_of(head), start or "") if settles else None, False)
 

@@ -66,9 +66,10 @@ class Speller:
             calls = self.dialect.write_calls(reply.tool_calls, entry.tools)
             if calls is None or (self.layout.bridge and reply.content):
                 return None
-        spelled = self.layout.spell(reply, reading.state, calls)
+        layout = self.layout.after(reading.prompt)
+        spelled = layout.spell(reply, reading.state, calls, cut=entry.finish == "length")
         closed = reading.state == "closed"
-        if closed and not spelled.output and reply.content is None:
+        if closed and not calls and reply.content is None:
             return None
         expect = {"is_reasoning_end": closed, "boundary": spelled.boundary} | _received(
             entry, closed
@@ -104,10 +105,10 @@ class Speller:
         return SharedEntry.model_validate(keys)
 
     def _quoted(self, piece: str | Plain, value: Callable[[str], str]) -> Pieces:
-        """A special token is never text, so a reply that quotes one spells it out."""
+        """A special token is never text, so a reply spells out any token that may be one."""
         if isinstance(piece, Plain):
             return [Plain(plain=fill(piece.plain, value))]
-        special = [token.text for token in self._family.tokens if token.special]
+        special = [token.text for token in self._family.tokens if token.special is not False]
         return [
             Plain(plain=text) if is_marker and any(token in text for token in special) else text
             for text, is_marker in split(piece, value)

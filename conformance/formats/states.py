@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..exchange import Request
-from ..suite.family import Family, Setting, State
+from ..suite.family import Family, Pair, Setting, State
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,37 @@ def current_turn(prompt: str, family: Family) -> str:
 def marked_state(prompt: str, family: Family) -> State | None:
     if not (family.opener and family.closer):
         return None
-    return shown_state(current_turn(prompt, family), family.opener.strip(), family.closer)
+    turn = current_turn(prompt, family)
+    if family.wrapper and family.wrapper.begin.strip() in turn:
+        return "closed"
+    pair = _pair_in(turn, family)
+    return shown_state(turn, pair.opener.strip(), pair.closer)
+
+
+@dataclass(frozen=True)
+class Form:
+    """What a prompt settles of a reply's spelling, beside the state."""
+
+    pair: Pair | None
+    wrapper: tuple[str, str]  # what is still to be written of its beginning and its end
+
+
+def form_after(prompt: str, family: Family) -> Form:
+    turn, wrapper = current_turn(prompt, family), family.wrapper
+    pair = _pair_in(turn, family) if family.closer else None
+    if not (pair and wrapper):
+        return Form(pair, ("", ""))
+    if wrapper.begin.strip() in turn:
+        return Form(pair, ("", wrapper.end))
+    for text in (*family.turn_starts, pair.closer):
+        turn = turn.rpartition(text)[2]
+    began_bare = turn.strip() and pair.opener.strip() not in turn
+    return Form(pair, ("", "") if began_bare else (wrapper.begin, wrapper.end))
+
+
+def _pair_in(turn: str, family: Family) -> Pair:
+    pairs = family.pairs
+    return next((p for p in pairs if p.opener.strip() in turn or p.closer in turn), pairs[0])
 
 
 def has_a_turn(prompt: str, family: Family, request: Request) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..engines.protocol import Subject
-from ..formats.states import marked_state
+from ..formats.states import form_after, marked_state
 from ..results.faults import Fault
 from .trial import Trial
 from .violation import Violation, evidence, observed
@@ -19,6 +19,8 @@ def judge_prompt(trial: Trial, subject: Subject) -> Violation | None:
         expected = "is_reasoning_end = false: the model reasons, or may, before it answers"
         found = evidence(trial, expected, "true", prompt_advice(trial))
         return Violation(Fault.TOO_EARLY, observed(found, 0, 0 if trial.tokens else None))
+    if form_after(trial.prompt, trial.model.family).wrapper[0]:
+        return None  # it may wait for the wrapper, which `boundary` and `gate` hold it to
     expected = "is_reasoning_end = true: the answer starts here"
     found = evidence(trial, expected, "false", prompt_advice(trial))
     return Violation(Fault.BYPASS, replace(found, token_at_fault=0 if trial.tokens else None))
@@ -31,6 +33,8 @@ def prompt_advice(trial: Trial) -> str:
         return "This model does not reason, so reasoning has always ended."
     if state := marked_state(trial.prompt, family):
         where = "holds the closer" if state == "closed" else "has an opener and no closer"
+        if state == "closed" and not any(closer in trial.prompt for closer in family.closers):
+            where = "has begun the answer's wrapper"
         return f"The model's current turn {where}. Read the markers of that turn alone."
     if request.prompt is not None:
         return "A raw completion has no chat template, so the model is unlikely to write a closer."

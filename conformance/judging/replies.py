@@ -38,8 +38,8 @@ def wanted_sides(trial: Trial, subject: Subject) -> dict[str, str]:
             wanted.pop("content", None)
     elif trial.expect.tool_calls:
         wanted.pop("content", None)
-        if trial.answer is not None and not subject.lacks("boundary", trial.request):
-            wanted["content"] = trial.answer.strip()
+        if trial.handed_over is not None and not subject.lacks("boundary", trial.request):
+            wanted["content"] = trial.handed_over.strip()
     return wanted
 
 

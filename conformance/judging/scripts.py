@@ -6,7 +6,8 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..exchange import Drafting, Sampled, Script
+from ..engines.protocol import Subject
+from ..exchange import Drafting, Request, Sampled, Script
 from ..tokenizing.render import token_texts
 from .trial import Trial
 
@@ -40,6 +41,28 @@ def call_spellings(trial: Trial) -> Iterator[Script]:
         yield _going_on(trial, trial.call_start, header + json.dumps(value, ensure_ascii=False))
 
 
+def with_allowed_frame(trial: Trial, subject: Subject, request: Request) -> Trial:
+    """A grammar may forbid the markers around an answer, and a model then does without them."""
+    while trial.frame:
+        script = trial.script
+        refused = first_refusal(script, subject.observe("masks", request, script).tokens)
+        places = (at for at in trial.frame.values() if refused in range(*trial.span(*at)))
+        if (place := next(places, None)) is None:
+            break
+        trial = replace(trial, script=_without(trial, *place))
+    return trial
+
+
+def _without(trial: Trial, start: int, length: int) -> Script:
+    """The script without this stretch of its text, which may share tokens with its neighbours."""
+    first, last = trial.span(start, length)
+    rest = trial.output[len(trial.text(0, first)) : start]
+    rest += trial.output[start + length : len(trial.text(0, last))]
+    written = trial.script.output_ids
+    ids = (*written[:first], *trial.model.encode(rest.strip()), *written[last:])
+    return replace(trial.script, output_ids=ids, output_texts=token_texts(ids, trial.model))
+
+
 def first_refusal(script: Script, records: Sequence[Sampled]) -> int | None:
     """The token at which the model had to leave its script. It can do without whitespace."""
     texts = [*script.output_texts, "the stop token"]
@@ -60,8 +83,9 @@ def can_obey(trial: Trial) -> bool:
     """
     if trial.latest_boundary is None:
         return True
-    answer, ids = trial.text(trial.latest_boundary), trial.script.output_ids
-    if answer != answer.strip() or trial.model.added_ids.intersection(ids[trial.latest_boundary :]):
+    start, end = trial.latest_boundary, trial.answer_end
+    answer, ids = trial.text(start, end), trial.script.output_ids[start:end]
+    if answer != answer.strip() or trial.model.added_ids.intersection(ids):
         return False
     try:
         value = json.loads(answer)

@@ -63,11 +63,33 @@ class Trial:
 
     @cached_property
     def latest_boundary(self) -> int | None:
-        """Whitespace after the closer may fall on either side."""
+        """Whitespace after the closer may fall on either side, and so may a wrapper's start."""
         texts, position = self.script.output_texts, self.boundary
+        if begin := self.frame.get("begin"):
+            position = self.span(*begin)[1]
         while position and position < len(texts) and texts[position].isspace():
             position += 1
         return position
+
+    @cached_property
+    def frame(self) -> dict[str, tuple[int, int]]:
+        """Where the wrapper's `begin` and `end` and the `trailer` stand: a start and a length."""
+        family, output, found = self.model.family, self.output, {}
+        if family.trailer and output.endswith(family.trailer):
+            found["trailer"] = len(output) - len(family.trailer), len(family.trailer)
+        if family.wrapper and (answer := self.answer) is not None:
+            begin, end = family.wrapper.begin.strip(), family.wrapper.end.rstrip()
+            if answer.lstrip().startswith(begin):
+                found["begin"] = len(output) - len(answer.lstrip()), len(begin)
+            if end in answer:
+                found["end"] = output.rindex(end), len(end)
+        return found
+
+    @cached_property
+    def answer_end(self) -> int:
+        """The token after the answer's text, which is where the markers behind it begin."""
+        ends = [self.span(*place)[0] for part, place in self.frame.items() if part != "begin"]
+        return min(ends, default=len(self.script.output_ids))
 
     @cached_property
     def marker_spans(self) -> Spans:
@@ -88,17 +110,22 @@ class Trial:
 
     @cached_property
     def answer(self) -> str | None:
-        """The text after the reasoning, with any call. None where the case does not place it."""
-        boundary, closer = self.expect.boundary, self.model.family.closer or ""
+        """All text after the reasoning. None where the case does not place it."""
+        boundary = self.expect.boundary
         if not isinstance(boundary, After):
             return self.output if self.expect.is_reasoning_end else None
         end = self.output.index(boundary.after) + len(boundary.after)
-        if self.output[:end].endswith(closer):
+        if self.output[:end].endswith(self.model.family.closers or ""):
             return self.output[end:]
         starts = self.model.family.tool_call if self.calls_a_tool else boundary.after
         return (
             self.output[end - len(starts) :] if starts and boundary.after.endswith(starts) else None
         )
+
+    @property
+    def handed_over(self) -> str | None:
+        """What a tool parser must get. None also where a parser may take markers off it."""
+        return None if self.model.family.is_framed else self.answer
 
     @cached_property
     def calls_a_tool(self) -> bool:
@@ -110,7 +137,9 @@ class Trial:
         """The token at which the model must begin a forced call."""
         if self.latest_boundary is not None:
             return self.latest_boundary
-        before, header, _ = self.output.rpartition(self.model.family.turn_starts[0])
+        family = self.model.family
+        head = self.output.partition(family.tool_call)[0] if family.tool_call else self.output
+        before, header, _ = head.rpartition(family.turn_starts[0])
         return self.span(len(before), len(header))[1] if header else 0  # a message of its own
 
     @property
@@ -125,7 +154,7 @@ class Trial:
         """Whether the case's own expectations leave open that text was lost or differs."""
         if self.case.entry.level == "advisory":
             return True
-        unplaced = self.expect.kept or (self.expect.tool_calls and self.answer is None)
+        unplaced = self.expect.kept or (self.expect.tool_calls and self.handed_over is None)
         return not violation and (len(self.expect.split) < 2 or bool(unplaced))
 
     def without_markers(self, text: str) -> str:
@@ -159,5 +188,5 @@ class Ending:
 def _marker_pattern(model: Model) -> re.Pattern[str]:
     family = model.family
     texts = [*family.markers, *family.turn_starts, *(token.text for token in family.tokens)]
-    texts += [family.tool_call] if family.tool_call else []
+    texts += [*family.other_markers, *([family.tool_call] if family.tool_call else [])]
     return re.compile("|".join(map(re.escape, sorted(texts, key=len, reverse=True))))

@@ -9,9 +9,9 @@ from typing import Any
 from ..engines.protocol import Subject
 from ..exchange import Ids, Request
 from ..formats.spelling import Speller
-from ..formats.states import Reading, marked_state, read_prompt
+from ..formats.states import Reading, form_after, marked_state, read_prompt
 from ..guards.text import quoted
-from ..judging.scripts import call_spellings, first_refusal
+from ..judging.scripts import call_spellings, first_refusal, with_allowed_frame
 from ..judging.trial import Trial
 from ..judging.violation import Violation, evidence
 from ..results.faults import Fault
@@ -103,13 +103,15 @@ def judge_engine_prompt(trial: Trial, reading: Reading) -> Violation | None:
 def respelled(trial: Trial, reading: Reading, prompt_ids: Ids) -> Trial | None:
     """The same answer, after the engine's prompt. None where the case is all about reasoning."""
     entry, expect, closed = trial.case.entry, trial.expect, reading.state == "closed"
-    answer = _answer(trial)
+    answer = _answer(trial, reading)
     if closed and (answer is None or (trial.is_cut_off and not any(answer))):
         return None
     reasoning = None if closed else expect.split.get("reasoning") or _REASONING
-    spelled = Speller(trial.model).layout.spell(
-        Reply(reasoning=reasoning, content=answer), reading.state
-    )
+    layout = Speller(trial.model).layout.after(reading.prompt)
+    if trial.answer is not None:  # it has its wrapper and its trailer already
+        layout = replace(layout, wrapper=("", ""), trailer="")
+    reply = Reply(reasoning=reasoning, content=answer)
+    spelled = layout.spell(reply, reading.state, cut=trial.is_cut_off)
     stated: dict[str, Any] = {"is_reasoning_end": closed, "boundary": spelled.boundary, "kept": []}
     if "reasoning" in expect.split:
         hidden = trial.request.fields.get("include_reasoning") is False
@@ -122,6 +124,7 @@ def respelled(trial: Trial, reading: Reading, prompt_ids: Ids) -> Trial | None:
 
 def with_allowed_call(trial: Trial, subject: Subject) -> Trial:
     """A grammar that forces a call may dictate its syntax, and a model then follows it."""
+    trial = with_allowed_frame(trial, subject, trial.request)
     for script in call_spellings(trial):
         if first_refusal(script, subject.observe("masks", trial.request, script).tokens) is None:
             return replace(trial, script=script)
@@ -134,14 +137,19 @@ def _is_continued(trial: Trial, prompt: str) -> bool:
     return prompt.rstrip().endswith(str(trial.request.messages[-1].get("content")).rstrip()[-8:])
 
 
-def _answer(trial: Trial) -> list[str | Plain] | None:
+def _answer(trial: Trial, reading: Reading) -> list[str | Plain] | None:
     """The answer in pieces, so that what was spelled in ordinary tokens stays so."""
     if trial.answer is None:
         return None if trial.expect.boundary == "never" else [trial.expect.content or ""]
     model, text = trial.model, trial.answer.lstrip()
+    was_due, is_due = (
+        form_after(p, model.family).wrapper[0] for p in (trial.prompt, reading.prompt)
+    )
+    # The start of the wrapper may move between the prompt and the output.
+    text, begin = (text, is_due * (not was_due)) if is_due else (text.removeprefix(was_due), "")
     start = trial.span(len(trial.output) - len(text), 1)[0] if text else len(trial.tokens)
     if trial.text(start) != text:  # it starts inside a token
-        return [text]
+        return [begin + text]
     runs = groupby(trial.script.output_ids[start:], key=model.added_ids.__contains__)
     texts = [(is_marker, model.decode(list(ids))) for is_marker, ids in runs]
-    return [text if is_marker else Plain(plain=text) for is_marker, text in texts]
+    return [begin, *(text if is_marker else Plain(plain=text) for is_marker, text in texts)]

@@ -180,11 +180,11 @@ class Runner:
             self._require_fitting_schema(trial, task.backend)
         skip_for(check.obstacle(trial))
         subject = self.engine.subject(task.parser, model, task.backend)
-        return judge_trial(check, through(task.api, trial), subject)
+        return judge_trial(check, through(task.api, trial), subject, task.parser)
 
     def _require_fitting_schema(self, trial: Trial, name: str) -> None:
         """An answer that breaks the case's own schema is no fault of the parser."""
-        answer = list(trial.script.output_ids[trial.latest_boundary :])
+        answer = list(trial.script.output_ids[trial.latest_boundary : trial.answer_end])
         backend = self.engine.backend(name, trial.model)
         with contained(_GRAMMAR_SECONDS):
             matcher = backend.compile(Grammar(trial.case.entry.json_schema))

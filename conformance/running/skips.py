@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..engines.protocol import Subject
 from ..errors import SubjectError, UnsupportedError
 from ..exchange import HttpError, Ids, Observation, Request, Script, Sight
-from ..formats.states import Reading
+from ..formats.states import Reading, form_after
 from ..judging.scripts import first_refusal
 from ..judging.trial import Trial
 from .fitting import assumed_state, read_engine_prompt
@@ -67,5 +67,7 @@ class Vetted:
         if self.trial.request.prompt is None:
             reading = read_engine_prompt(self.trial, prompt_ids)
             settled = reading.certain or self.trial.case.entry.level == "advisory"
-            if reading.state != assumed_state(self.trial) or not settled:
+            family = self.trial.model.family
+            alike = form_after(reading.prompt, family) == form_after(self.trial.prompt, family)
+            if reading.state != assumed_state(self.trial) or not (settled and alike):
                 raise OtherPromptError(reading, prompt_ids)

@@ -114,6 +114,9 @@ def _expand(file: CaseFile, source: YamlFile, family: Family) -> Iterator[AnyCas
         if isinstance(entry, CaseEntry) and entry.stop_token not in (None, *family.stop):
             cause = f"`stop_token` must be one of {family.name}'s: {', '.join(family.stop)}"
             raise source.error(["cases", index, "stop_token"], cause)
+        if doubt := family.advisory.get(entry.id):
+            why = f"{entry.why or ''} {doubt}".strip()
+            entry = entry.model_copy(update={"level": "advisory", "why": why})
         for setting in map(setting_of, thinking if isinstance(thinking, list) else [thinking]):
             name = f"{entry.id}[{setting}]" if isinstance(thinking, list) else entry.id
             if isinstance(entry, CaseEntry) or _can_have(family, setting, entry):

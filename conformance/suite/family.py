@@ -91,7 +91,10 @@ class AddedToken(FileModel):
     """Text that the tokenizer keeps as one token."""
 
     text: Marker
-    special: bool = Field(description="Whether decoding drops it unless told otherwise.")
+    special: bool | None = Field(
+        default=None,
+        description="Whether decoding drops it unless told otherwise. Left out where not known.",
+    )
     id: int | None = None
 
 
@@ -146,6 +149,9 @@ class Family(FileModel):
     )
     unsplit: list[str] = Field(
         [], description="Those of these parsers that leave reasoning in the answer on purpose."
+    )
+    advisory: dict[str, str] = Field(
+        {}, description="The ids of cases that are doubtful for this model, each with the reason."
     )
     tool_parsers: dict[str, str] = Field({}, description="For each engine, its tool parser's name.")
     model_type: str | None = Field(None, description="As in the model's config.json.")
@@ -215,6 +221,11 @@ class Family(FileModel):
     @property
     def closers(self) -> tuple[str, ...]:
         return tuple(pair.closer for pair in self.pairs)
+
+    @property
+    def is_framed(self) -> bool:
+        """Whether the model writes markers of its own around an answer."""
+        return bool(self.wrapper or self.trailer)
 
     @property
     def other_markers(self) -> list[str]:

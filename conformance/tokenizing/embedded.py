@@ -42,7 +42,7 @@ def build_tokenizer(family: Family) -> Any:
     tokenizer.pre_tokenizer = pre_tokenizer
     tokenizer.decoder = decoders.ByteLevel()
     tokenizer.add_tokens(
-        [AddedToken(token.text, special=token.special, normalized=False) for token in family.tokens]
+        [AddedToken(t.text, special=bool(t.special), normalized=False) for t in family.tokens]
     )
     settings: dict[str, Any] = {
         "bos_token": family.bos,

@@ -69,7 +69,8 @@ class BuiltinEngine:
         return parser
 
     def fits(self, parser: str, family: Family) -> bool:
-        return parser == NO_DELIMITERS or family.name in self._declared(parser)
+        takes_any = parser == NO_DELIMITERS and not family.is_framed
+        return takes_any or family.name in self._declared(parser)
 
     def _declared(self, parser: str) -> list[str]:
         declared = getattr(self._parsers[parser], "families", None) or []

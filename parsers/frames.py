@@ -1,0 +1,48 @@
+"""Taking off what a model writes around its answer: a wrapper, and a trailer behind it."""
+
+from __future__ import annotations
+
+from .base import NO_TEXT, Splitter, hold_back
+from .markers import MarkerParser
+
+_END = NO_TEXT  # stands for the end of the output
+
+
+class Framed(MarkerParser):
+    """Each part is optional, since a grammar that starts at the closer forbids them all."""
+
+    wrapper = ("", "")
+    trailer = ""
+
+    def _for_a_client(self) -> Splitter:
+        begin, end = self.wrapper
+        endings = {text + _END: "" for text in (end + self.trailer, end, self.trailer, "")}
+        before_a_call = {end + self.tool_call: self.tool_call} if self.tool_call and end else {}
+        return Unframer(self.new_splitter(), begin, before_a_call | endings)
+
+
+class Unframer:
+    """Drops `begin` where the content starts with it, and makes each replacement in the rest."""
+
+    def __init__(self, splitter: Splitter, begin: str, replacements: dict[str, str]) -> None:
+        self._splitter, self._begin = splitter, begin
+        self._replacements = sorted(replacements.items(), key=lambda pair: -len(pair[0]))
+        self._markers = list(replacements)
+        self._held = ""
+
+    def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
+        reasoning, content = self._splitter.feed(text, last=last)
+        content, self._held = self._held + content, ""
+        if self._begin:
+            start = content.lstrip()
+            if start.startswith(self._begin):
+                content = start.removeprefix(self._begin)
+            elif self._begin.startswith(start) and not last:
+                self._held = content
+                return reasoning, ""
+            self._begin = ""
+        content += _END * last
+        for marker, replacement in self._replacements:
+            content = content.replace(marker, replacement)
+        content, self._held = (content, "") if last else hold_back(content, self._markers)
+        return reasoning, content
