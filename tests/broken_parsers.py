@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import ClassVar
 
+from samples import SAMPLE
+
 from thinkcheck.engines.builtin.registry import reference_parser
 from thinkcheck.parsers import Gemma4Parser, GptOssParser, NemotronV3Parser, Qwen3Parser
 from thinkcheck.parsers.families import (
@@ -13,7 +15,6 @@ from thinkcheck.parsers.families import (
     NemotronNanoV2Parser,
 )
 from thinkcheck.results.faults import Fault
-from thinkcheck.suite.family import load_families
 
 CAUGHT = {}
 
@@ -408,7 +409,7 @@ class StreamsTuples(Qwen3Parser):
 # Kinds of fault, each built into the reference parser of every family whose format allows it.
 
 KINDS = {}
-REASONING_FAMILIES = [family for family in load_families().values() if family.closer]
+REASONING_FAMILIES = [family for family in SAMPLE.values() if family.closer]
 
 
 @dataclass(frozen=True)

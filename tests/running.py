@@ -4,8 +4,9 @@ import json
 from contextlib import closing
 from pathlib import Path
 
+from samples import FAMILIES
+
 from thinkcheck.running.runner import Runner
-from thinkcheck.suite.family import load_families
 from thinkcheck.suite.options import Options
 from thinkcheck.tokenizing.sources import Sources
 
@@ -23,8 +24,7 @@ def run(*parsers, **options):
 
 
 def embedded_model(name):
-    families = load_families()
-    return Sources(Options(tokenizers="embedded"), families).load(families[name])
+    return Sources(Options(tokenizers="embedded"), FAMILIES).load(FAMILIES[name])
 
 
 def failures(finished):

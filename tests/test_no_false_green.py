@@ -3,10 +3,12 @@
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
+from unittest.mock import patch
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from samples import SAMPLE
 
 from thinkcheck.reports.junit import to_junit
 from thinkcheck.reports.markdown import to_markdown
@@ -32,7 +34,11 @@ KNOWN = [None, "", "fault: too-late, ", "fault: [too-late, crash], "]
 
 @cache
 def planned(selection):
-    with closing(Runner(Options(tokenizers="embedded", **SELECTIONS[selection]))) as runner:
+    options = Options(tokenizers="embedded", **SELECTIONS[selection])
+    # Naming families would narrow the run, and all of them only take longer to plan.
+    with patch(f"{Runner.__module__}.load_families", return_value=SAMPLE):
+        runner = Runner(options)
+    with closing(runner):
         tasks = runner.plan.tasks()
     return runner, [task for task in tasks if task.parser == "qwen3"][:12]
 

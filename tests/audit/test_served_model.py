@@ -1,5 +1,6 @@
 import pytest
 from running import embedded_model
+from samples import SAMPLE
 
 from thinkcheck.audit.served_model import load_model
 from thinkcheck.engines.workers.serve_command import ServeCommand, Serving
@@ -21,7 +22,7 @@ def command(tokenizer, template=None):
     return ServeCommand(str(tokenizer), template, None, Serving(), ())
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", SAMPLE)
 def test_a_fine_tune_is_taken_for_a_family_that_reasons_as_it_does(name, tmp_path):
     found, real = load_model(command(saved(name, tmp_path)), None, FAMILIES).family, FAMILIES[name]
     assert (found.states, found.markers) == (real.states, real.markers)

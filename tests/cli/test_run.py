@@ -8,6 +8,7 @@ import time
 
 import pytest
 from running import PROPOSED, ROOT, SHIPPED, a_case, write_cases
+from samples import FAMILIES
 
 EMBEDDED = ("--tokenizers", "embedded")
 MISBEHAVING = """\
@@ -25,13 +26,15 @@ class Odd(Qwen3Parser):
 """
 
 
-def test_with_no_arguments_every_registered_parser_passes_on_its_families(cli, tmp_path):
-    done = cli("run", "--json", tmp_path / "r.json", env={"HF_HUB_OFFLINE": "1", "COLUMNS": "80"})
+def test_with_none_named_every_registered_parser_passes_on_its_families(cli, tmp_path):
+    env = {"HF_HUB_OFFLINE": "1", "COLUMNS": "80"}
+    # `make report` runs the other cases.
+    done = cli("run", "-k", "/thinking-o", "--json", tmp_path / "r.json", env=env)
     assert done.exit_code == 0
     stored = json.loads((tmp_path / "r.json").read_text())
-    assert len(stored["families"]) == 14
-    assert {row["status"] for row in stored["results"]} == {"pass", "skip"}
-    matrix = done.stdout.partition("SKIP")[0]
+    assert set(stored["families"]) == set(FAMILIES)
+    assert {row["status"] for row in stored["results"]} == {"pass"}
+    matrix = done.stdout.partition("\n\n")[0]
     assert max(map(len, matrix.splitlines())) <= 80 and "\x1b" not in done.output
 
 

@@ -5,16 +5,15 @@ from contextlib import closing
 import pytest
 from guides import blocks
 from running import ROOT, failures, run
+from samples import FAMILIES, SAMPLE
 
 from thinkcheck.errors import InputError
 from thinkcheck.running.runner import Runner
 from thinkcheck.suite.case_file import Plain
 from thinkcheck.suite.cases import BUNDLED, SHARED, load_cases
-from thinkcheck.suite.family import load_families
 from thinkcheck.suite.options import Options
 
-FAMILIES = load_families()
-REASONING = [name for name, family in FAMILIES.items() if family.closer]
+REASONING = [name for name, family in SAMPLE.items() if family.closer]
 CALL = [{"name": "f", "arguments": {"a": "b"}}]
 
 
@@ -30,8 +29,8 @@ def write(folder, **keys):
     return path
 
 
-def spelled(*paths, **options):
-    chosen = Options(case_paths=paths, checks=["template"], tokenizers="embedded", **options)
+def spelled(*paths, families=tuple(SAMPLE), **more):
+    chosen = Options([], families, paths, checks=["template"], tokenizers="embedded", **more)
     with closing(Runner(chosen)) as runner:
         return {task.case.full_name: task.case.entry for task in runner.plan.tasks()}
 
@@ -154,18 +153,21 @@ def test_a_mistake_is_named_with_its_line(tmp_path, keys, cause):
 
 def test_the_shared_case_in_the_reference_runs_on_every_reasoning_family(tmp_path):
     (path := tmp_path / "c.yaml").write_text(blocks("docs/formats.md", "yaml")[1])
-    finished = run(case_paths=[path])
+    finished = run(case_paths=[path], families=REASONING)
     assert failures(finished) == []
     assert {r.family for r in finished.results if r.parser != "default"} == set(REASONING)
 
 
 def test_the_quick_list_names_exactly_the_cases_that_run():
     listed = {c.full_name for c in load_cases([BUNDLED], FAMILIES) if hasattr(c.entry, "messages")}
-    assert listed == set(spelled())
+    assert {name for name in listed if name.partition("/")[0] in SAMPLE} == set(spelled())
 
 
-def test_each_literal_case_that_replaces_a_shared_one_for_a_setting_agrees_with_it():
-    shared, literal = spelled(SHARED), spelled()
+@pytest.mark.parametrize(
+    "chosen", [{}, {"families": sorted(FAMILIES.keys() - SAMPLE), "keyword": "/thinking-o"}]
+)
+def test_each_literal_case_that_replaces_a_shared_one_for_a_setting_agrees_with_it(chosen):
+    shared, literal = spelled(SHARED, **chosen), spelled(**chosen)
     names = [name for name in literal if re.search(r"/(thinking-o|later-turn-|after-tool)", name)]
     for name in set(names) & set(shared):
         stated = literal[name].expect.model_fields_set

@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import SAMPLE
 from scripted import model_of
 
 from thinkcheck.engines.builtin.registry import PARSERS, reference_parser
@@ -12,9 +13,7 @@ from thinkcheck.engines.builtin.subject import BuiltinSubject
 from thinkcheck.judging.chunkings import from_cuts
 from thinkcheck.judging.trial import Trial
 from thinkcheck.suite.cases import first_turn
-from thinkcheck.suite.family import load_families
 
-FAMILIES = load_families()
 WORDS = [
     "Oslo",
     " ",
@@ -37,17 +36,17 @@ WORDS = [
 @cache
 def parsers_of(name):
     """The one that is built from the facts, and the registered one where there is one."""
-    return [reference_parser(FAMILIES[name]), *map(PARSERS.load, {name} & set(PARSERS.entries()))]
+    return [reference_parser(SAMPLE[name]), *map(PARSERS.load, {name} & set(PARSERS.entries()))]
 
 
 def texts(*more):
     return st.lists(st.sampled_from([*WORDS, *more]), max_size=8).map("".join)
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", SAMPLE)
 @given(data=st.data())
 def test_a_reference_parser_agrees_with_the_oracle_streamed_and_whole(name, data):
-    family, draw = FAMILIES[name], data.draw
+    family, draw = SAMPLE[name], data.draw
     # Nemotron Nano 2 reads a quoted closer as its thinking switch.
     by_word = family.switch and family.switch.argument is None
     quoting = texts(*family.markers[: 1 if by_word else 2])

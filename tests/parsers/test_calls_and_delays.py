@@ -5,14 +5,14 @@ from functools import cache
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from samples import SAMPLE
 from scripted import a_trial
 
 from thinkcheck.engines.builtin.registry import reference_parser
 from thinkcheck.engines.builtin.subject import BuiltinSubject
 from thinkcheck.judging.chunkings import from_cuts
-from thinkcheck.suite.family import load_families
 
-FAMILIES = {name: family for name, family in load_families().items() if family.tool_call}
+FAMILIES = {name: family for name, family in SAMPLE.items() if family.tool_call}
 # Families that differ only in their templates give the same outputs to the same parser.
 FORMATS = {(f.opener, f.closer, f.tool_call, f.states.on): name for name, f in FAMILIES.items()}
 PAIRS = [name for name in FORMATS.values() if not FAMILIES[name].bridge]

@@ -7,12 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from running import embedded_model
+from samples import SAMPLE
 
 from thinkcheck.exchange import Request
-from thinkcheck.suite.family import load_families
 
-FAMILIES = load_families()
-WITH_TOOLS = sorted(name for name, family in FAMILIES.items() if family.tool_call)
+WITH_TOOLS = sorted(name for name, family in SAMPLE.items() if family.tool_call)
 model_of = cache(embedded_model)
 
 
@@ -21,7 +20,7 @@ def prompt(family, *messages):
     return model.template.render(model.tokenizer, Request({"messages": list(messages)}))
 
 
-@pytest.mark.parametrize("family", sorted(FAMILIES))
+@pytest.mark.parametrize("family", SAMPLE)
 def test_text_as_a_part_gives_the_same_prompt(family):
     as_part = {"role": "user", "content": [{"type": "text", "text": "Hi"}]}
     assert prompt(family, as_part) == prompt(family, {"role": "user", "content": "Hi"})
