@@ -1,0 +1,49 @@
+# The format written out. These take the place of the shared cases with the same ids.
+format: 1
+family: glm-4.5
+cases:
+  - id: thinking-on
+    why: The prompt holds no marker, and the model writes the opener itself.
+    enable_thinking: [true, absent]
+    messages: [{role: user, content: Name a city.}]
+    output: "<think>Any city will do.</think>\n{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: thinking-off
+    why: The prompt has closed reasoning, and the model will write no closer.
+    enable_thinking: [false, null]
+    messages: [{role: user, content: Name a city.}]
+    output: '{"city": "Oslo"}'
+    expect: {is_reasoning_end: true, boundary: prompt, reasoning: null, content: '{"city": "Oslo"}'}
+
+  - id: line-break-before-opener
+    why: The template writes a line break between the header and the opener, and so does the model.
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    output: "\n<think>Any city will do.</think>\n{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: tool-call-after-closer
+    why: The closer ends reasoning, and the call that follows is no part of it.
+    enable_thinking: true
+    tools:
+      - type: function
+        function: {name: get_weather, description: Look up the weather., parameters: {type: object, properties: {city: {type: string}}}}
+    messages: [{role: user, content: "What is the weather in Oslo?"}]
+    output: "<think>I need the forecast.</think>\n<tool_call>get_weather\n<arg_key>city</arg_key>\n<arg_value>Oslo</arg_value>\n</tool_call>"
+    stop_token: "<|observation|>"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: I need the forecast.
+      content: null
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
+      finish_reason: tool_calls

@@ -1,0 +1,31 @@
+# The format written out. These take the place of the shared cases with the same ids.
+format: 1
+family: glm-5.3
+cases:
+  - id: thinking-on
+    why: The template has no switch, and always opens reasoning.
+    enable_thinking: [true, false, absent, null]
+    messages: [{role: user, content: Name a city.}]
+    output: "Any city will do.</think>{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: tool-call-after-closer
+    why: The closer ends reasoning, and the call that follows is no part of it.
+    enable_thinking: true
+    tools:
+      - type: function
+        function: {name: get_weather, description: Look up the weather., parameters: {type: object, properties: {city: {type: string}}}}
+    messages: [{role: user, content: "What is the weather in Oslo?"}]
+    output: "I need the forecast.</think><tool_call>get_weather<arg_key>city</arg_key><arg_value>Oslo</arg_value></tool_call>"
+    stop_token: "<|observation|>"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: I need the forecast.
+      content: null
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
+      finish_reason: tool_calls

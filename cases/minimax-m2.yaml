@@ -1,0 +1,30 @@
+# The format written out. These take the place of the shared cases with the same ids.
+format: 1
+family: minimax-m2
+cases:
+  - id: thinking-on
+    why: The template has no switch, and always opens reasoning.
+    enable_thinking: [true, false, absent, null]
+    messages: [{role: user, content: Name a city.}]
+    output: "Any city will do.\n</think>\n\n{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: tool-call-after-closer
+    why: The closer ends reasoning, and the call that follows is no part of it.
+    enable_thinking: true
+    tools:
+      - type: function
+        function: {name: get_weather, description: Look up the weather., parameters: {type: object, properties: {city: {type: string}}}}
+    messages: [{role: user, content: "What is the weather in Oslo?"}]
+    output: "I need the forecast.\n</think>\n\n\n<minimax:tool_call>\n<invoke name=\"get_weather\">\n<parameter name=\"city\">Oslo</parameter>\n</invoke>\n</minimax:tool_call>"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: I need the forecast.
+      content: null
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
+      finish_reason: tool_calls

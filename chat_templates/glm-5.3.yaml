@@ -1,0 +1,28 @@
+# As glm-5.2, but it always thinks.
+format: 1
+name: glm-5.3
+repository: zai-org/GLM-5.3
+states: {on: open, off: open, absent: open, "null": open}
+opener: "<think>"
+closer: "</think>"
+tool_call: "<tool_call>"
+turn_starts: ["<|assistant|>"]
+stop: ["<|user|>", "<|observation|>", "<|endoftext|>"]
+tokens:
+  - {text: "<think>", special: false}
+  - {text: "</think>", special: false}
+  - {text: "[gMASK]", special: true}
+  - {text: "<sop>", special: true}
+  - {text: "<|system|>", special: true}
+  - {text: "<|assistant|>", special: true}
+  - {text: "<|user|>", special: true}
+  - {text: "<|observation|>", special: true}
+  - {text: "<|endoftext|>", special: true}
+  - {text: "<tool_call>", special: false}
+  - {text: "</tool_call>", special: false}
+  - {text: "<arg_key>", special: false}
+  - {text: "</arg_key>", special: false}
+  - {text: "<arg_value>", special: false}
+  - {text: "</arg_value>", special: false}
+model_type: glm_moe_dsa
+architecture: GlmMoeDsaForCausalLM
