@@ -10,7 +10,7 @@ from .base import NO_TEXT, Splitter, TextParser, hold_back
 
 State = Literal["undecided", "open", "closed"]
 
-# More tokens than a marker or a turn's header takes. It keeps the work for each token constant.
+# More tokens than a turn's header takes. Looking no further keeps each token's work constant.
 LOOKBACK = 12
 # After one of these, as in "No <tool_call> is needed", the tool marker is only mentioned.
 MENTIONED_AFTER = tuple(" `'\"(")
@@ -41,6 +41,10 @@ class MarkerParser(TextParser):
         self._thinks = self.thinks_by_default if self._asked is None else bool(self._asked)
         self._openers = [self.opener, *(opener for opener, _ in self.variants)]
         self._closers = [self.closer, *(closer for _, closer in self.variants)]
+        self._calls = [self.tool_call] if self.tool_call else []
+        # A marker with no token of its own may come byte by byte.
+        spelled = (text for text in (*self._closers, *self._calls) if self.token_id(text) is None)
+        self._lookback = max([LOOKBACK, *(len(text.encode()) for text in spelled)])
         self._turn_ids = {self.token_id(text) for text in self.turn_starts}
         self._start: State = "undecided" if self._thinks else "closed"
 
@@ -51,7 +55,7 @@ class MarkerParser(TextParser):
         self, input_ids: Sequence[int], delta_ids: Sequence[int]
     ) -> bool:
         """Engines stop asking at the first true, so only the newest tokens can matter."""
-        recent = input_ids[-len(delta_ids) - LOOKBACK :]
+        recent = input_ids[-len(delta_ids) - self._lookback :]
         if self._turn_start(recent) == 0:
             return self._has_ended(recent)
         return self.is_reasoning_end(recent)
@@ -80,7 +84,7 @@ class MarkerParser(TextParser):
     @property
     def _first_markers(self) -> list[str]:
         """Those with which a turn may begin."""
-        return self._openers
+        return [*self._openers, *self._calls]
 
     def _turn_start(self, ids: Sequence[int]) -> int:
         """The place after the last turn start, or 0 where there is none."""

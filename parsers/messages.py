@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .base import Splitter, hold_back
-from .markers import LOOKBACK, MarkerParser, State
+from .markers import MarkerParser, State
 
 
 class MessageParser(MarkerParser):
@@ -17,7 +17,7 @@ class MessageParser(MarkerParser):
         self, input_ids: Sequence[int], delta_ids: Sequence[int]
     ) -> bool:
         """One step may hold several messages, and any of them may be the answer."""
-        recent = input_ids[-len(delta_ids) - LOOKBACK :]
+        recent = input_ids[-len(delta_ids) - self._lookback :]
         known = len(recent) - len(delta_ids)
         while start := self._turn_start(recent):
             if self._state(recent) == "closed":

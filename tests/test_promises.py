@@ -43,9 +43,11 @@ def test_the_public_names():
     assert thinkcheck.__all__ == []
     assert thinkcheck.parsers.__all__ == [
         "DefaultParser",
+        "Framed",
         "Gemma4Parser",
         "GptOssParser",
         "MarkerParser",
+        "MessageParser",
         "NemotronV3Parser",
         "Qwen3Parser",
     ]

@@ -37,6 +37,17 @@ def test_a_turn_may_start_with_plain_text(turn, ended):
     assert parser({}, turn_starts=["Bot:"]).is_reasoning_end(MODEL.encode(prompt)) is ended
 
 
+@pytest.mark.parametrize("before", ["", "<think>Hm."])
+def test_a_tool_marker_of_many_tokens_ends_reasoning_with_its_last(before):
+    marker = "<｜quite_a_long_marker｜>"
+    built, prompt = parser({}, tool_call=marker), MODEL.encode(ASKED)
+    ids = [*prompt, *MODEL.encode(before + marker)]
+    ends = range(len(prompt) + 1, len(ids) + 1)
+    assert [n for n in ends if built.is_reasoning_end_streaming(ids[:n], ids[n - 1 : n])] == [
+        len(ids)
+    ]
+
+
 def test_a_bridge_before_the_closer_is_on_neither_side():
     built = parser({}, bridge="<|im_end|>")
     assert built.extract_reasoning("<think>Hm.<|im_end|></think>Oslo", None) == ("Hm.", "Oslo")
