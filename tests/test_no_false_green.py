@@ -8,13 +8,14 @@ from unittest.mock import patch
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from samples import SAMPLE
+from samples import FAMILIES
 
 from thinkcheck.reports.junit import to_junit
 from thinkcheck.reports.markdown import to_markdown
 from thinkcheck.reports.wording import verdict
 from thinkcheck.results.faults import Fault
 from thinkcheck.running.runner import Runner
+from thinkcheck.suite.bundled import load_bundled_cases
 from thinkcheck.suite.known_failures import KnownFailures
 from thinkcheck.suite.options import Options
 
@@ -34,11 +35,12 @@ KNOWN = [None, "", "fault: too-late, ", "fault: [too-late, crash], "]
 
 @cache
 def planned(selection):
-    options = Options(tokenizers="embedded", **SELECTIONS[selection])
-    # Naming families would narrow the run, and all of them only take longer to plan.
-    with patch(f"{Runner.__module__}.load_families", return_value=SAMPLE):
-        runner = Runner(options)
-    with closing(runner):
+    # Naming a family would narrow the run, and the others' cases only take long to spell.
+    cases = load_bundled_cases(FAMILIES, ["qwen3"])
+    with (
+        patch("thinkcheck.running.plan.load_bundled_cases", return_value=cases),
+        closing(Runner(Options(tokenizers="embedded", **SELECTIONS[selection]))) as runner,
+    ):
         tasks = runner.plan.tasks()
     return runner, [task for task in tasks if task.parser == "qwen3"][:12]
 
