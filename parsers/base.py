@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 # Half a character, which no decoded text holds. It can stand for what is not text.
 NO_TEXT = "\ud800"
+PART_OF_A_CHARACTER = "\ufffd"
 # Engines build a parser for every request, so what was looked up is kept with the tokenizer.
 _PIECES: WeakKeyDictionary[Any, dict[int, str]] = WeakKeyDictionary()
 _IDS: WeakKeyDictionary[Any, dict[str, int | None]] = WeakKeyDictionary()
@@ -78,11 +79,12 @@ class TextParser(ABC):
         return str(self.tokenizer.decode(ids, **exact))
 
     def spell(self, ids: Sequence[int]) -> str:
-        """A quick `decode`, good for finding markers: it garbles characters that span tokens."""
+        """A `decode` that is quick, unless a character spans tokens."""
         for token_id in ids:
             if token_id not in self._pieces:
                 self._pieces[token_id] = self.decode([token_id])
-        return "".join([self._pieces[token_id] for token_id in ids])
+        text = "".join([self._pieces[token_id] for token_id in ids])
+        return self.decode(ids) if len(ids) > 1 and PART_OF_A_CHARACTER in text else text
 
     def token_id(self, text: str) -> int | None:
         """The token that is exactly this text, if there is one."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any, Literal
 
-from .base import NO_TEXT, Splitter, TextParser, hold_back
+from .base import NO_TEXT, PART_OF_A_CHARACTER, Splitter, TextParser, hold_back
 
 State = Literal["undecided", "open", "closed"]
 
@@ -77,7 +78,7 @@ class MarkerParser(TextParser):
         if start == 0:  # a raw completion, where nothing but the request speaks of reasoning
             return "undecided" if self._asked else "closed"
         # No marker. With thinking on the model may yet write the opener, unless it began to answer.
-        said = self.spell(ids[start:]).removeprefix(self.role).lstrip()
+        said = self.spell(ids[start:]).removeprefix(self.role).lstrip().rstrip(PART_OF_A_CHARACTER)
         may_open = any(marker.lstrip().startswith(said) for marker in self._first_markers)
         return "undecided" if self._thinks and may_open else "closed"
 
@@ -115,7 +116,10 @@ class MarkerParser(TextParser):
             return False
         for text in parts.values():
             marker = marker.replace(text, NO_TEXT)
-        return marker in "".join(NO_TEXT if one in parts else self.spell([one]) for one in ids)
+        runs = ((own, list(run)) for own, run in groupby(ids, key=parts.__contains__))
+        return marker in "".join(
+            NO_TEXT * len(run) if own else self.spell(run) for own, run in runs
+        )
 
 
 def call_start(text: str, marker: str, before: str) -> int | None:
