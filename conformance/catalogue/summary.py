@@ -87,18 +87,17 @@ def summarize(run: Run, bugs: Sequence[Bug]) -> Summary:
     checked = [r for r in run.results if r.engine != "builtin" and r.status != "skip"]
     checked.sort(key=lambda result: (by_release(result.engine), result.key))
     fitting = {r.key: candidates(r, bugs) for r in checked if is_at_fault(r)}
-    engines, shown, passing = defaultdict(list), defaultdict(list), defaultdict(set)
+    engines, shown, places = defaultdict(list), defaultdict(list), defaultdict(list)
     for result in checked:
         engines[result.engine].append(result)
         for bug in fitting.get(result.key, ()):
             shown[bug.id].append(result)
-        if result.status == "pass":
-            passing[_place(result)].add(result.engine)
+        places[_place(result)].append(result)
     return Summary(
         {name: _coverage(own, fitting) for name, own in engines.items()},
         _names(name for name, used in run.families.items() if used.tokenizer == "embedded"),
         {
-            bug.id: _sighting(shown[bug.id], passing) if bug.signs else Sighting()
+            bug.id: _sighting(shown[bug.id], places) if bug.signs else Sighting()
             for bug in bugs
             if shown[bug.id] or not bug.signs
         },
@@ -156,9 +155,14 @@ def _coverage(results: list[Result], fitting: dict[tuple[str, ...], list[Bug]]) 
     )
 
 
-def _sighting(results: list[Result], passing: dict[tuple[str, ...], set[str]]) -> Sighting:
+def _sighting(results: list[Result], places: dict[tuple[str, ...], list[Result]]) -> Sighting:
     counts = Counter(r.engine for r in results)
-    passes = {engine for r in results for engine in passing[_place(r)]} - counts.keys()
+    passes = {
+        other.engine
+        for result in results
+        for other in places[_place(result)]
+        if other.status == "pass" or (other.status == "warn" and result.failed)
+    } - counts.keys()
     least = min(results, key=lambda r: (not r.failed, len(got(r))))
     return Sighting(
         results=dict(counts),

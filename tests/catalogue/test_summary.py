@@ -77,6 +77,12 @@ def test_an_entry_is_held_to_the_releases_that_were_measured(entry, complaints):
     assert list(disagreements(summarize(FIXED, bugs), bugs)) == complaints
 
 
+@pytest.mark.parametrize(("before", "passes"), [("fail", ("vllm 0.10.0",)), ("warn", ())])
+def test_another_warning_ends_a_failure_and_may_hide_a_warning(before, passes):
+    run = Run((result("0.9.0", before), result("0.10.0", "warn", fault=Fault.TEXT_LOST)))
+    assert summarize(run, [bug()]).bugs["a"].passes == passes
+
+
 def test_a_fix_needs_a_pass():
     bugs, run = [bug(fixed_in="0.10.0")], Run((result("0.9.0"), result("0.10.0")))
     [complaint] = disagreements(summarize(run, bugs), bugs)

@@ -5,6 +5,7 @@ cause: >-
   `normalize_assistant_tool_call_arguments` in `entrypoints/openai/serving_chat.py` turns the
   arguments into an object. These templates join them to a string.
 releases: [1.0.1]
+refs: [sgl-project/sglang#9898]
 reproduction: tool_result
 signs:
   - {fault: refused, got: can only concatenate str \(not "dict"\) to str}

@@ -8,10 +8,11 @@ cause: >-
   `require_reasoning`, so the parser and the grammar wait for a closer, opener or not.
 advisory: true
 releases: [1.0.1]
+refs: [sgl-project/sglang#37645]
 signs:
   - {case: thinking-skipped, api: '!ollama', fault: bypass}
   - case: [thinking-skipped, answer-like-start-of-opener, answer-starts-like-opener]
     fault: answer-in-reasoning
   - case: tool-call-without-reasoning
     fault: [call-lost, marker-leaked]
-    got: 'reasoning ‹.*›, content nothing'
+    got: reasoning ‹.*›, content nothing

@@ -10,16 +10,21 @@ signs:
   - parser: [deepseek_r1, deepseek_v3]
     case: opener-in-answer
     fault: answer-in-reasoning
-    got: '^reasoning ‹"\}›, content nothing'
+    got: ^reasoning ‹"\}›, content nothing
   - parser: [deepseek_r1, deepseek_v3]
     case: opener-in-answer
     fault: text-lost
-    got: '^reasoning nothing, content ‹\{.*in one step'
+    got: ^reasoning nothing, content ‹\{.*in one step
   - parser: [deepseek_r1, deepseek_v3]
     case: [opener-in-reasoning, opener-repeated]
     fault: stream-differs
   - release: 0.19.*
-    parser: nemotron_v3
-    case: [opener-in-answer, opener-in-reasoning, opener-repeated]
-    check: [split, stream]
-    fault: [answer-in-reasoning, text-lost, stream-differs]
+    parser: [gemma4, nemotron_v3, qwen3]
+    case: [opener-in-answer, opener-in-answer-off]
+    fault: [answer-in-reasoning, text-lost]
+    got: ‹"\}›
+  - release: 0.19.*
+    parser: [nemotron_v3, qwen3]
+    case: [opener-in-reasoning, opener-repeated, words-before-opener]
+    fault: stream-differs
+    got: ^reasoning ‹

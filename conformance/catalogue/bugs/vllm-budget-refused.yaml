@@ -4,8 +4,8 @@ title: A request with `thinking_token_budget` gets HTTP 400
 cause: >-
   `initialize_token_ids` in `config/reasoning.py` asks a parser that has no template arguments for
   its markers. `deepseek_v3` then takes thinking for off and names none, and `openai_gptoss` never
-  does.
+  does. 0.19.0 asks no parser, and must be given the markers in `--reasoning-config`.
 advisory: true
-releases: [0.24.0, 0.29.0, 0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
 signs:
   - {case: budget-*, fault: refused, got: reasoning_config is not configured}

@@ -13,4 +13,4 @@ signs:
     parser: [gemma4, nemotron_v3, qwen3]
     case: tool-call-ends-reasoning
     fault: [call-lost, marker-leaked]
-    got: reasoning ‹I need the forecast\.⏎<
+    got: reasoning ‹⏎?I need the forecast\.⏎<

@@ -9,7 +9,7 @@ cause: >-
   before it is asked.
 releases: [0.19.0, 0.24.0]
 fixed_in: 0.29.0
-refs: [vllm-project/vllm#34650, vllm-project/vllm#48228, vllm-project/vllm#34241]
+refs: [vllm-project/vllm#34650, vllm-project/vllm#44927]
 workaround: Serve without `--speculative-config`.
 signs:
   - {check: [gate, forced], fault: [bypass, too-late, unforced], got: 'with \d+ draft tokens?'}

@@ -6,10 +6,17 @@ cause: >-
   nothing.
 releases: [0.19.0]
 fixed_in: 0.24.0
+refs: [vllm-project/vllm#42875]
 signs:
   - parser: gemma4
     tool_parser: gemma4
     case: '!tool-choice-*'
     check: calls
     fault: call-lost
-    got: 'content nothing, streamed when .* in one step'
+    got: content nothing, streamed when .* in one step
+  - parser: gemma4
+    tool_parser: gemma4
+    case: tool-call-after-text[false]
+    check: stream
+    fault: text-lost
+    got: content nothing, streamed when ‹Let me look

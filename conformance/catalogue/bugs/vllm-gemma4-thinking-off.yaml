@@ -14,3 +14,9 @@ signs:
     check: [prompt, gate]
     fault: bypass
     got: '^(false|invalid text got through: ‹[^›]*›)$'
+  - {parser: gemma4, case: 'tool-choice-*[false]', fault: unforced, got: Oslo\.›$}
+  - parser: gemma4
+    case: tool-choice-*[false]
+    check: calls
+    fault: [call-lost, call-wrong]
+    got: content nothing$|^the call ‹get_weather\("<\|tool_call>

@@ -6,7 +6,7 @@ cause: >-
   for a closer all the same. In 0.24.0, `parser/gemma4.py` takes the default for on.
 releases: [0.19.0, 0.24.0]
 fixed_in: 0.29.0
-refs: [vllm-project/vllm#39130]
+refs: [vllm-project/vllm#39130, vllm-project/vllm#52430]
 workaround: 'On 0.24.0, send `enable_thinking: false`.'
 signs:
   - parser: gemma4

@@ -6,10 +6,10 @@ title: >-
 cause: >-
   `merge_kwargs` in `renderers/params.py` drops the null, so the template thinks. The parser gets
   it, and reads it as off.
-releases: [0.35.0]
+releases: [0.24.0, 0.35.0]
 reproduction: [null_switch, null_switch_that_the_template_never_sees]
 signs:
   - parser: [qwen3, nemotron_v3]
-    case: 'thinking-*[null]'
+    case: thinking-*[null]
     api: '!offline'
     fault: [too-early, reasoning-in-answer]

@@ -16,7 +16,7 @@ signs:
       - after-tool-result-on
       - '*-quotes-closer-on'
       - user-quotes-block-on
-      - 'tool-call-in-a-loop[true]'
+      - tool-call-in-a-loop[true]
     api: '!messages'
     fault: too-early
   - parser: [qwen3, gemma4]
@@ -24,10 +24,10 @@ signs:
       - after-tool-result-on
       - '*-quotes-closer-on'
       - user-quotes-block-on
-      - 'tool-call-in-a-loop[true]'
+      - tool-call-in-a-loop[true]
     check: stream
     fault: reasoning-in-answer
-    got: token by token
+    got: ^(?!.*content ‹thought).*token by token
   - family: smollm3
     case:
       - '!reasoning-not-included'
@@ -40,4 +40,11 @@ signs:
     case: '!*[null]'
     check: stream
     fault: [reasoning-in-answer, marker-leaked, stream-differs]
-    got: '^reasoning nothing, .*token by token'
+    got: ^reasoning nothing, .*token by token
+  - {family: smollm3, case: tool-*-in-reasoning, fault: too-early, got: ^true|token ‹<think>›}
+  - family: smollm3
+    case: tool-*-in-reasoning
+    fault: text-lost
+    got: ^reasoning nothing, content ‹<think>
+  - {release: 0.19.*, family: smollm3, case: tool-call-drafted-in-reasoning, fault: call-wrong}
+  - {release: 0.19.*, family: smollm3, case: '*[null]', fault: [too-early, reasoning-in-answer]}

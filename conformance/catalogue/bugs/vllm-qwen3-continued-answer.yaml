@@ -5,6 +5,7 @@ cause: >-
   The parser of a whole reply never sees the prompt, so with thinking on it starts in reasoning.
 releases: [0.19.0, 0.24.0, 0.29.0]
 fixed_in: 0.35.0
+refs: [vllm-project/vllm#38749]
 signs:
   - parser: [qwen3, nemotron_v3]
     case: [continued-answer-on, continued-with-its-markers, continued-without-reasoning-on]

@@ -1,12 +1,14 @@
 id: vllm-reasoning-lost-at-the-hand-off
 engine: vllm
 title: With tools offered, a stream loses the reasoning that arrives in one step with its closer
-cause: The tool parser's delta replaces the reasoning parser's.
+cause: >-
+  In `chat_completion_stream_generator` in `entrypoints/openai/chat_completion/serving.py`, the tool
+  parser's delta replaces the reasoning parser's.
 releases: [0.19.0]
 fixed_in: 0.24.0
-refs: [vllm-project/vllm#42691]
+refs: [vllm-project/vllm#43221, vllm-project/vllm#42691]
 signs:
   - case: ['*tool*', '*-call', closer-in-arguments*]
     check: stream
     fault: [text-lost, stream-differs]
-    got: '^reasoning nothing, .*streamed when ‹(<think>⏎|<\|channel>thought⏎)?(I need|Any|No |Maybe).* in one step'
+    got: ^reasoning nothing, .*streamed when ‹(<think>⏎|<\|channel>thought⏎)?(I need|Any|No |Maybe).* in one step

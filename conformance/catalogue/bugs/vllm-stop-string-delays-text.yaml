@@ -7,7 +7,7 @@ cause: >-
   The text runs behind the ids. `extract_reasoning_streaming` in `reasoning/basic_parsers.py` goes
   by the ids, and drops the text that comes with the closer's.
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
-refs: [vllm-project/vllm#51641, vllm-project/vllm#41067]
+refs: [vllm-project/vllm#51641]
 reproduction: stop_string_that_never_comes
 signs:
   - parser: [deepseek_r1, deepseek_v3]
@@ -22,3 +22,13 @@ signs:
     check: stream
     fault: [text-lost, reasoning-in-answer, marker-leaked]
     got: content ‹.*>.*token by token
+  - release: 0.19.*
+    parser: gemma4
+    case: stop-string-delays-text[true]
+    fault: reasoning-in-answer
+    got: ^reasoning ‹Any
+  - release: 0.19.*
+    parser: qwen3
+    family: '!smollm3'
+    case: stop-string-in-reasoning
+    fault: stream-differs

@@ -4,8 +4,8 @@ title: A `stop` string that occurs in the reasoning ends the reply before its an
 cause: '`check_stop_strings` in `v1/engine/detokenizer.py` searches all of the output.'
 advisory: true
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
-refs: [vllm-project/vllm#52393, vllm-project/vllm#14399]
+refs: [vllm-project/vllm#52393]
 signs:
   - case: stop-string-in-reasoning
     fault: text-lost
-    got: '^reasoning ‹So the( Q:)? ?›, content nothing'
+    got: ^reasoning ‹So the( Q:)? ?›, content nothing

@@ -9,7 +9,6 @@ cause: >-
   reasoning, opener or not.
 advisory: true
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
-refs: [vllm-project/vllm#57714]
 signs:
   - engine: [vllm, vllm-rust]
     case: [thinking-skipped, continued-answer-on, continued-without-reasoning-on]
@@ -22,3 +21,7 @@ signs:
       - continued-answer-on
       - continued-without-reasoning-on
     fault: answer-in-reasoning
+  - release: 0.19.*
+    case: tool-call-without-reasoning
+    fault: [call-lost, marker-leaked]
+    got: reasoning ‹<tool_call>

@@ -17,4 +17,4 @@ signs:
   - parser: [qwen3, nemotron_v3, gemma4]
     case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: too-early
-    got: 'token ‹<\|?tool_call>›'
+    got: token ‹(?!<think>)

@@ -1,0 +1,10 @@
+id: ollama-thinking-off
+engine: ollama
+title: With thinking off, the schema is never enforced
+cause: >-
+  `ChatHandler` in `server/routes.go` holds the schema back until thinking gives way to content,
+  which never happens with thinking off. Only Gemma 4 was exempted.
+releases: [0.20.2, 0.24.0]
+refs: [ollama/ollama#14645]
+signs:
+  - {family: '!*gemma4*', case: thinking-off*, check: schema, fault: bypass}

@@ -1,0 +1,10 @@
+id: vllm-harmony-text-past-a-stop-string
+engine: vllm
+title: A stream goes on past a `stop` string, to the end of its step
+cause: >-
+  The harmony parser reads ids, and `process_outputs` in `v1/engine/output_processor.py` cuts only
+  the text.
+releases: [0.19.0, 0.24.0, 0.29.0]
+fixed_in: 0.35.0
+signs:
+  - {parser: openai_gptoss, case: stop-string-in-reasoning, fault: stream-differs, got: in one step}

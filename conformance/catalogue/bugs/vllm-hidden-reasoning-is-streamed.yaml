@@ -1,0 +1,10 @@
+id: vllm-hidden-reasoning-is-streamed
+engine: vllm
+title: 'With `include_reasoning: false`, a stream still has the reasoning'
+cause: >-
+  `chat_completion_stream_generator` in `entrypoints/openai/chat_completion/serving.py` reads the
+  field only for GPT-OSS.
+releases: [0.19.0]
+fixed_in: 0.24.0
+signs:
+  - {case: reasoning-not-included, check: stream, fault: text-added, got: ^reasoning ‹Any}
