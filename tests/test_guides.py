@@ -49,7 +49,8 @@ def passes(command, folder, **variables):
 
 def test_make_run_passes_offline_and_ci_calls_make_test():
     this_environment = f"make -o {sys.prefix}/.installed VENV={sys.prefix}"
-    assert "No failures" in passes(MAKE_RUN.replace("make", this_environment, 1), ROOT)
+    sample = {"ARGS": "-k qwen3/thinking-on"}  # `make report` runs it all
+    assert "No failures" in passes(MAKE_RUN.replace("make", this_environment, 1), ROOT, **sample)
     assert MAKE_TEST.partition("#")[0].strip() in (ROOT / ".ci/run").read_text().splitlines()
 
 
