@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -30,6 +30,7 @@ _ELSEWHERE = _DOCKERS | {"ssh", "kubectl", "apptainer", "singularity"}
 _MENTIONS = {"echo", "printf", "logger", "grep", "pgrep", "pkill", "which", "type"}
 _STARTERS = {"env", "exec", "nohup", "setsid", "sudo", "time", "tini"}
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+_SCRIPT = re.compile(r"""(?<![^\s"';&])[\w./-]+\.sh\b""")
 # Flags that give away the engine behind an entry point that we do not know.
 _TELLING_FLAGS = {
     "sglang": re.compile(r"--(model-path|mem-fraction-static|tp-size)(=|$)"),
@@ -101,13 +102,28 @@ def in_container(
     if not found and entry_point is None and image.entry_point is None:
         found = list(_behind_unknown_entry_point(image, command, context))
     yield from found
-    if not found and (image.engine or "${" in image.reference):
-        cause = "starts no engine's server that can be read"
-        if entry_point is None and image.entry_point == () and command and command[0][:1] == "-":
-            cause = (
-                f"has flags and no program; begin with `{' '.join(usual_form(image.engine or ''))}`"
-            )
-        yield PassedOver(f"{context.place}: {spelt(context.name) or image.reference} {cause}")
+    if found or not (image.engine or Image(context.name).engine or "${" in image.reference):
+        return
+    scripts = dict.fromkeys(_SCRIPT.findall(" ".join([*(entry_point or ()), *command])))
+    if found := list(_in_named_scripts(scripts, context)):
+        yield from found
+        return
+    cause = "starts no engine's server that can be read; give its server's command after `--`"
+    if absent := [path for path in scripts if not _script_at(path, context)]:
+        path = context.container.absolute(absent[0]) if context.container else absent[0]
+        cause = f"runs a script inside the container; give a copy with --volume COPY:{path}"
+    elif entry_point is None and image.entry_point == () and command and command[0][:1] == "-":
+        form = " ".join(usual_form(image.engine or ""))
+        cause = f"has flags and no program; begin with `{form}`"
+    yield PassedOver(f"{context.place}: {spelt(context.name) or image.reference} {cause}")
+
+
+def _in_named_scripts(paths: Iterable[str], context: Context) -> Found:
+    """For a command that starts a script by a way that we cannot follow, such as by a copy."""
+    for path in paths:
+        if script := _script_at(path, context):
+            note = f"the command names {path}, and was taken to run it with no arguments"
+            yield from in_script(script, context.noting(note), path)
 
 
 def _behind_unknown_entry_point(image: Image, command: Sequence[str], context: Context) -> Found:
@@ -148,7 +164,7 @@ def in_script(
     shell = Shell(variables, context.variables, lambda path: _script_at(path, context))
     follows_engine = False
     for command in shell.commands(script):
-        if follows_engine and command.words[0].lstrip().startswith("--"):
+        if follows_engine and command.words[0].lstrip().startswith("-"):
             raise InputError(
                 f"{command.place}: these flags are cut off from the command above; each of its "
                 "lines must end in a backslash, with no space or comment after or between them"

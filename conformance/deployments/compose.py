@@ -21,6 +21,8 @@ from .unknowns import spelt, unknown
 from .variables import Variables, choose
 
 _REFERENCE = re.compile(r"\$\$|\$([A-Za-z_]\w*)|\$\{(\w+)(:?[-+?])?|[{}]")
+# Compose reads a command that is one text up to a shell's first operator, and drops the rest.
+_BEFORE_OPERATOR = re.compile(r"""(\\.|'[^']*'|"(\\.|[^"\\])*"|(?!\b\d>)[^;&|<>])*""", re.DOTALL)
 _DEFAULT_NAME = re.compile(r"(docker-)?compose\.ya?ml")
 
 
@@ -30,6 +32,8 @@ def in_compose(document: Part, context: Context) -> Found:
     if _DEFAULT_NAME.fullmatch(path.name):  # compose adds this one unasked
         for override in sorted(path.parent.glob(f"{path.stem}.override.y*ml"))[:1]:
             documents.append(_document(override))
+    for part in (document["services"], *document["services"].children()):
+        part.refuse_repeats()
     project = _Project(documents, context)
     for name in dict.fromkeys(name for part in documents for name in part["services"].members()):
         yield from project.service(name)
@@ -120,8 +124,10 @@ class _Project:
         image = "" if last("build") else self._text(last("image"))
         context = replace(context, variables=variables)
         context = context.within(image, mounts, self._text(last("working_dir")))
-        entry_point = self._words(last("entrypoint")) if last("entrypoint") else None
-        yield from in_container(context, entry_point, self._words(last("command")))
+        notes: list[str] = []
+        entry_point = self._words(last("entrypoint"), notes) if last("entrypoint") else None
+        command = self._words(last("command"), notes)
+        yield from in_container(context.noting(*notes), entry_point, command)
 
     def path(self, part: Part) -> Path:
         return part.path.parent / spelt(self._text(part))
@@ -144,11 +150,14 @@ class _Project:
         except ValueError as error:
             raise part.error(str(error)) from None
 
-    def _words(self, part: Part) -> list[str]:
+    def _words(self, part: Part, notes: list[str]) -> list[str]:
         if part.is_list:
             return [self._text(entry) for entry in part.entries()]
+        text = self._text(part)
+        if dropped := _BEFORE_OPERATOR.sub("", text, count=1):
+            notes.append(f"compose drops all of {part.key} from its first bare ; & | < or > on")
         try:
-            return shlex.split(self._text(part))
+            return shlex.split(text.removesuffix(dropped))
         except ValueError:
             raise part.error(f"{part.key} leaves a quote open, or ends in a backslash") from None
 

@@ -11,6 +11,7 @@ from packaging.version import Version
 
 from .deployment import Container, Mount, inside
 from .images import Image
+from .secrets import scrubbed
 from .unknowns import spelt
 
 
@@ -35,7 +36,7 @@ class Context:
         return replace(self, variables={**self.variables, name: value})
 
     def within(self, image: str, mounts: tuple[Mount, ...] = (), directory: str = "") -> Context:
-        image = re.sub(r".*@(?=.*/)", "", spelt(image))  # a login before the registry
+        image = re.sub(r".*@(?=.*/)", "", scrubbed(spelt(image)))  # a login before the registry
         start = inside(spelt(directory) or Image(image).working_directory)
         return replace(self, container=Container(image, mounts + self.given_mounts, start))
 

@@ -11,7 +11,7 @@ import yaml
 
 from ..errors import InputError
 from ..suite.mistakes import explain_syntax
-from ..suite.yaml_file import _enforce_limits
+from ..suite.yaml_file import enforce_limits
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,15 @@ class Part:
                 merged = source.members() | merged
         return merged | own
 
+    def refuse_repeats(self) -> None:
+        """Compose does. Helm takes the last of two equal keys, and so does `members`."""
+        seen = set()
+        for key, _ in self.node.value if isinstance(self.node, yaml.MappingNode) else ():
+            if str(key.value) in seen:
+                line = key.start_mark.line + 1
+                raise InputError(f"{self.path}:{line}: this key is there twice")
+            seen.add(str(key.value))
+
     def entries(self) -> list[Part]:
         if not self:
             return []
@@ -91,7 +100,7 @@ class Part:
 def read_documents(path: Path, text: str) -> list[Part]:
     source = text.encode()
     try:
-        _enforce_limits(source)
+        enforce_limits(source)
         roots = list(yaml.compose_all(source, yaml.CSafeLoader))
     except yaml.MarkedYAMLError as error:
         line, cause = explain_syntax(error, source)

@@ -35,7 +35,7 @@ def from_words(
 
 def from_file(path: Path, env: Sequence[str] = (), volumes: Sequence[str] = ()) -> list[Deployment]:
     """A compose file, Kubernetes manifests or a shell script."""
-    advice = f"{path}: nothing here starts `vllm serve`, `sglang serve` or their `python -m` forms"
+    advice = f"{path}: no command here is `vllm serve`, `sglang serve` or a `python -m` form"
     return _collected(_in_file(path, _context(str(path), env, volumes)), str(path), advice)
 
 
@@ -56,6 +56,10 @@ def _context(place: str, env: Sequence[str], volumes: Sequence[str]) -> Context:
 
 def _in_file(path: Path, context: Context) -> Found:
     text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty")
+    if text.lstrip().startswith("```"):
+        raise InputError(f"{path}:1: this is a Markdown fence; remove the ``` lines")
     is_script = text.startswith("#!") or path.suffix.lower() in (".sh", ".bash")
     is_yaml = path.suffix.lower() in (".yaml", ".yml", ".json") or _YAML_KEY.search(text)
     if is_script or not is_yaml:

@@ -13,7 +13,7 @@ from ..errors import InputError
 from .branches import holds, joined, merged, negated
 from .expansion import text_of, words_of
 from .syntax import Statement, parse
-from .unknowns import is_known
+from .unknowns import is_known, unknown
 from .variables import Variables
 
 MAX_STEPS = 10_000
@@ -126,6 +126,8 @@ class Shell:
                 self._variables.arguments = arguments
             case ["set", *options]:
                 self._exports_all = "-a" in options or (self._exports_all and "+a" not in options)
+            case ["read", *names]:
+                self._variables.values |= {n: unknown(n) for n in names if n.isidentifier()}
             case ["shift"]:
                 self._variables.arguments = self._variables.arguments[1:]
             case ["source" | ".", path, *_] if path.endswith("/bin/activate"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,9 @@ _BEARING = re.compile(
 )
 # In the name of a variable that holds further flags, whichever flag it follows.
 _MORE_FLAGS = re.compile(r"(^|_)(ARGS?|ARGUMENTS|FLAGS?|OPTS|OPTIONS|PARAMS|EXTRA)$", re.IGNORECASE)
+_SWITCH = re.compile(r"--(no|enable|disable|enforce|trust)[-_]")
+# What a web page or a word processor makes of a dash, a quote or a space.
+_TYPESET = re.compile(r"^[\u2013\u2014\u2018\u201c]|(?<=^-)[\u2013\u2014]|\xa0(?=-|$)|^\xa0")
 _READ_BY_ENGINES = re.compile(
     r"(VLLM|SGLANG|SGL|HF|TRANSFORMERS|TOKENIZERS|TIKTOKEN|XGRAMMAR|LLGUIDANCE)_\w+|PYTHONPATH"
 )
@@ -36,6 +40,9 @@ def settled(draft: Deployment) -> Deployment:
 
 
 def _arguments(draft: Deployment, notes: list[str]) -> Iterator[str]:
+    if typeset := next(filter(None, map(_TYPESET.search, draft.arguments)), None):
+        name = unicodedata.name(typeset[0]).lower()
+        raise draft.error(f"an argument has a typeset character ({name}); type the plain one")
     positional, *groups = _by_flag(draft.arguments)
     for index, word in enumerate(map(scrubbed, positional)):
         if not is_known(word):
@@ -47,7 +54,8 @@ def _arguments(draft: Deployment, notes: list[str]) -> Iterator[str]:
     names_model = positional or any(_MODEL_FLAG.match(group[0]) for group in groups)
     for group in groups:
         kept = _flag(draft, group, notes)
-        if not kept and not names_model and len(group) > 2 and "key" not in group[0]:
+        takes_all = "key" in group[0] and "=" not in group[0]
+        if not (kept or names_model or takes_all) and len(group) > _own_words(group):
             kept = [scrubbed(group[-1])] if is_known(group[-1]) else []  # `--port $PORT MODEL`
         yield from kept
 
@@ -62,6 +70,11 @@ def _by_flag(words: Sequence[str]) -> list[list[str]]:
     return groups
 
 
+def _own_words(group: Sequence[str]) -> int:
+    """How many words are surely the flag and its value."""
+    return 1 if "=" in group[0] or _SWITCH.match(group[0]) else 2
+
+
 def _flag(draft: Deployment, group: list[str], notes: list[str]) -> list[str]:
     """The flag with its values, or nothing if it is left out."""
     flag = _FLAG.findall(group[0])[0]
@@ -71,7 +84,7 @@ def _flag(draft: Deployment, group: list[str], notes: list[str]) -> list[str]:
             "know it; write each flag and each value apart, with no stray backslash"
         )
     for index, word in enumerate(group):
-        stands_alone = index > (0 if "=" in group[0] else 1) and not without_marks(word)
+        stands_alone = index >= _own_words(group) and not without_marks(word)
         names = [name for name in names_in(word) if not is_secret(name)]
         if any(stands_alone or _MORE_FLAGS.search(name) for name in names):
             raise draft.error(f"what follows `{flag}` may hold more flags, but {why_unknown(word)}")

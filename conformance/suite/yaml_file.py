@@ -75,7 +75,7 @@ def read_yaml(path: Path) -> YamlFile:
     if len(source) > MAX_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes; split the file")
     try:
-        _enforce_limits(source)
+        enforce_limits(source)
         loader = _Loader(source)
         root = loader.get_single_node()
         if root is None:
@@ -93,7 +93,7 @@ def _problem(cause: str, mark: Any) -> yaml.MarkedYAMLError:
     return yaml.MarkedYAMLError(problem=cause, problem_mark=mark)
 
 
-def _enforce_limits(source: bytes) -> None:
+def enforce_limits(source: bytes) -> None:
     """Measure the document from its events, before anything recurses into it or expands it."""
     values = characters = 0
     opened: list[tuple[str | None, int, int]] = []

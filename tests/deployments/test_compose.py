@@ -110,9 +110,31 @@ def test_volumes_and_configs_start_from_the_files_folder(read, tmp_path):
         ("services: {a: {image: vllm/vllm-openai, command: [--model m]}}", "`--model` has a space"),
         ("services: {a: {image: lmsysorg/sglang, command: sleep 9}}", "a starts no engine's"),
         ("replicas: 1", "neither compose's `services` nor a Kubernetes `kind`"),
-        ("", "neither compose's"),
+        ("# nothing", "neither compose's"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(read, text, message):
     with pytest.raises(InputError, match=message):
         read("c.yml", text)
+
+
+@pytest.mark.parametrize("rest", ["; --y", " && z --y", " 2>&1 --y", " <key> --y", "|tee --y"])
+def test_a_command_ends_where_compose_ends_it(read, rest):
+    text = f"services:\n a:\n  image: vllm/vllm-openai\n  command: m --x '<a|b>'{rest}"
+    (found,) = read("compose.yml", text)
+    assert found.arguments == ("m", "--x", "<a|b>")
+    assert found.notes[0].startswith("compose drops all of `command` from")
+
+
+def test_a_service_that_is_there_twice_is_refused(read):
+    with pytest.raises(InputError, match=r"compose\.yml:3: this key is there twice"):
+        read("compose.yml", "services:\n" + " a: {image: vllm/vllm-openai, command: m}\n" * 2)
+
+
+@pytest.mark.parametrize("start", ["bash go.sh", "sh -c 'cp go.sh /x && /x'"])
+def test_a_script_inside_the_container_names_the_option_that_gives_it(read, tmp_path, start):
+    text = f"services:\n vllm:\n  build: .\n  working_dir: /app\n  command: {start}"
+    with pytest.raises(InputError, match=r"compose\.yml:2: vllm .* --volume COPY:/app/go\.sh$"):
+        read("compose.yml", text)
+    (tmp_path / "copy").write_text("vllm serve m")
+    assert read("compose.yml", text, volumes=["copy:/app/go.sh"])[0].arguments == ("m",)

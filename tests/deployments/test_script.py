@@ -96,6 +96,7 @@ def test_an_installed_release_replaces_the_images():
     [
         "vllm serve m --port $PORT",
         "vllm serve --port $PORT m",
+        "vllm serve --port=$PORT m",
         "vllm serve m --port=$(free-port)",
         'A="--port $(free-port)"; vllm serve m $A',
         "A=(m); if [ -e /dev/kfd ]; then A+=(--port 1); fi; vllm serve ${A[@]}",
@@ -119,6 +120,8 @@ def test_an_unknown_value_with_no_bearing_is_left_out_and_said(read, script):
         ("P=a; if probe; then P=b; fi; vllm serve m --tool-call-parser $P", "P"),
         ("vllm serve m --enforce-eager $EXTRA_ARGS", "EXTRA_ARGS"),
         ("vllm serve m --port 1 $PARSER", "PARSER"),
+        ("vllm serve m --trust-remote-code $PARSER", "PARSER"),
+        ("P=a; read -r P; vllm serve m --reasoning-parser $P", "P"),
         ("VLLM_USE_RUST_FRONTEND=$PARSER vllm serve m", "PARSER"),
     ],
 )
@@ -136,7 +139,13 @@ def test_an_unknown_value_that_bears_names_the_option_that_gives_it(read, script
         ("vllm serve m \\\n # --x \\\n --reasoning-parser q", "run.sh:3: these flags are cut off"),
         ("A=1\nvllm serve 'm", "run.sh:2: cannot read this as shell"),
         ("A=(m); x && A+=(--reasoning-parser q); vllm serve ${A[@]}", "only running the script"),
-        ("ls", "run.sh: nothing here starts"),
+        ("ls", "run.sh: no command here is"),
+        ("\n ", "run.sh: the file is empty"),
+        ("```sh\nvllm serve m\n```", "run.sh:1: this is a Markdown fence"),
+        ("vllm serve m \\ \n -tp 2 --reasoning-parser q", "run.sh:2: these flags are cut off"),
+        ("vllm serve m \u2014api-key k", r"run.sh:1: .* \(em dash\)"),
+        ("vllm serve m --x 1\xa0--api-key k", r"run.sh:1: .* \(no-break space\)"),
+        ("vllm serve m --x \u201cq\u201d", r"run.sh:1: .* \(left double quotation mark\)"),
         ("f() { f; }; f", "nested too deeply"),
         ("A=aa\n" + "A=$A$A\n" * 40, "expands past the limit"),
         (
@@ -144,7 +153,7 @@ def test_an_unknown_value_that_bears_names_the_option_that_gives_it(read, script
             "limit of 10,000 statements",
         ),
     ],
-    ids=range(8),
+    ids=range(14),
 )
 def test_a_script_that_cannot_be_followed_is_refused(read, script, message):
     with pytest.raises(InputError, match=message):

@@ -58,8 +58,18 @@ def test_what_stands_beside_a_secret_is_kept(read):
     assert found.variables == {"HF_ENDPOINT": "https://hub.example/x"}
 
 
-def test_a_models_tokens_are_no_secrets(read):
+@pytest.mark.parametrize("flag", ["--hf-token sesame", "--api-key=sesame", "--watermark-keys=1"])
+def test_the_model_after_a_secret_is_kept(read, flag):
+    assert read("run.sh", f"vllm serve {flag} m")[0].arguments == ("m",)
+
+
+def test_a_token_in_the_images_place_is_not_kept(read):
+    assert SECRET not in shown(read, "s", f"docker run -e T= hf_{SECRET * 6} i vllm serve m")
+
+
+def test_an_engines_own_words_are_no_secrets(read):
     words = ["m", "--tokenizer", "t", "--max-num-batched-tokens", "9", "--x", '{"eos_token":"e"}']
+    words += ["--enable-forward-pass-metrics", "-cc.pass_config.a=1", "-cc", '{"pass_config":{}}']
     assert read("run.sh", "vllm serve '" + "' '".join(words) + "'")[0].arguments == tuple(words)
 
 
