@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from thinkcheck.findings.grouping import with_findings
 from thinkcheck.results.faults import Fault
 from thinkcheck.results.run import Evidence, Result, Run, Token, TokenizerSource
 
@@ -32,7 +33,7 @@ def failed(case="case", check="prompt", **changes):
 
 
 def run_of(*results, **facts):
-    return Run(tuple(sorted(results, key=lambda result: result.key)), **facts)
+    return with_findings(Run(tuple(sorted(results, key=lambda result: result.key)), **facts))
 
 
 def run_holding(text):

@@ -30,7 +30,7 @@ FLAGS = {
     "run": f"--parser --family --cases -k --check --backend {SOURCES} {REPORTS}",
     "explain": f"--parser --cases --backend {SOURCES}",
     "list": "--family --cases --families --engine --python",
-    "report": REPORTS,
+    "report": f"{REPORTS} --bug-report",
     "diff": "",
     "onboard": "--out --name --force --json --start-marker --end-marker --switch",
     "env": "",
@@ -94,8 +94,8 @@ def test_stored_family_and_case_files_still_run():
 
 
 def test_stored_results_open_whole_and_stored_known_failures_still_match_them():
-    stored = read_run(STORED / "results.json")
-    assert to_json(stored) == (STORED / "results.json").read_text()
+    stored = read_run(path := STORED / "results.json")
+    assert json.loads(to_json(stored)) == {"findings": [], **json.loads(path.read_text())}
     known = KnownFailures.load(STORED / "known-failures.yaml").apply(stored)
     assert (stored.exit_status, known.exit_status) == (1, 0)
 

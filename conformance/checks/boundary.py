@@ -72,7 +72,7 @@ def _judge(
         got += f", {describe(trial, chunking)}" if streaming else ", asked with prompt and output"
         together = streaming and max(chunking) > 1
         found = evidence(trial, expected, got, _advice(fault, together))
-        found = replace(found, tokens=in_steps(trial, chunking))
+        found = replace(found, tokens=in_steps(trial, chunking)) if streaming else found
     return Violation(fault, observed(found, end, at_fault if trial.tokens else None))
 
 

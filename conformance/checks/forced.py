@@ -57,7 +57,7 @@ def check_forced(trial: Trial, subject: Subject) -> Violation | None:
             drafts = f", with {counted(drafting.size, 'draft token')}" if drafting.size else ""
             tokens = sampled_tokens(trial, script, seen.tokens, trial.call_start)
             found = replace(violation.evidence, got=violation.evidence.got + drafts, tokens=tokens)
-            return replace(violation, evidence=found)
+            return replace(violation, evidence=replace(found, drafts=drafting.size))
     return None
 
 

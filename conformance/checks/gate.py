@@ -74,7 +74,7 @@ def check_gate(trial: Trial, subject: Subject) -> Violation | None:
         if script is trial.script and (wrong := _judge_reply(trial, subject, seen)):
             drafts = f" and {counted(drafting.size, 'draft token')}" if drafting.size else ""
             got = f"{wrong.evidence.got}, with a schema{drafts}"
-            return replace(wrong, evidence=replace(wrong.evidence, got=got))
+            return replace(wrong, evidence=replace(wrong.evidence, got=got, drafts=drafting.size))
     return None
 
 
@@ -183,6 +183,7 @@ def _violation(
     found = replace(
         evidence(trial, expected, got, advice),
         tokens=sampled_tokens(trial, script, records, trial.boundary),
+        drafts=drafting.size,
     )
     return Violation(fault, observed(found, None if fault is Fault.BYPASS else opened, index))
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 
 from ..exchange import Request
+from ..results.run import CaseFacts, Result
 from ..suite.case_file import After, CaseEntry, Plain, as_pieces
 from ..suite.cases import Case
 from ..suite.family import Family
 
 # Of two traits that explain failures equally well, the earlier is named.
 PHRASES = {
+    "no-prompt": "with an empty prompt",
     "thinking-off": "with thinking off",
     "thinking-on": "with thinking on",
     "switch-absent": "with the thinking switch left out",
@@ -30,6 +33,7 @@ PHRASES = {
     "tools": "with tools",
     "stop-string": "with a stop string",
     "cut-off": "when the token limit cuts the output off",
+    "prompt-closed": "when the prompt has ended reasoning",
     "closer": "when the model ends its reasoning",
     "no-closer": "when the model writes no closer",
     "skips-thinking": "when the model skips its reasoning",
@@ -43,20 +47,43 @@ PHRASES = {
     "spelled-marker": "when a marker is spelled in ordinary tokens",
     "ends-like-marker": "when the output ends like the start of a marker",
     "non-ascii": "when the output is not ASCII",
-    "no-prompt": "with an empty prompt",
+    "streamed": "in a stream",
+    "whole": "without streaming",
 }
-_FIELD = "field:"
+_NAMED = {"field": "with `{}` set", "api": "through the {} API", "backend": "on the {} backend"}
+_RANKS = {trait: place for place, trait in enumerate(PHRASES)}
 
 
 def phrase(trait: str) -> str:
-    return PHRASES.get(trait) or f"with `{trait.removeprefix(_FIELD)}` set"
+    kind, _, name = trait.partition(":")
+    return PHRASES.get(trait) or _NAMED.get(kind, "with {}").format(plain(name or kind))
+
+
+def plain(name: str) -> str:
+    """A user's name in a title, which reports show as Markdown."""
+    return re.sub(r"[^\w.\[\]-]+", "-", name)
+
+
+def rank(trait: str) -> tuple[int, str]:
+    return _RANKS.get(trait, len(_RANKS)), trait
+
+
+def traits_in(result: Result, cases: Mapping[str, CaseFacts]) -> frozenset[str]:
+    """Its case's, and the way by which it was asked."""
+    facts = cases.get(f"{result.family}/{result.case}")
+    ways = {"api": result.api, "backend": result.backend}
+    named = (f"{kind}:{name}" for kind, name in ways.items() if name)
+    return frozenset((*(facts.traits if facts else ()), *named))
 
 
 def traits_of(case: Case) -> tuple[str, ...]:
     entry, family = case.entry, case.family
     found = _of_request(case) | _of_conversation(entry, family) | _of_output(entry, family)
     fields = sorted(entry.request.keys() - {"tool_choice", "stop"})
-    return (*(trait for trait in PHRASES if found[trait]), *(_FIELD + name for name in fields))
+    return (
+        *(trait for trait in PHRASES if found.get(trait)),
+        *(f"field:{name}" for name in fields),
+    )
 
 
 def _of_request(case: Case) -> dict[str, object]:
@@ -102,6 +129,7 @@ def _of_output(entry: CaseEntry, family: Family) -> dict[str, object]:
         "several-calls": len(expect.tool_calls or ()) > 1,
         "text-before-call": expect.tool_calls and expect.content,
         "cut-off": entry.finish == "length",
+        "prompt-closed": expect.is_reasoning_end,
         "closer": closes,
         "no-closer": reasons and not closes,
         "skips-thinking": reasons and not closes and expect.split.get("reasoning") == "",

@@ -6,6 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -14,9 +15,8 @@ import pytest
 
 from ..errors import InputError
 from ..guards.text import one_line, printable
-from ..reports.causes import effect
 from ..reports.details import details
-from ..reports.wording import subject
+from ..reports.wording import effect, subject
 from ..results.run import Result, Run
 from ..running.plan import Task
 from ..running.runner import Runner
@@ -26,6 +26,7 @@ RUNNER = pytest.StashKey[Runner]()
 KNOWN = pytest.StashKey[KnownFailures | None]()
 # What one item found, in the shape of a run.
 FOUND = pytest.StashKey[Run]()
+_FINDINGS = pytest.StashKey[dict[str, dict[tuple[str, ...], str | None]]]()
 
 
 class AdvisoryWarning(UserWarning):
@@ -78,7 +79,22 @@ class CheckItem(pytest.Item):
             self.session.shouldstop = f"thinkcheck: {one_line(str(error))}"
             raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
         self.stash[FOUND] = Run((result,), {result.family: runner.sources[result.family]})
-        self._conclude(known.mark(result) if (known := self.config.stash[KNOWN]) else result)
+        if known := self.config.stash[KNOWN]:
+            if known.names_a_finding_for(result):
+                result = replace(result, finding=self._findings().get(result.key))
+            result = known.mark(result)
+        self._conclude(result)
+
+    def _findings(self) -> dict[tuple[str, ...], str | None]:
+        """A finding is told from all of a parser's results, so its other checks are made now."""
+        runner, parser = self.config.stash[RUNNER], self.task.parser
+        found = self.config.stash.setdefault(_FINDINGS, {})
+        if parser not in found:
+            tasks = [item.task for item in self.session.items if isinstance(item, CheckItem)]
+            with patch.object(os, "_exit", sys.exit):
+                run = runner.summarize(runner.run(task) for task in tasks if task.parser == parser)
+            found[parser] = {result.key: result.finding for result in run.results}
+        return found[parser]
 
     def _conclude(self, result: Result) -> None:
         if result.status == "skip":

@@ -12,7 +12,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from ..errors import InputError
-from ..guards.text import counted, printable
+from ..guards.text import counted, one_line, printable
 from ..reports.annotations import print_annotations
 from ..reports.publication import Publication
 from ..reports.results_file import to_json
@@ -128,6 +128,11 @@ class Summary:
         if run := self._run:
             terminalreporter.section("thinkcheck")
             for line in (
+                *(
+                    one_line(f"Finding {one.id}: {one.title}")
+                    for one in run.findings
+                    if not one.advisory
+                ),
                 *problems(run),
                 *left_out(run),
                 f"{verdict(run)}: {tally(run.results)}.",

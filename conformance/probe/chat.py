@@ -35,6 +35,12 @@ class Mode:
     def name(self) -> str:
         return f"thinking-{self.thinking}{'-streamed' if self.stream else ''}"
 
+    @property
+    def traits(self) -> tuple[str, str]:
+        """What a finding's title may say of it."""
+        setting = "switch-absent" if self.thinking == "unset" else f"thinking-{self.thinking}"
+        return setting, "streamed" if self.stream else "whole"
+
 
 @dataclass(frozen=True)
 class Chat:

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from ..apis.codec import NotStreamedError
 from ..exchange import Json, Observation
 from ..results.faults import Fault
-from ..results.run import Evidence, Result, Run
+from ..results.run import CaseFacts, Evidence, Result, Run
 from ..suite.family import load_families
 from .apis import APIS
 from .chat import Chat, Mode, Thinking, parse_extra_body, shortened
@@ -23,6 +23,7 @@ from .verdicts import Comparison, Conclusion, checks_for, inconclusive, is_answe
 # switch verdict needs to know whether the model reasons at all.
 _SETTINGS: tuple[Thinking, ...] = ("unset", "off", "on")
 MODES = [Mode(thinking, stream) for thinking in _SETTINGS for stream in (False, True)]
+_FACTS = {mode.name: CaseFacts(mode.traits) for mode in MODES}
 
 _PADDING = " ".join(map(str, range(100, 300)))  # at least 200 tokens in any tokenizer
 _PASTED_GROWTH = 150  # tokens
@@ -90,6 +91,7 @@ class _Experiment:
             tuple(sorted(results, key=lambda result: result.key)),
             versions={"thinkcheck": version("thinkcheck")},
             unfinished=tuple(dict.fromkeys(unfinished)),
+            cases={f"{r.family}/{r.case}": _FACTS[r.case] for r in results},
         )
 
     def _try(self, mode: Mode, schema: Json) -> dict[str, Conclusion]:

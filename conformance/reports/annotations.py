@@ -1,13 +1,13 @@
-"""GitHub Actions annotations: one workflow command for each cause."""
+"""GitHub Actions annotations: one workflow command for each finding."""
 
 import os
 from pathlib import Path
 
+from ..findings.grouping import results_by_finding
 from ..guards.text import one_line
-from ..results.run import Run
-from .causes import Cause, group_by_cause
+from ..results.run import Finding, Result, Run
 from .details import details
-from .wording import headline, problems
+from .wording import headline, problems, standing
 
 _MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
@@ -21,17 +21,18 @@ def print_annotations(run: Run) -> None:
 
 def annotations(run: Run) -> list[str]:
     """Worst first, since GitHub shows only the first ten errors and warnings of a step."""
-    causes = [cause for cause in group_by_cause(run.results) if not cause.example.known]
+    found = [_annotation(one, own) for one, own in results_by_finding(run) if not one.known]
     others = [_command("error", sentence, title="thinkcheck") for sentence in problems(run)]
-    return [*map(_annotation, causes), *others]
+    return [*found, *others]
 
 
-def _annotation(cause: Cause) -> str:
-    example = cause.example
-    properties = {"title": headline(cause)}
+def _annotation(finding: Finding, results: list[Result]) -> str:
+    example = results[0]
+    message = f"{headline(results)}\n{details(example, standing(finding))}"
+    properties = {"title": finding.title}
     if example.file:
         properties |= {"file": _in_workspace(example.file), "line": str(example.line or 1)}
-    return _command("error" if example.failed else "warning", details(example), **properties)
+    return _command("error" if example.failed else "warning", message, **properties)
 
 
 def _in_workspace(file: str) -> str:

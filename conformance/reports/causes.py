@@ -5,16 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ..findings.order import check_rank
 from ..results.faults import Fault
 from ..results.run import Result
-
-# From the check whose failure explains most, to the one whose failure mostly follows from others.
-CHECK_ORDER = (
-    *("template", "prompt", "no-delimiter", "boundary", "gate", "forced"),
-    *("split", "stream", "calls"),
-    *("termination", "isolation", "cost"),
-    *("schema", "reasoning", "markers", "switch"),  # the probe's
-)
+from .wording import effect as effect
 
 _FAULT_RANK = {fault: rank for rank, fault in enumerate([*Fault, None])}
 
@@ -45,15 +39,6 @@ def group_by_cause(results: Iterable[Result]) -> list[Cause]:
                 r.engine, r.parser, r.family, r.status, r.known, r.fault, r.api or "chat"
             ].append(r)
     return sorted(map(_cause, groups.values()), key=_worst_first)
-
-
-def check_rank(check: str) -> tuple[int, str]:
-    return CHECK_ORDER.index(check) if check in CHECK_ORDER else len(CHECK_ORDER), check
-
-
-def effect(result: Result) -> str:
-    """What a user of the engine would suffer."""
-    return result.fault.effect if result.fault else "a check does not hold"
 
 
 def _cause(results: list[Result]) -> Cause:

@@ -4,46 +4,73 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ..guards.text import counted, one_line
-from ..results.run import KEY_FIELDS, Result, Run
-from .causes import effect
-from .wording import place, subject
-
-_EXAMPLES = 10
+from ..findings.releases import engine_name
+from ..results.run import KEY_FIELDS, Finding, Result, Run
 
 
 @dataclass(frozen=True)
 class Changes:
-    broke: list[Result]  # fails now; it held before, or was not checked
+    broke: list[Result]  # fails now; it held before, was not checked, or had another bug
     fixed: list[Result]
     unchecked: list[Result]  # checked before; now skipped or absent
     lost: list[Result]  # those of them that the new run's selection does not explain
     compared: int  # results that both runs checked
+    before: dict[str | None, Finding]  # the findings that fail each run, by id
+    after: dict[str | None, Finding]
+
+    @property
+    def new_findings(self) -> set[str | None]:
+        return {result.finding for result in self.broke} - self.before.keys()
+
+    @property
+    def fixed_findings(self) -> set[str | None]:
+        """Those that fail nowhere now, and had nothing left unchecked."""
+        unsure = {result.finding for result in self.unchecked if result.failed}
+        return {result.finding for result in self.fixed} - self.after.keys() - unsure
 
 
 def compare(old: Run, new: Run) -> Changes:
-    """A failure that is new and already listed as known has not broken anything."""
+    """Both have their findings. A failure that is new and listed as known has broken nothing."""
     renamed = _upgrades(old, new)
     before = {
         (renamed.get(r.engine, r.engine), *r.key[1:]): r for r in old.results if r.status != "skip"
     }
     after = {r.key: r for r in new.results if r.status != "skip"}
     both = before.keys() & after.keys()
-    broke = [r for k, r in after.items() if r.failed and k in both and not before[k].failed]
-    broke += [r for k, r in after.items() if r.failed and k not in both and not r.known]
+    earlier, later = _failing(old), _failing(new)
+
+    def has_another_bug(key: tuple[str, ...]) -> bool:
+        was, now = before[key], after[key]
+        if not (was.failed and now.failed) or was.finding == now.finding:
+            return False
+        # An inferred id may change with the selection, so it takes another fault too.
+        return was.fault != now.fault or earlier[was.finding].catalogued
+
+    def is_broken(key: tuple[str, ...], now: Result) -> bool:
+        if key not in both:
+            return not now.known
+        is_new = has_another_bug(key) and now.finding not in earlier and not now.known
+        return not before[key].failed or is_new
+
     unchecked = {key: result for key, result in before.items() if key not in both}
     selected = _selection(new)
     return Changes(
-        broke=broke,
+        broke=[r for key, r in after.items() if r.failed and is_broken(key, r)],
         fixed=[
-            replace(r, engine=after[k].engine)
-            for k, r in before.items()
-            if r.failed and k in both and not after[k].failed
+            replace(r, engine=after[key].engine)
+            for key, r in before.items()
+            if r.failed and key in both and not after[key].failed
         ],
         unchecked=list(unchecked.values()),
         lost=[result for key, result in unchecked.items() if selected(key)],
         compared=len(both),
+        before=earlier,
+        after=later,
     )
+
+
+def _failing(run: Run) -> dict[str | None, Finding]:
+    return {finding.id: finding for finding in run.findings if not finding.advisory}
 
 
 def _selection(run: Run) -> Callable[[tuple[str, ...]], bool]:
@@ -66,32 +93,5 @@ def _upgrades(old: Run, new: Run) -> dict[str, str]:
 def _by_name(engines: set[str]) -> dict[str, list[str]]:
     versions = defaultdict(list)
     for engine in engines:
-        versions[engine.partition(" ")[0]].append(engine)
+        versions[engine_name(engine)].append(engine)
     return versions
-
-
-def describe(changes: Changes) -> str:
-    sections = {
-        "broke": changes.broke,
-        "fixed": changes.fixed,
-        "no longer checked": changes.unchecked,
-    }
-    lines = [line for title, results in sections.items() for line in _section(title, results)]
-    totals = ", ".join(f"{len(results):,} {title}" for title, results in sections.items())
-    return "\n".join([*lines, f"{totals}; {counted(changes.compared, 'result')} in both runs"])
-
-
-def _section(title: str, results: list[Result]) -> list[str]:
-    groups = defaultdict(list)
-    for result in sorted(results, key=lambda result: result.key):
-        groups[subject(result) + (f": {effect(result)}" if result.failed else "")].append(result)
-    lines = []
-    for heading, own in groups.items():
-        lines.append(f"{title.upper()}  {heading} ({counted(len(own), 'result')})")
-        lines += [f"  - {place(result)}" for result in own[:_EXAMPLES]]
-        if len(own) > _EXAMPLES:
-            lines.append(f"  and {len(own) - _EXAMPLES:,} more")
-        if title == "broke" and own[0].command:
-            lines.append(f"  repeat: {one_line(own[0].command)}")
-        lines.append("")
-    return lines

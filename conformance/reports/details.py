@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
+from ..findings.order import check_rank
 from ..guards.text import one_line
 from ..results.run import Evidence, Result
 from .wording import place
@@ -9,10 +12,11 @@ from .wording import place
 _AROUND = 4
 
 
-def details(result: Result) -> str:
+def details(result: Result, more: Iterable[tuple[str, str]] = ()) -> str:
     """The case, its evidence and the next step, as plain lines."""
     steps = {"advice": result.evidence and result.evidence.advice, "repeat": result.command}
-    lines = labelled_lines(result) + [(k, one_line(text)) for k, text in steps.items() if text]
+    lines = [*labelled_lines(result), *more]
+    lines += [(label, one_line(text)) for label, text in steps.items() if text]
     return "\n".join([place(result), *(f"  {label:<12} {text}" for label, text in lines)])
 
 
@@ -34,6 +38,17 @@ def labelled_lines(result: Result) -> list[tuple[str, str]]:
     if result.file:
         lines["case at"] = f"{result.file}:{result.line}"
     return [(label, one_line(text.strip(" "))) for label, text in lines.items() if text]
+
+
+def other_checks(example: Result, results: Iterable[Result]) -> list[str]:
+    """What they saw of the example's case, such as the text that got through."""
+    seen = {
+        other.check: other.evidence.got
+        for other in results
+        if other.evidence and other.case == example.case and other.key[:4] == example.key[:4]
+        if other.check != example.check and other.api == example.api
+    }
+    return [one_line(f"{check}: {seen[check]}") for check in sorted(seen, key=check_rank)]
 
 
 def token_at_fault(found: Evidence) -> str | None:

@@ -6,9 +6,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..guards.text import one_line
 from ..results.run import Result, Run
-from .causes import effect
 from .details import details
-from .wording import notes, outcome, place, problems
+from .wording import effect, notes, outcome, place, problems
 
 _TAGS = {"fail": "failure", "error": "error", "known": "skipped", "skip": "skipped"}
 

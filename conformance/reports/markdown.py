@@ -1,18 +1,20 @@
 """Markdown, short enough for a pull-request comment and so for a job summary."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
+from ..findings.grouping import results_by_finding
 from ..guards.text import counted, one_line
-from ..results.run import Run
-from .causes import Cause, effect, group_by_cause
+from ..results.run import Finding, Result, Run
+from .commands import portable_command
 from .details import details
+from .markdown_text import code as code
+from .markdown_text import reference, short_block
 from .matrix import Table, tables, worst
-from .wording import notes, outcome, problems, tally, verdict, via
+from .wording import headline, notes, outcome, problems, standing, tally, verdict
 
 MAX_BYTES = 65_000  # a comment holds 65,536 characters
-_MAX_LINE = 1_000
 
 _MARKS = {"fail": "❌", "error": "💥", "warn": "⚠️", "known": "📌", "pass": "✅", "skip": "➖"}
 _LEGEND = "✅ passed · ❌ failed · 💥 crashed · ⚠️ advisory · 📌 known failure · ➖ skipped"
@@ -20,12 +22,12 @@ _LEGEND = "✅ passed · ❌ failed · 💥 crashed · ⚠️ advisory · 📌 k
 
 def to_markdown(run: Run) -> str:
     head = f"## thinkcheck: {verdict(run)}\n\n{tally(run.results)}\n"
-    head += _fit([f"\n{_block(sentence)}" for sentence in problems(run)], 6_000, "problem")
+    head += _fit([f"\n{short_block(sentence)}" for sentence in problems(run)], 6_000, "problem")
     foot = _fit([f"\n{code(note)}\n" for note in notes(run)], 6_000, "note")
-    matrix = _matrix(tables(run.results), 25_000)
+    matrix = _matrix(tables(run.results), 15_000)
     room = MAX_BYTES - _size(head + matrix + foot)
-    causes = _fit([_cause(cause) for cause in group_by_cause(run.results)], room, "cause")
-    return head + matrix + causes + foot
+    findings = _fit([_finding(run, *each) for each in results_by_finding(run)], room, "finding")
+    return head + findings + matrix + foot
 
 
 def _matrix(found: list[Table], room: int) -> str:
@@ -57,13 +59,13 @@ def _cell(counts: Counter[str] | None) -> str:
     return _MARKS[name] + ("" if name in ("pass", "skip") else f" {counts[name]}/{counts.total()}")
 
 
-def _cause(cause: Cause) -> str:
-    example = cause.example
+def _finding(run: Run, finding: Finding, results: list[Result]) -> str:
+    example = replace(results[0], command=portable_command(run, results[0]))
+    upstream = f"Upstream: {', '.join(map(reference, finding.refs))}\n\n" if finding.refs else ""
     return (
-        f"\n### {_MARKS[outcome(example)]} {code(example.parser)} on {code(example.family)}: "
-        f"{effect(example)}\n\n{code(example.engine + via(example))}, "
-        f"{counted(len(cause.cases), 'case')}, "
-        f"seen by {', '.join(map(code, cause.checks))}\n\n{_block(details(example))}"
+        f"\n### {_MARKS[outcome(example)]} {one_line(finding.title)}\n\n"
+        f"{code(headline(results))}\n\n{upstream}"
+        + short_block(details(example, standing(replace(finding, refs=()))))
     )
 
 
@@ -82,28 +84,5 @@ def _size(text: str) -> int:
     return len(text.encode())
 
 
-# Other people's text appears only as code, where no markup, mention or link is live.
-
-
 def _name(text: str) -> str:
     return code(text).replace("|", r"\|")
-
-
-def code(text: str) -> str:
-    text = _clip(one_line(text))
-    ticks = _ticks(text, 1)
-    return f"{ticks} {text} {ticks}" if "`" in text or not text else f"`{text}`"
-
-
-def _block(text: str) -> str:
-    text = "\n".join(map(_clip, text.split("\n")))
-    ticks = _ticks(text, 3)
-    return f"{ticks}text\n{text}\n{ticks}\n"
-
-
-def _ticks(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def _clip(line: str) -> str:
-    return line if len(line) <= _MAX_LINE else f"{line[:_MAX_LINE]}…"

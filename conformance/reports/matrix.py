@@ -1,13 +1,13 @@
 """The matrix: outcomes counted for each family, parser and engine, against the checks."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..findings.order import check_rank
+from ..findings.releases import natural
 from ..results.run import Result
-from .causes import check_rank
 from .wording import OUTCOMES, outcome
 
 
@@ -40,7 +40,7 @@ def tables(results: Iterable[Result]) -> list[Table]:
     for checks in {frozenset(cells) for cells in rows.values()}:
         apart = [group for group in groups if group.isdisjoint(checks)]
         groups = [*apart, set(checks).union(*(group for group in groups if group not in apart))]
-    ordered = sorted(rows, key=lambda row: [_natural(name) for name in row])
+    ordered = sorted(rows, key=lambda row: [natural(name) for name in row])
     found = [
         Table(
             sorted(group, key=check_rank),
@@ -53,8 +53,3 @@ def tables(results: Iterable[Result]) -> list[Table]:
 
 def worst(counts: Counter[str]) -> str:
     return next(name for name in OUTCOMES if counts[name])
-
-
-def _natural(name: str) -> str:
-    """Sorts version 0.9 before 0.19."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)

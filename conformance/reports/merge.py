@@ -1,7 +1,9 @@
 """Several runs as one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from ..findings.grouping import with_findings
 from ..results.run import Result, Run, TokenizerSource, fullest
 from .wording import OUTCOMES, outcome
 
@@ -20,7 +22,7 @@ def merge(runs: Sequence[Run]) -> Run:
         for family, source in run.families.items():
             if family not in families or source.tokenizer == "embedded":
                 families[family] = source
-    return Run(
+    merged = Run(
         results=tuple(results[key] for key in sorted(results)),
         families=families,
         versions=_versions(runs),
@@ -31,6 +33,21 @@ def merge(runs: Sequence[Run]) -> Run:
         narrowed=tuple(sorted({field for run in runs for field in run.narrowed})),
         cases=fullest(named for run in runs for named in run.cases.items()),
     )
+    return _with_measured_advice(with_findings(merged), runs)
+
+
+def _with_measured_advice(merged: Run, runs: Sequence[Run]) -> Run:
+    """Findings are made afresh, with today's catalogue. What an audit tried for one is kept."""
+    stored = {finding.id: finding for run in runs for finding in run.findings}
+    findings = (
+        replace(
+            finding,
+            workaround=finding.workaround or stored.get(finding.id, finding).workaround,
+            fixed_in=finding.fixed_in or stored.get(finding.id, finding).fixed_in,
+        )
+        for finding in merged.findings
+    )
+    return replace(merged, findings=tuple(findings))
 
 
 def _versions(runs: Sequence[Run]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..errors import InputError
+from ..findings.grouping import with_findings
 from ..guards.files import require_writable
 from ..results.run import Run
 from ..suite.known_failures import KnownFailures
@@ -26,7 +27,9 @@ class Publication:
 
     def write(self, run: Run) -> Run:
         """Returns the run as the reports show it."""
+        run = with_findings(run)
         if self.known:
-            run = (self.known.update(run) if self._update else self.known).apply(run)
+            known = self.known.update(run) if self._update else self.known
+            run = with_findings(known.apply(run))
         self.outputs.write(run)
         return run

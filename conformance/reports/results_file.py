@@ -14,18 +14,22 @@ MAX_BYTES = 1_000_000_000
 
 # Other programs rely on these, so they are written even where they hold the default.
 _ALWAYS_WRITTEN = {"known", "message"}
+_OPTIONAL = {"remarks", "advisories", "cases"}
 
 
 def to_json(run: Run) -> str:
     """One result to a line, so that two files compare well with ordinary tools."""
     encode = json.JSONEncoder(default=_as_object).encode
-    facts = {
+    facts: dict[str, Any] = {
         field.name: dict(sorted(value.items())) if isinstance(value, dict) else value
         for field in fields(run)
         for value in [getattr(run, field.name)]
-        if field.name != "results" and (value or field.name != "remarks")
+        if field.name != "results"
     }
-    head = "".join(f' "{name}": {encode(value)},\n' for name, value in facts.items())
+    facts["findings"] = [finding for finding in run.findings if not finding.advisory]
+    facts["advisories"] = [finding for finding in run.findings if finding.advisory]
+    stated = {name: value for name, value in facts.items() if value or name not in _OPTIONAL}
+    head = "".join(f' "{name}": {encode(value)},\n' for name, value in stated.items())
     rows = ",".join(f"\n  {encode(result)}" for result in sorted(run.results, key=lambda r: r.key))
     return f'{{"format": {FORMAT},\n{head} "results": [{rows}\n ]}}\n'
 
@@ -51,6 +55,8 @@ def read_run(path: Path) -> Run:
         raise InputError(f"{path}: not a thinkcheck results file; `--json` writes one")
     if data["format"] > FORMAT:
         raise InputError(f"{path}: format {data['format']} needs a newer thinkcheck")
+    if isinstance(data.get("findings"), list) and isinstance(data.get("advisories"), list):
+        data["findings"] += data["advisories"]
     try:
         return TypeAdapter(Run).validate_python(data)
     except ValidationError as error:

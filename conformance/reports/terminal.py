@@ -1,4 +1,4 @@
-"""The report in a terminal: the matrix, then one paragraph for each cause."""
+"""The report in a terminal: one paragraph for each finding, then the matrix."""
 
 from __future__ import annotations
 
@@ -9,15 +9,15 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..findings.grouping import results_by_finding
 from ..guards.text import counted, one_line
 from ..results.run import Result, Run
-from .causes import Cause, group_by_cause
-from .details import labelled_lines
+from .details import labelled_lines, other_checks
 from .matrix import tables
 from .terminal_matrix import LEGEND, STYLES, matrix_lines
-from .wording import headline, left_out, outcome, place, sources, tally, verdict
+from .wording import headline, left_out, outcome, place, sources, standing, tally, verdict
 
-_MOST_CAUSES = 50
+_MOST_FINDINGS = 50
 
 
 def new_console() -> Console:
@@ -27,12 +27,8 @@ def new_console() -> Console:
 
 def print_run(run: Run) -> None:
     console = new_console()
+    _print_findings(console, run)
     _print_matrix(console, run.results)
-    causes = _without_echoes(group_by_cause(run.results))
-    for cause in causes[:_MOST_CAUSES]:
-        _print_cause(console, cause)
-    if more := len(causes[_MOST_CAUSES:]):
-        console.print(f"And {counted(more, 'more cause')}: --html shows them all.\n")
     skips: dict[str, Counter[str]] = defaultdict(Counter)
     for result in (result for result in run.results if result.status == "skip"):
         skips[result.message][result.check] += 1
@@ -55,16 +51,6 @@ def print_sources(console: Console, run: Run) -> None:
         console.print(line, soft_wrap=True)
 
 
-def _without_echoes(causes: list[Cause]) -> list[Cause]:
-    """A bug that fails required cases needs no second paragraph for the advisory ones."""
-
-    def bug(result: Result) -> object:
-        return result.engine, result.parser, result.family, result.fault, result.api
-
-    failing = {bug(cause.example) for cause in causes if cause.example.failed}
-    return [c for c in causes if c.example.failed or bug(c.example) not in failing]
-
-
 def _print_matrix(console: Console, results: Sequence[Result]) -> None:
     for table in tables(results):
         engines = {row.engine for row in table.rows}
@@ -77,15 +63,22 @@ def _print_matrix(console: Console, results: Sequence[Result]) -> None:
         console.print(f"{LEGEND}\n", style="dim")
 
 
-def _print_cause(console: Console, cause: Cause) -> None:
-    name = outcome(cause.example)
-    title = Text.assemble((f"{name.upper():<5} ", STYLES[name]), (headline(cause), "bold"))
-    console.print(title, soft_wrap=True)
-    others = [
-        ("also", one_line(f"{other.check}: {other.evidence.got if other.evidence else 'the same'}"))
-        for other in cause.other_examples
-    ]
-    print_failure(console, cause.example, others)
+def _print_findings(console: Console, run: Run) -> None:
+    found = results_by_finding(run)
+    for finding, results in found[:_MOST_FINDINGS]:
+        example, name = results[0], outcome(results[0])
+        label = (f"{name.upper():<5} ", STYLES[name])
+        console.print(Text.assemble(label, (one_line(finding.title), "bold")), soft_wrap=True)
+        console.print(f"      {headline(results)}", soft_wrap=True)
+        if finding.advisory and not found[0][0].advisory:  # beside failures, a warning is brief
+            console.print(
+                f"      {one_line(example.command or '')}\n", style="cyan", soft_wrap=True
+            )
+            continue
+        also = [("also", line) for line in other_checks(example, results)]
+        print_failure(console, example, [*also, *standing(finding)])
+    if more := len(found[_MOST_FINDINGS:]):
+        console.print(f"And {counted(more, 'more finding')}: --html shows them all.\n")
 
 
 def print_failure(console: Console, result: Result, more: Iterable[tuple[str, str]] = ()) -> None:

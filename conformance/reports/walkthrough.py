@@ -11,10 +11,9 @@ from rich.text import Text
 
 from ..guards.text import one_line, printable
 from ..results.run import Run, Token, Walkthrough
-from .causes import effect
 from .terminal import new_console, print_failure, print_sources
 from .terminal_matrix import STYLES
-from .wording import subject
+from .wording import effect, subject
 
 _PHASE_STYLES = {"reasoning": "blue", "marker": "magenta", "answer": "green", "stop": "dim"}
 

@@ -1,11 +1,11 @@
 """The words that the file reports share. All of it is plain text, safe to print."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from ..findings.releases import by_age
 from ..guards.text import counted, one_line
-from ..results.run import Result, Run
-from .causes import Cause, effect
+from ..results.run import Finding, Result, Run
 
 # A result's outcome is its status, with known failures apart. Worst first.
 OUTCOMES = {
@@ -24,11 +24,17 @@ _PLURALS = {
     "family": "families",
     "parser": "parsers",
 }
+_MOST_NAMED = 3
 _STAND_INS = " These are stand-ins; get real ones with --tokenizers real or --models DIR."
 
 
 def outcome(result: Result) -> str:
     return "known" if result.known and result.failed else result.status
+
+
+def effect(result: Result) -> str:
+    """What a user of the engine would suffer."""
+    return result.fault.effect if result.fault else "a check does not hold"
 
 
 def tally(results: Iterable[Result]) -> str:
@@ -41,7 +47,8 @@ def spell_counts(counts: Counter[str]) -> str:
 
 def verdict(run: Run) -> str:
     if failures := sum(result.failed and not result.known for result in run.results):
-        return counted(failures, "failure")
+        bugs = sum(not (finding.known or finding.advisory) for finding in run.findings)
+        return f"{counted(bugs, 'finding')} in " * bool(bugs) + counted(failures, "failure")
     if run.stale:
         return "The known-failures file is out of date"
     if run.unfinished:
@@ -74,10 +81,37 @@ def via(result: Result) -> str:
     return "" if result.api in (None, "chat") else f" via {result.api}"
 
 
-def headline(cause: Cause) -> str:
-    example = cause.example
-    cases = counted(len(cause.cases), "rare case" if example.rare else "case")
-    return f"{subject(example)}{one_line(via(example))}: {effect(example)} ({cases})"
+def headline(results: Sequence[Result]) -> str:
+    """Where one bug's results lie: `gemma4 (vllm 0.19.0) on gemma4: text lost (3 cases)`."""
+    first = results[0]
+    own = [result for result in results if result.failed == first.failed]
+    engines = _some(by_age({result.engine for result in own} - {"builtin"}))
+    apis = sorted({result.api or "chat" for result in own})
+    cases = len({(result.family, result.case) for result in own})
+    where = _some(sorted({result.parser for result in own})) + f" ({engines})" * bool(engines)
+    where += f" on {_some(sorted({result.family for result in own}))}"
+    where += f" via {', '.join(apis)}" * (apis != ["chat"])
+    noun = "rare case" if all(result.rare for result in own) else "case"
+    return one_line(f"{where}: {effect(first)} ({counted(cases, noun)})")
+
+
+def _some(names: Sequence[str]) -> str:
+    if len(names) <= _MOST_NAMED + 1:
+        return ", ".join(names)
+    return f"{', '.join(names[:_MOST_NAMED])} and {len(names) - _MOST_NAMED} more"
+
+
+def standing(finding: Finding) -> list[tuple[str, str]]:
+    """What is known of a bug, as label and text."""
+    is_new = not finding.catalogued and any(name != "builtin" for name in finding.engines)
+    lines = {
+        "finding": finding.id + " (new: it fits no known bug)" * is_new,
+        "cause": finding.cause,
+        "upstream": ", ".join(finding.refs),
+        "fixed in": finding.fixed_in,
+        "workaround": finding.workaround,
+    }
+    return [(label, one_line(text)) for label, text in lines.items() if text]
 
 
 def sources(run: Run) -> list[str]:

@@ -40,10 +40,7 @@ class Evidence:
     observed_boundary: int | None = None
     boundary_observed: bool = False  # false where the check does not look at the boundary
     token_at_fault: int | None = None
-
-    @property
-    def is_drafted(self) -> bool:
-        return any(token.slot is not None for token in self.tokens)
+    drafts: int = 0  # how many tokens were drafted at a time, where it takes drafts to see it
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +95,11 @@ class Result:
     def failed(self) -> bool:
         return self.status in ("fail", "error")
 
+    @property
+    def at_fault(self) -> bool:
+        """A failure or a warning."""
+        return self.status not in ("pass", "skip")
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
@@ -145,7 +147,8 @@ class Run:
     unfinished: tuple[str, ...] = ()
     # What else its reader must know, each as a sentence.
     remarks: tuple[str, ...] = ()
-    findings: tuple[Finding, ...] = ()  # worst first
+    # Worst first. The file lists those that only warn apart, as `advisories`.
+    findings: tuple[Finding, ...] = ()
     cases: dict[str, CaseFacts] = field(default_factory=dict)  # by `family/case`
 
     @property

@@ -21,11 +21,6 @@ def shown_facts(trial: Trial) -> CaseFacts:
     return CaseFacts(traits_of(trial.case), trial.prompt, trial.output, markers)
 
 
-def drafts_needed(trial: Trial, found: Evidence | None) -> int:
-    """How many tokens a server must draft at a time for the failure to show."""
-    return trial.drafts if found and found.is_drafted else 0
-
-
 def request_sent(task: Task, trial: Trial, found: Evidence | None) -> Request:
     """The request of a failing task: its case's own, with what the check adds."""
     request, sight = through(task.api, trial).request, CHECKS[task.check].needs

@@ -16,6 +16,7 @@ from ..engines.builtin.engine import BuiltinEngine
 from ..engines.protocol import Engine
 from ..errors import HangError, InputError, SchemaError, SubjectError, UnsupportedError
 from ..exchange import Grammar
+from ..findings.grouping import with_findings
 from ..findings.traits import traits_of
 from ..guards.containment import contained
 from ..guards.files import shown
@@ -33,7 +34,7 @@ from ..tokenizing.model import Model
 from ..tokenizing.sources import Sources
 from .fitting import through
 from .plan import Plan, Task
-from .records import drafts_needed, on_the_wire, request_sent, shown_facts
+from .records import on_the_wire, request_sent, shown_facts
 from .skips import skip_for
 from .verdicts import judge_trial
 
@@ -127,7 +128,7 @@ class Runner:
             not_covered[self.engine.label] = tuple(sorted(unchecked))
         versions = {name: version(name) for name in ("thinkcheck", "tokenizers", "transformers")}
         families = dict(sorted(self.sources.items()))
-        return Run(
+        run = Run(
             tuple(replace(result, facts=None) for result in ordered),
             families,
             versions,
@@ -137,6 +138,7 @@ class Runner:
             remarks=tuple(self._remarks(ordered)),
             cases=fullest((f"{r.family}/{r.case}", r.facts) for r in ordered if r.facts),
         )
+        return with_findings(run)
 
     def _never_made(self, results: Sequence[Result]) -> Iterator[str]:
         skips = Counter(r.message for r in results if r.status == "skip" and _GIVEN_UP in r.message)
@@ -219,7 +221,7 @@ class Runner:
         exchanged = {"facts": shown_facts(trial), **on_the_wire(request)}
         if self.options.engine != "builtin" and CHECKS[task.check].about == "parser":
             exchanged["served"] = cast("RemoteEngine", self.engine).serve_command(
-                task.parser, trial.model, task.backend, request, drafts_needed(trial, found)
+                task.parser, trial.model, task.backend, request, found.drafts if found else 0
             )
         return exchanged
 

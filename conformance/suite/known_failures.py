@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import yaml
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from ..guards.files import write_atomically
 from ..guards.text import counted, printable, suggestion
@@ -40,7 +40,7 @@ class Entry(FileModel):
     """In each name `*` stands for any text, and nothing else is special."""
 
     engine: Text = "*"
-    parser: str
+    parser: str = Field(default="*", description="It may be left out only beside `finding`.")
     family: Text = "*"
     case: Text | Annotated[list[Text], Field(min_length=1)] = "*"
     check: Text = "*"
@@ -49,16 +49,30 @@ class Entry(FileModel):
     fault: FaultName | Annotated[list[FaultName], Field(min_length=1)] | None = Field(
         None, description="Only these kinds of fault are excused. Left out, any is."
     )
+    finding: Text | None = Field(
+        default=None, description="Only failures of this finding are excused."
+    )
     reason: Text
     link: Text | None = None
+
+    @model_validator(mode="after")
+    def _names_a_parser_or_a_finding(self) -> Entry:
+        if not self.finding and "parser" not in self.model_fields_set:
+            raise ValueError("an entry needs `parser` or `finding`")
+        return self
 
     @property
     def cases(self) -> list[str]:
         return [self.case] if isinstance(self.case, str) else self.case
 
+    @property
+    def is_specific(self) -> bool:
+        return bool(self.fault or self.finding)
+
     def excuses(self, result: Result) -> bool:
         listed = [self.fault] if isinstance(self.fault, str) else self.fault
-        return result.failed and (listed is None or result.fault in listed)
+        is_its_bug = not self.finding or _matches(self.finding, result.finding or "")
+        return result.failed and is_its_bug and (listed is None or result.fault in listed)
 
 
 class KnownFailuresFile(FileModel):
@@ -143,12 +157,16 @@ class KnownFailures:
             )
         return replace(result, known=False, known_reason=None) if result.known else result
 
+    def names_a_finding_for(self, result: Result) -> bool:
+        """Whether `mark` needs to know this result's finding."""
+        return result.failed and any(pattern.entry.finding for pattern in self._matching(result))
+
     def apply(self, run: Run) -> Run:
         stale = tuple(map(self._describe, self._stale(run)))
         results = tuple(map(self.mark, run.results))
         crashes = [r for r in results if r.known and r.status == "error"]
         remarks = [remark for remark in run.remarks if not remark.endswith(_UNNAMED_CRASHES)]
-        if unnamed := sum(not any(p.entry.fault for p in self._excusing(r)) for r in crashes):
+        if unnamed := sum(not any(p.entry.is_specific for p in self._excusing(r)) for r in crashes):
             remarks.append(f"{counted(unnamed, 'result')} {_UNNAMED_CRASHES}")
         return replace(run, results=results, stale=stale, remarks=tuple(remarks))
 
@@ -163,9 +181,7 @@ class KnownFailures:
             if pattern not in stale:
                 kept[id(pattern.entry)].append(pattern)
         entries = [_with_cases(own[0].entry, [p.case for p in own]) for own in kept.values()]
-        document = KnownFailuresFile(format=1, known_failures=entries + new).model_dump(
-            exclude_defaults=True
-        )
+        document = {"format": 1, "known_failures": [_spelled(entry) for entry in entries + new]}
         text = yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=100)
         write_atomically(self.path, text)
         return self.load(self.path)
@@ -190,8 +206,15 @@ class KnownFailures:
         return [p for p in self._patterns if p in fixed and not p.reaches_beyond(run)]
 
     def _describe(self, pattern: _Pattern) -> str:
-        names = ", ".join(f"{key} {name}" for key, name in pattern.names.items() if name != "*")
+        stated = {"finding": pattern.entry.finding or "*", **pattern.names}
+        names = ", ".join(f"{key} {name}" for key, name in stated.items() if name != "*")
         return f"{self.path}:{pattern.line}: no longer fails, so remove it: {names or 'parser *'}"
+
+
+def _spelled(entry: Entry) -> dict[str, object]:
+    needed = set() if entry.finding else {"parser"}
+    stated = needed | entry.model_dump(exclude_defaults=True).keys()
+    return entry.model_dump(include=stated)
 
 
 def _with_cases(entry: Entry, cases: list[str]) -> Entry:

@@ -68,7 +68,10 @@ def test_diff_lists_what_broke_what_was_fixed_and_what_is_no_longer_checked(cli,
     broke, fixed, *_, totals = done.stdout.split("\n\n")
     assert broke.startswith("BROKE") and broke.endswith("qwen3/a prompt")
     assert fixed.startswith("FIXED") and fixed.endswith("qwen3/b prompt")
-    assert totals == "1 broke, 1 fixed, 2 no longer checked; 3 results in both runs\n"
+    assert totals.splitlines() == [
+        "0 new findings, 0 fixed",
+        "1 broke, 1 fixed, 2 no longer checked; 3 results in both runs",
+    ]
 
 
 @pytest.mark.parametrize(

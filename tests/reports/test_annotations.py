@@ -1,15 +1,20 @@
 from sample_results import HOSTILE, failed, passed, run_holding, run_of
 
 from thinkcheck.reports.annotations import annotations, print_annotations
+from thinkcheck.results.faults import Fault
 
 
-def test_a_cause_is_one_annotation_and_a_known_one_is_none():
+def test_a_finding_is_one_annotation_and_a_known_one_is_none():
     run = run_of(
-        failed("a"), failed("b"), failed("c", status="warn"), failed("d", known=True), passed()
+        failed("a"),
+        failed("b"),
+        failed("c", status="warn", fault=Fault.TEXT_LOST),
+        failed("d", known=True, fault=Fault.TOO_EARLY),
+        passed(),
     )
     error, warning = annotations(run)
-    assert error.startswith("::error title=Mine on qwen3%3A too late")
-    assert "(2 cases)::qwen3/a prompt%0A" in error
+    assert error.startswith("::error title=In the cases `a` and `b`%2C the schema applies too late")
+    assert "::Mine on qwen3: too late" in error and "(2 cases)%0Aqwen3/a prompt%0A" in error
     assert warning.startswith("::warning ")
 
 

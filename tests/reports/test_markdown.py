@@ -14,11 +14,14 @@ def render(run):
     return MarkdownIt("commonmark").enable("table").render(to_markdown(run))
 
 
-def test_it_gives_the_verdict_the_matrix_and_each_cause():
+def test_it_gives_the_verdict_then_each_finding_then_the_matrix():
     text = to_markdown(run_of(failed("a"), passed("b"), passed("a", "split")))
-    assert text.startswith("## thinkcheck: 1 failure\n\n1 failed, 2 passed\n")
+    assert text.startswith("## thinkcheck: 1 finding in 1 failure\n\n1 failed, 2 passed\n")
     assert "| `qwen3` | `builtin` | `Mine` | ❌ 1/2 | ✅ |" in text
-    assert "`Mine` on `qwen3`: too late" in text
+    assert text.index("### ❌ In the case `a`, the schema applies too late") < text.index(
+        "| family"
+    )
+    assert "`Mine on qwen3: too late" in text
     assert "at token 4" in text
 
 
@@ -28,7 +31,7 @@ def test_a_huge_run_fits_a_comment_and_keeps_the_rows_that_fail():
     text = to_markdown(run_of(*clean, *broken, stale=("x" * 5000,) * 100))
     assert len(text.encode()) <= COMMENT_LIMIT
     assert "| `z199` |" in text
-    assert re.search(r"\d+ more causes", text)
+    assert re.search(r"\d+ more findings", text)
     assert text.count("```") % 2 == 0
 
 

@@ -11,14 +11,16 @@ def command(
     old: Annotated[Path, typer.Argument(metavar="OLD.json", help="The earlier results file.")],
     new: Annotated[Path, typer.Argument(metavar="NEW.json", help="The later one.")],
 ) -> None:
-    """List what broke, what was fixed and what is no longer checked.
+    """List the findings that are new, those that were fixed, and what is no longer checked.
 
     Exits 1 if anything broke, and 2 if results were lost or became skips.
     """
-    from ...reports.changes import compare, describe
+    from ...reports.changes import compare
+    from ...reports.changes_text import describe
+    from ...reports.merge import merge
     from ...reports.results_file import read_run
 
-    changes = compare(read_run(old), later := read_run(new))
+    changes = compare(merge([read_run(old)]), later := merge([read_run(new)]))
     print(describe(changes))
     if changes.broke:
         raise typer.Exit(1)

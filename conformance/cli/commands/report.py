@@ -26,6 +26,10 @@ def command(
     html: HtmlOption = None,
     known_failures: KnownFailuresOption = None,
     update_known_failures: UpdateKnownFailuresOption = False,
+    bug_report: Annotated[
+        str | None,
+        typer.Option(metavar="FINDING", help="Print a bug report on this finding, and no summary."),
+    ] = None,
 ) -> None:
     """Merge results files into one matrix, and write reports from it."""
     from ...reports.merge import merge
@@ -35,4 +39,11 @@ def command(
     publication = prepare(json, junit, markdown, html, known_failures, update_known_failures)
     for path in results:
         publication.outputs.require_apart_from(path)
-    finish(publication, merge([read_run(path) for path in results]))
+    run = merge([read_run(path) for path in results])
+    if bug_report is None:
+        finish(publication, run)
+    from ...reports.bug_report import bug_report_on
+
+    text = bug_report_on(run, bug_report)
+    publication.write(run)
+    print(text, end="")

@@ -1,0 +1,116 @@
+"""Telling one parser's bugs apart from its results alone, with nothing recorded about it."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..results.faults import Fault
+from ..results.run import CaseFacts, Result
+from .conditions import Condition, Traits, learn
+from .symptoms import Symptom, symptom_of, with_echoes
+from .titles import title
+from .traits import traits_in
+
+Situation = tuple[str, str, str, str | None]  # engine, family, case and API
+
+
+@dataclass
+class Suspect:
+    """Results that seem to have one cause."""
+
+    symptom: Symptom
+    chains: list[list[Result]] = field(default_factory=list)  # each a result, then its echoes
+    when: Condition = field(default_factory=Condition)
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for chain in self.chains for result in chain]
+
+    @property
+    def fails(self) -> bool:
+        return any(result.failed for result in self.results)
+
+    @property
+    def witnesses(self) -> list[Result]:
+        """The results that show it best. A warning may have a reason of its own."""
+        firsts = [chain[0] for chain in self.chains]
+        own = [result for result in firsts if symptom_of(result) == self.symptom]
+        return [result for result in own if result.failed] or own
+
+    @property
+    def title(self) -> str:
+        witnesses = self.witnesses
+        [(fault, _)] = Counter(result.fault for result in witnesses).most_common(1)
+        return title(fault, self.symptom.manner, self.when, {result.case for result in witnesses})
+
+
+def infer(
+    at_fault: Sequence[Result], passed: Sequence[Result], cases: Mapping[str, CaseFacts]
+) -> list[Suspect]:
+    """All are one parser's results. The larger suspects take in the smaller that they explain."""
+    suspects: list[Suspect] = []
+    for suspect in sorted(_by_symptom(at_fault), key=_weightiest_first):
+        if host := next((other for other in suspects if _explains(other, suspect, cases)), None):
+            host.chains += suspect.chains
+        else:
+            suspect.when = _condition(suspect, passed, cases)
+            suspects.append(suspect)
+    return suspects
+
+
+def _situation(result: Result) -> Situation:
+    return result.engine, result.family, result.case, result.api
+
+
+def _by_symptom(at_fault: Sequence[Result]) -> Iterator[Suspect]:
+    situations = defaultdict(list)
+    for result in at_fault:
+        situations[_situation(result)].append(result)
+    chains = defaultdict(list)
+    for results in situations.values():
+        for chain in with_echoes(results):
+            chains[symptom_of(chain[0])].append(chain)
+    return (Suspect(symptom, own) for symptom, own in chains.items())
+
+
+def _weightiest_first(suspect: Suspect) -> tuple[object, ...]:
+    return _is_vague(suspect), not suspect.fails, -len(suspect.chains), suspect.symptom
+
+
+def _is_vague(suspect: Suspect) -> bool:
+    """It says that one of two replies is wrong, and not how."""
+    return suspect.symptom.kind == Fault.STREAM_DIFFERS.value
+
+
+def _explains(host: Suspect, other: Suspect, cases: Mapping[str, CaseFacts]) -> bool:
+    """One bug can harm in several ways, but it has one trigger."""
+    if host.symptom.kind == Fault.SHARED_STATE.value:
+        return other.symptom in map(symptom_of, host.results)
+    if host.symptom.part != other.symptom.part or (other.fails and not host.fails):
+        return False
+    if _is_vague(other) or not other.fails:
+        return True
+    is_text = host.symptom.part == "text"
+    if is_text and host.symptom.manner != other.symptom.manner:
+        return host.symptom.kind == other.symptom.kind and _shares_a_trigger(host, other, cases)
+    return _shares_a_trigger(host, other, cases)
+
+
+def _shares_a_trigger(host: Suspect, other: Suspect, cases: Mapping[str, CaseFacts]) -> bool:
+    return all(host.when.holds_for(traits_in(result, cases)) for result in other.witnesses)
+
+
+def _condition(
+    suspect: Suspect, passed: Sequence[Result], cases: Mapping[str, CaseFacts]
+) -> Condition:
+    witnesses = suspect.witnesses
+    [(check, _)] = Counter(result.check for result in witnesses).most_common(1)
+    places = {(result.engine, result.family) for result in witnesses}
+    neighbours = [r for r in passed if r.check == check and (r.engine, r.family) in places]
+
+    def traits(results: Sequence[Result]) -> list[Traits]:
+        return [traits_in(result, cases) for result in results]
+
+    return learn(traits(witnesses), traits(neighbours))

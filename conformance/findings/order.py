@@ -1,0 +1,42 @@
+"""Which check, result and finding a reader should meet first."""
+
+import math
+
+from ..results.faults import Fault
+from ..results.run import Finding, Result
+
+# From the check whose failure explains most, to the one whose failure mostly follows from others.
+CHECK_ORDER = (
+    *("template", "prompt", "no-delimiter", "boundary", "gate", "forced"),
+    *("split", "stream", "calls"),
+    *("termination", "isolation", "cost"),
+    *("schema", "reasoning", "markers", "switch"),  # the probe's
+)
+_FAULTS = list(Fault)
+
+
+def check_rank(check: str) -> tuple[int, str]:
+    return CHECK_ORDER.index(check) if check in CHECK_ORDER else len(CHECK_ORDER), check
+
+
+def plainest_first(result: Result, traits: int = 0) -> tuple[object, ...]:
+    """A new failure, in an ordinary case with few traits, from a public report, and short."""
+    return (
+        not result.failed,
+        result.known,
+        result.rare,
+        result.api not in (None, "chat"),
+        result.check == "no-delimiter",  # it has no request to show
+        check_rank(result.check),
+        traits,
+        not result.refs,
+        not result.case.endswith(("[true]", "[false]")),
+        len(result.evidence.tokens) if result.evidence else math.inf,
+        len(result.case),
+        result.key,
+    )
+
+
+def worst_first(finding: Finding) -> tuple[object, ...]:
+    harm = _FAULTS.index(finding.faults[0]) if finding.faults else len(_FAULTS)
+    return finding.known, finding.advisory, finding.rare, harm, -finding.results, finding.id

@@ -1,0 +1,99 @@
+"""How a bug shows in one result, and which results only echo another of the same case."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from ..results.faults import Fault
+from ..results.run import Result
+from .order import check_rank
+
+Manner = Literal["", "streamed", "batched", "constrained"]
+
+# A gate that opens late shows as any of these, by what the model writes next.
+_LATE = (Fault.BYPASS, Fault.TOO_LATE, Fault.UNFORCED, Fault.ANSWER_REFUSED)
+_TEXT = (
+    *(Fault.CALL_LOST, Fault.CALL_WRONG, Fault.MARKER_LEAKED, Fault.TEXT_LOST, Fault.TEXT_ADDED),
+    *(Fault.REASONING_IN_ANSWER, Fault.ANSWER_IN_REASONING, Fault.REASONING_LOST),
+    *(Fault.STREAM_DIFFERS, Fault.FINISH_REASON),
+)
+# What becomes of the text where the end of reasoning is missed, or is seen too soon.
+_FOLLOWS = {
+    "late": (Fault.ANSWER_IN_REASONING, Fault.CALL_LOST),
+    "early": (Fault.REASONING_IN_ANSWER, Fault.REASONING_LOST),
+}
+_PARTICULARS = re.compile(r"‹[^›]*›|'[^']*'|\S*/|\d+")
+
+
+class Symptom(NamedTuple):
+    part: str  # what goes wrong: `late`, `early`, `text`, `crash`, or a fault that stands alone
+    kind: str  # how, within that part
+    manner: Manner  # what it takes to see it
+
+    @property
+    def name(self) -> str:
+        return "-".join(filter(None, (self.kind, self.manner)))
+
+
+def symptom_of(result: Result) -> Symptom:
+    fault = result.fault
+    if fault is Fault.CRASH:
+        gist = _PARTICULARS.sub("", result.message).encode(errors="replace")
+        return Symptom("crash", f"crash-{zlib.crc32(gist) % 0x10000:04x}", "")
+    if fault in (*_LATE, Fault.TOO_EARLY):
+        part = "early" if fault is Fault.TOO_EARLY else "late"
+        return Symptom(part, f"gate-{part}", "batched" if _is_batched(result) else "")
+    name = fault.value if fault else result.check
+    if fault not in _TEXT:
+        return Symptom(name, name, "")
+    return Symptom("text", name, "" if fault is Fault.STREAM_DIFFERS else _manner(result))
+
+
+def with_echoes(results: Iterable[Result]) -> Iterator[list[Result]]:
+    """One case's results at fault, in lists. The first of each explains the rest."""
+    left = sorted(results, key=_nearest_to_the_cause)
+    while left:
+        first, *rest = left
+        yield [first, *(result for result in rest if _echoes(result, first))]
+        left = [result for result in rest if not _echoes(result, first)]
+
+
+def _nearest_to_the_cause(result: Result) -> tuple[object, ...]:
+    # State that leaks between calls upsets every check that makes more than one.
+    leaks = result.fault is Fault.SHARED_STATE
+    return not _reads_the_prompt(result), not leaks, check_rank(result.check), result.key
+
+
+def _echoes(result: Result, first: Result) -> bool:
+    part, firsts = symptom_of(result).part, symptom_of(first).part
+    if part == firsts:
+        return True
+    if part not in ("late", "early", "text"):
+        return False
+    if _reads_the_prompt(first) or first.fault is Fault.SHARED_STATE:
+        return True
+    return firsts in _FOLLOWS and result.fault in (*_FOLLOWS[firsts], Fault.STREAM_DIFFERS)
+
+
+def _reads_the_prompt(result: Result) -> bool:
+    return result.check in ("prompt", "no-delimiter")
+
+
+def _steps(result: Result) -> list[int]:
+    tokens = result.evidence.tokens if result.evidence else ()
+    return [token.step for token in tokens if token.step is not None]
+
+
+def _is_batched(result: Result) -> bool:
+    steps = _steps(result)
+    return len(set(steps)) < len(steps) or bool(result.evidence and result.evidence.drafts)
+
+
+def _manner(result: Result) -> Manner:
+    if result.check == "gate":
+        return "constrained"
+    is_streamed = result.check == "stream" or (result.check == "calls" and _steps(result))
+    return "streamed" if is_streamed else ""
