@@ -44,7 +44,9 @@ def check_template(trial: Trial, subject: None = None) -> Violation | None:
 def check_family(model: Model) -> Violation | None:
     """The worst way in which the model departs from its family file."""
     if model not in _DEPARTURES:
-        found = [*_check_tokens(model), *_check_states(model)]
+        found = list(_check_tokens(model))
+        if all(violation.advisory for violation in found):  # else its template may well raise
+            found += _check_states(model)
         _DEPARTURES[model] = min(found, key=lambda violation: violation.advisory, default=None)
     return _DEPARTURES[model]
 

@@ -56,6 +56,8 @@ class Dialect:
 
     def adapt(self, message: Json) -> Json:
         """An earlier message, in the shape in which this template reads it."""
+        if message.get("role") == "assistant" and not message.keys() & set(_CARRIERS):
+            message = message | self._demanded
         return {self.carrier if key in _CARRIERS else key: v for key, v in message.items()}
 
     @property
@@ -90,6 +92,15 @@ class Dialect:
 
     def _turn(self, keys: Json, tools: list[Json] | None = None) -> str:
         """An assistant turn with these keys, as the template writes it. Empty if it refuses."""
+        return self._written(self._demanded | keys, tools)
+
+    @cached_property
+    def _demanded(self) -> Json:
+        """Some templates refuse a turn of the model that does not state its reasoning."""
+        empty: Json = {_CARRIERS[0]: ""}
+        return empty if not self._written({}, None) and self._written(empty, None) else {}
+
+    def _written(self, keys: Json, tools: list[Json] | None) -> str:
         messages = [
             {"role": "user", "content": _QUESTION},
             {"role": "assistant", "content": _ANSWER, **keys},

@@ -56,7 +56,7 @@ class Vetted:
         if seen.prompt_ids and first_refusal(script, seen.tokens) is not None:
             # What a model writes once it has left its script proves nothing, nor does an error.
             if sight not in ("masks", "prompt"):
-                skip_for("a grammar refuses the output, which `gate` or `forced` judges")
+                skip_for("the engine's grammar does not let the model write this output")
         elif seen.error and seen.error.status < 500:
             raise RefusedError(seen.error)
         elif seen.error:

@@ -50,7 +50,7 @@ def refusing(script):
 def test_a_refused_script_is_the_gates_to_judge_whatever_error_follows():
     subject, case = Scripted(reply=refusing, masks=refusing), thinks().case
     skipped, failed = (result_of(check, case, subject) for check in ("split", "gate"))
-    assert skipped.status == "skip" and "a grammar refuses the output" in skipped.message
+    assert skipped.status == "skip" and "grammar does not let the model" in skipped.message
     assert (failed.status, failed.fault) == ("fail", Fault.TOO_EARLY)
 
 
