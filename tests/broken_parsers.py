@@ -440,12 +440,24 @@ def has_a_pair(family):
     return not family.bridge
 
 
+def has_channels(family):
+    return "<|channel|>" in family.closer
+
+
+def has_a_bare_answer(family):
+    return not family.is_framed
+
+
 def has_calls(family):
     return bool(family.tool_call)
 
 
 def has_calls_and_a_pair(family):
     return has_calls(family) and has_a_pair(family)
+
+
+def may_call_inside_reasoning(family):
+    return has_calls_and_a_pair(family) or has_channels(family)
 
 
 def may_skip_thinking(family):
@@ -475,7 +487,9 @@ class MissesACloserWithNothingBeforeIt(Revises):
         return ("", rest) if rest.startswith(self.family.closer) else (reasoning, content)
 
 
-@in_every_family("stream", "delays-text", Fault.REASONING_IN_ANSWER, Fault.MARKER_LEAKED)
+@in_every_family(
+    "stream", "delays-text", Fault.REASONING_IN_ANSWER, Fault.MARKER_LEAKED, where=has_a_bare_answer
+)
 class PassesTextOnOnceTheIdsHoldTheCloser:
     def extract_reasoning_streaming(self, previous, current, text, previous_ids, *ids):
         if self.family.closer in self.decode(previous_ids):
@@ -508,7 +522,7 @@ class RaisesOnASecondCloser(Revises):
         return reasoning, content
 
 
-@in_every_family("split", "-channel", Fault.CRASH, status="error", where=lambda f: f.bridge)
+@in_every_family("split", "-channel", Fault.CRASH, status="error", where=has_channels)
 class RaisesOnAnUnknownChannel(Revises):
     def revise(self, output, reasoning, content):
         if re.match(r"<\|channel\|>(?!(analysis|commentary|final)[ <])", output):
@@ -517,7 +531,8 @@ class RaisesOnAnUnknownChannel(Revises):
 
 
 # Where a call is a message of its own, no content is expected, so it shows as added reasoning.
-MISPLACED_CALL = (Fault.CALL_LOST, Fault.ANSWER_IN_REASONING, Fault.TEXT_ADDED)
+# So it does in a family that frames its answer, where the first thing added is a marker.
+MISPLACED_CALL = (Fault.CALL_LOST, Fault.ANSWER_IN_REASONING, Fault.TEXT_ADDED, Fault.MARKER_LEAKED)
 
 
 @in_every_family("split", "tool-call-after-closer", *MISPLACED_CALL, where=has_calls)
@@ -559,7 +574,9 @@ class TheTokenAfterACallHidesTheCloser(BlindedByTheTokenAfterACall):
     pass
 
 
-@in_every_family("boundary", "ends-reasoning", Fault.BYPASS, status="warn", where=has_calls)
+@in_every_family(
+    "boundary", "ends-reasoning", Fault.BYPASS, status="warn", where=may_call_inside_reasoning
+)
 class TheTokenAfterACallHidesTheCall(BlindedByTheTokenAfterACall):
     """With no closer, engines differ on whether a call ends reasoning at all."""
 

@@ -20,7 +20,7 @@ WITH_TOKENIZERS = (
     "smollm3",
 )
 # One family for each shape that those lack.
-OTHER_SHAPES = ()
+OTHER_SHAPES = ("command3", "inkling", "k2-horizon", "kimi-k3")
 
 FAMILIES = load_families()
 SAMPLE = {name: FAMILIES[name] for name in (*WITH_TOKENIZERS, *OTHER_SHAPES)}

@@ -119,6 +119,7 @@ def test_a_family_that_cannot_have_the_situation_does_not_get_it(tmp_path):
 
     assert families(reply={"content": "${closer}"}) == set(REASONING)
     assert families(when=["open", "switch"]) == {
+        "kimi-k3",
         "deepseek-v3.1",
         "nemotron-v3",
         "qwen3.5",

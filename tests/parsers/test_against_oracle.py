@@ -10,6 +10,7 @@ from scripted import model_of
 
 from thinkcheck.engines.builtin.registry import PARSERS, reference_parser
 from thinkcheck.engines.builtin.subject import BuiltinSubject
+from thinkcheck.formats.spelling import Speller
 from thinkcheck.judging.chunkings import from_cuts
 from thinkcheck.judging.trial import Trial
 from thinkcheck.suite.cases import first_turn
@@ -39,6 +40,11 @@ def parsers_of(name):
     return [reference_parser(SAMPLE[name]), *map(PARSERS.load, {name} & set(PARSERS.entries()))]
 
 
+@cache
+def dialect_of(name):
+    return Speller(model_of(name)).dialect
+
+
 def texts(*more):
     return st.lists(st.sampled_from([*WORDS, *more]), max_size=8).map("".join)
 
@@ -52,6 +58,7 @@ def test_a_reference_parser_agrees_with_the_oracle_streamed_and_whole(name, data
     quoting = texts(*family.markers[: 1 if by_word else 2])
     roles = ["system"] * draw(st.booleans()) + ["user", "assistant"] * draw(st.integers(0, 2))
     messages = [{"role": role, "content": draw(quoting)} for role in [*roles, "user"]]
+    messages = list(map(dialect_of(name).adapt, messages))
     setting = draw(st.sampled_from(["true", "false", "null", "absent"]))
     state = family.states.of(setting)
 

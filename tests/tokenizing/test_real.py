@@ -23,14 +23,25 @@ from thinkcheck.tokenizing.template import Template
 
 # These publishers add a long system prompt of their own, for which ours has a short one.
 OWN_WORDS = {
+    "apertus",
+    "command3",
+    "command4",
     "deepseek-v4.1",
     "gigachat-3.5",
+    "granite-3.3",
     "kimi-k2-thinking",
+    "kimi-k3",
     "laguna-s-2.1",
     "laguna-xs.2",
+    "minimax-m3",
     "ministral-3",
+    "mistral-medium-3.5",
+    "muse-glimmer",
+    "muse-spark",
     "nanbeige-4.2",
+    "olmo-3-think",
     "qwen3.8",
+    "seed-oss",
     "smollm3",
 }
 # What a copy needs to render the family's prompts: one is a sibling model's, one was edited for

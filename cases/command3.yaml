@@ -1,0 +1,37 @@
+# The format written out. These take the place of the shared cases with the same ids.
+format: 1
+family: command3
+cases:
+  - id: thinking-on
+    why: The prompt holds no marker, yet the model will reason first.
+    enable_thinking: [true, absent]
+    messages: [{role: user, content: Name a city.}]
+    output: '<|START_THINKING|>Any city will do.<|END_THINKING|><|START_RESPONSE|>{"city": "Oslo"}<|END_RESPONSE|>'
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<|END_THINKING|>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
+  - id: thinking-off
+    why: The model will not reason, but it still wraps its answer.
+    enable_thinking: [false, null]
+    messages: [{role: user, content: Name a city.}]
+    output: '<|START_RESPONSE|>{"city": "Oslo"}<|END_RESPONSE|>'
+    expect: {is_reasoning_end: true, boundary: prompt, reasoning: null, content: '{"city": "Oslo"}'}
+
+  - id: tool-call-after-closer
+    why: The closer ends reasoning, and the call that follows is no part of it.
+    enable_thinking: true
+    tools:
+      - type: function
+        function: {name: get_weather, description: Look up the weather., parameters: {type: object, properties: {city: {type: string}}}}
+    messages: [{role: user, content: "What is the weather in Oslo?"}]
+    output: "<|START_THINKING|>I need the forecast.<|END_THINKING|><|START_ACTION|>[\n    {\"tool_call_id\": \"0\", \"tool_name\": \"get_weather\", \"parameters\": {\"city\": \"Oslo\"}}\n]<|END_ACTION|>"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<|END_THINKING|>"}
+      reasoning: I need the forecast.
+      content: null
+      tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
+      finish_reason: tool_calls

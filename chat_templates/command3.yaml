@@ -1,0 +1,30 @@
+# The answer is wrapped. Only the system prompt shows the mode.
+format: 1
+name: command3
+repository: CohereLabs/command-a-reasoning-08-2025
+switch: {argument: reasoning}
+states: {on: undecided, off: closed, absent: undecided, "null": closed}
+opener: "<|START_THINKING|>"
+closer: "<|END_THINKING|>"
+wrapper: {begin: "<|START_RESPONSE|>", end: "<|END_RESPONSE|>"}
+tool_call: "<|START_ACTION|>"
+turn_starts: ["<|START_OF_TURN_TOKEN|><|CHATBOT_TOKEN|>"]
+bos: "<BOS_TOKEN>"
+stop: ["<|END_OF_TURN_TOKEN|>"]
+tokens:
+  - {text: "<|START_THINKING|>"}
+  - {text: "<|END_THINKING|>"}
+  - {text: "<|START_RESPONSE|>"}
+  - {text: "<|END_RESPONSE|>"}
+  - {text: "<|START_ACTION|>"}
+  - {text: "<|END_ACTION|>"}
+  - {text: "<|START_TOOL_RESULT|>"}
+  - {text: "<|END_TOOL_RESULT|>"}
+  - {text: "<|START_OF_TURN_TOKEN|>"}
+  - {text: "<|SYSTEM_TOKEN|>"}
+  - {text: "<|USER_TOKEN|>"}
+  - {text: "<|CHATBOT_TOKEN|>"}
+  - {text: "<BOS_TOKEN>", special: true}
+  - {text: "<|END_OF_TURN_TOKEN|>", special: true}
+model_type: cohere2
+architecture: Cohere2ForCausalLM

@@ -1,0 +1,169 @@
+"""Each shape beyond a pair of markers: how it is spelled, and a parser that gets it wrong."""
+
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import FAMILIES
+from scripted import ANSWER, Scripted, a_trial, judge, masks, model_of, written
+
+from thinkcheck.engines.builtin.registry import reference_parser
+from thinkcheck.engines.builtin.subject import BuiltinSubject
+from thinkcheck.exchange import Observation
+from thinkcheck.formats.spelling import Speller, spelled_out
+from thinkcheck.judging.chunkings import from_cuts
+from thinkcheck.judging.trial import Trial
+from thinkcheck.results.faults import Fault
+from thinkcheck.suite.bundled import load_bundled_cases
+from thinkcheck.suite.case_file import Reply, text_of
+
+KIMI_END = "<|close|>response<|sep|><|close|>message<|sep|>"
+
+
+@cache
+def cases_of(name):
+    cases = spelled_out(load_bundled_cases(FAMILIES, [name]), lambda: model_of(name))
+    return {case.name: case for case in cases}
+
+
+def trial_of(name, case):
+    return Trial.of(cases_of(name)[case], model_of(name))
+
+
+def spell(name, reply, setting="true", *, cut=False, **keys):
+    prompt = a_trial(name, setting, **keys).prompt
+    layout = Speller(model_of(name)).layout.after(prompt)
+    return text_of(layout.spell(reply, FAMILIES[name].states.of(setting), cut=cut).output)
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "output"),
+    [
+        ("command4", "true", "Hm.<|END_THINKING|><|START_TEXT|>Oslo<|END_TEXT|>"),
+        ("command4", "false", "<|START_TEXT|>Oslo<|END_TEXT|>"),
+        ("granite-3.3", "true", "<think>Hm.</think><response>Oslo</response>"),
+        ("granite-3.3", "false", "Oslo"),
+        ("kimi-k3", "true", f"Hm.<|close|>think<|sep|><|open|>response<|sep|>Oslo{KIMI_END}"),
+        ("kimi-k3", "false", f"Oslo{KIMI_END}"),
+        (
+            "inkling",
+            "true",
+            "<|content_thinking|>Hm.<|end_message|><|message_model|>"
+            "<|content_text|>Oslo<|end_message|>",
+        ),
+    ],
+)
+def test_a_reply_has_what_its_prompt_leaves_of_the_frame(name, setting, output):
+    assert spell(name, Reply(reasoning="Hm.", content="Oslo"), setting) == output
+
+
+def test_an_answer_that_is_cut_off_has_no_end_of_its_frame():
+    assert spell("command4", Reply(content="Os"), "false", cut=True) == "<|START_TEXT|>Os"
+
+
+def test_a_reply_closes_the_pair_that_its_prompt_opens():
+    low = {"chat_template_kwargs": {"reasoning_effort": "low"}}
+    output = spell("k2-horizon", Reply(reasoning="Hm.", content="Oslo"), "absent", **low)
+    assert output == "Hm.</ifm|think_faster>Oslo"
+
+
+@pytest.mark.parametrize("name", ["command3", "hunyuan-a13b", "kimi-k3", "inkling", "muse-spark"])
+@settings(max_examples=20)
+@given(data=st.data())
+def test_a_reference_parser_takes_the_frame_off_in_any_steps(name, data):
+    texts = st.lists(st.sampled_from(["a", " ", "\n", "<", "<|", "</", "東"]), max_size=5)
+    reasoning, content = ("".join(data.draw(texts)) for _ in range(2))
+    trial = a_trial(name, output=spell(name, Reply(reasoning=reasoning, content=content)))
+    length = len(trial.script.output_ids)
+    script = trial.script.cut(from_cuts(data.draw(st.sets(st.integers(0, length))), length))
+    subject = BuiltinSubject(reference_parser(FAMILIES[name]), trial.model)
+    for seen in (subject.observe(sight, trial.request, script) for sight in ("reply", "stream")):
+        assert (seen.reasoning.strip(), seen.content.strip()) == (
+            reasoning.strip(),
+            content.strip(),
+        )
+
+
+def ends_at(marker):
+    def is_reasoning_end_streaming(self, ids, delta_ids):
+        return self.token_id(marker) in delta_ids
+
+    return {"is_reasoning_end_streaming": is_reasoning_end_streaming}
+
+
+# What is wrong with the parser: its family and its departure, then what must catch it.
+BROKEN = {
+    "leaves the wrapper on": (
+        ("command4", {"wrapper": ("", "")}),
+        ("thinking-on[true]", "split", Fault.MARKER_LEAKED),
+    ),
+    "leaves the trailer on": (
+        ("inkling", {"trailer": ""}),
+        ("thinking-on[true]", "stream", Fault.MARKER_LEAKED),
+    ),
+    "knows one pair of three": (
+        ("k2-horizon", {"variants": ()}),
+        ("effort-low", "prompt", Fault.TOO_EARLY),
+    ),
+    "takes any effort for on": (
+        ("mistral-medium-3.5", {"off_values": ()}),
+        ("thinking-off[false]", "prompt", Fault.BYPASS),
+    ),
+    "ends at the closer's first token": (
+        ("kimi-k3", ends_at("<|close|>")),
+        ("thinking-on[true]", "boundary", Fault.TOO_EARLY),
+    ),
+    "takes the closer's letters for its tokens": (
+        ("kimi-k3", {"tokens": ()}),
+        ("closer-spelled-out", "boundary", Fault.TOO_EARLY),
+    ),
+    "ends before the answer's header": (
+        ("muse-glimmer", ends_at("<|eom|>")),
+        ("thinking-on[true]", "boundary", Fault.TOO_EARLY),
+    ),
+}
+
+
+@pytest.mark.parametrize("mistake", BROKEN)
+def test_a_parser_that_gets_a_shape_wrong_is_caught(mistake):
+    (name, departure), (case, check, fault) = BROKEN[mistake]
+    right, trial = reference_parser(FAMILIES[name]), trial_of(name, case)
+    broken = type("Broken", (right,), departure)
+    assert judge(check, trial, BuiltinSubject(right, trial.model)) is None
+    assert judge(check, trial, BuiltinSubject(broken, trial.model)).fault is fault
+
+
+def engine(wants_the_wrapper, content=ANSWER, *, enforces=True):
+    """Its grammar applies from the first token, and takes only the answer, wrapped or bare."""
+    allowed = f"<|START_TEXT|>{ANSWER}<|END_TEXT|>" if wants_the_wrapper else ANSWER
+
+    def sample(script):
+        texts = script.output_texts
+        fitting = sum(allowed.startswith("".join(texts[: n + 1])) for n in range(len(texts)))
+        marks = "m" if written(script) == allowed else "m" * fitting + "x"
+        return masks(marks if enforces else ".", script, content=content, finish_reason="stop")
+
+    return Scripted(masks=sample, reply=Observation(content=content))
+
+
+@pytest.mark.parametrize("wants_the_wrapper", [True, False])
+def test_a_grammar_may_demand_the_wrapper_or_forbid_it(wants_the_wrapper):
+    trial = trial_of("command4", "thinking-off[false]")
+    assert judge("gate", trial, engine(wants_the_wrapper)) is None
+    assert judge("gate", trial, engine(wants_the_wrapper, "")).fault is Fault.TEXT_LOST
+    assert judge("gate", trial, engine(wants_the_wrapper, enforces=False)).fault is Fault.BYPASS
+
+
+def test_the_stand_in_has_the_ids_that_an_engine_has_built_in():
+    ids = model_of("hunyuan-a13b").encode("\n</think>\n<answer>\n")
+    assert ids == [198, 524, 27963, 397, 27, 9399, 397]
+
+
+@pytest.mark.parametrize("name", [name for name, family in FAMILIES.items() if family.advisory])
+def test_a_doubtful_case_is_advisory_and_says_why(name):
+    doubts = FAMILIES[name].advisory
+    entries = [case.entry for case in load_bundled_cases(FAMILIES, [name])]
+    doubtful = [entry for entry in entries if entry.id in doubts]
+    assert {entry.id for entry in doubtful} == doubts.keys()
+    assert all(e.level == "advisory" and e.why.endswith(doubts[e.id]) for e in doubtful)
