@@ -18,5 +18,7 @@ tokens:
   - {text: "</seed:tool_call>"}
   - {text: "<seed:bos>", special: true}
   - {text: "<seed:eos>", special: true}
+advisory:
+  tool-call-typed-arguments: The template writes a list as Python does, but the model may write JSON.
 model_type: seed_oss
 architecture: SeedOssForCausalLM

@@ -12,6 +12,7 @@ from dataclasses import replace
 from ..engines.protocol import Subject
 from ..errors import HangError, SubjectError
 from ..exchange import Drafting, Observation, Request, Sampled, Script
+from ..formats.states import form_after
 from ..guards.text import counted, quoted
 from ..judging.check import Check, states_a_boundary
 from ..judging.prompts import prompt_advice
@@ -42,6 +43,14 @@ def _calls_a_tool(trial: Trial) -> str | None:
     return None
 
 
+def _ends_before_the_wrapper(trial: Trial) -> str | None:
+    """Prose in its place would be a spelling that the model does not have."""
+    is_due = form_after(trial.prompt, trial.model.family).wrapper[0]
+    if is_due and trial.answer is not None and not trial.answer.strip():
+        return "the output ends before the answer's wrapper, where the schema may start"
+    return None
+
+
 @Check(
     "gate",
     "with a real grammar and drafts, exactly the answer is constrained",
@@ -49,7 +58,7 @@ def _calls_a_tool(trial: Trial) -> str | None:
     rank=60,
     for_each_backend=True,
     applies=_applies,
-    obstacle=_calls_a_tool,
+    obstacle=lambda trial: _calls_a_tool(trial) or _ends_before_the_wrapper(trial),
 )
 def check_gate(trial: Trial, subject: Subject) -> Violation | None:
     request = trial.request.with_schema(trial.case.entry.json_schema)

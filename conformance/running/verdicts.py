@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..engines.protocol import Subject
-from ..errors import UnsupportedError
+from ..errors import InputError, UnsupportedError
 from ..judging.check import Check
 from ..judging.replies import judge_text
 from ..judging.trial import Trial
@@ -71,9 +71,24 @@ def _judge(check: Check, trial: Trial, subject: Subject) -> Violation | None:
             trial = with_allowed_call(trial, Vetted(subject, trial))
         return check.judge(trial, Vetted(subject, trial))
     except RefusedError as error:
+        if _template_refuses_the_effort(trial):
+            raise UnsupportedError("the model's template has no such `reasoning_effort`") from None
         advice = "The template takes this request, and the API can carry it."
         found, fair = evidence(trial, "a reply", str(error), advice), _is_fair(trial)
         return Violation(Fault.REFUSED, found, advisory=not fair, binding=fair)
+
+
+def _template_refuses_the_effort(trial: Trial) -> bool:
+    """Engines hand that field to the template, which a case does not."""
+    model, request = trial.model, trial.request
+    if (effort := request.fields.get("reasoning_effort")) is None:
+        return False
+    arguments = {"reasoning_effort": effort, **request.chat_template_kwargs}
+    try:
+        model.template.render(model.tokenizer, request | {"chat_template_kwargs": arguments})
+    except InputError:
+        return True
+    return False
 
 
 def _is_fair(trial: Trial) -> bool:

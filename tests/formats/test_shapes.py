@@ -8,13 +8,16 @@ from hypothesis import strategies as st
 from samples import FAMILIES
 from scripted import ANSWER, Scripted, a_trial, judge, masks, model_of, written
 
+from thinkcheck.checks import CHECKS
 from thinkcheck.engines.builtin.registry import reference_parser
 from thinkcheck.engines.builtin.subject import BuiltinSubject
-from thinkcheck.exchange import Observation
+from thinkcheck.errors import UnsupportedError
+from thinkcheck.exchange import HttpError, Observation
 from thinkcheck.formats.spelling import Speller, spelled_out
 from thinkcheck.judging.chunkings import from_cuts
 from thinkcheck.judging.trial import Trial
 from thinkcheck.results.faults import Fault
+from thinkcheck.running.verdicts import judge_trial
 from thinkcheck.suite.bundled import load_bundled_cases
 from thinkcheck.suite.case_file import Reply, text_of
 
@@ -153,6 +156,20 @@ def test_a_grammar_may_demand_the_wrapper_or_forbid_it(wants_the_wrapper):
     assert judge("gate", trial, engine(wants_the_wrapper)) is None
     assert judge("gate", trial, engine(wants_the_wrapper, "")).fault is Fault.TEXT_LOST
     assert judge("gate", trial, engine(wants_the_wrapper, enforces=False)).fault is Fault.BYPASS
+
+
+def test_no_prose_is_tried_where_the_wrapper_is_still_to_come():
+    obstacle = CHECKS["gate"].obstacle
+    assert "before the answer's wrapper" in obstacle(trial_of("command4", "cut-off-after-closer"))
+    assert obstacle(trial_of("command4", "cut-off-in-answer")) is None
+
+
+def test_an_engine_is_not_blamed_for_an_effort_that_the_template_lacks():
+    refuses = Scripted(reply=Observation(error=HttpError(400, "No.")))
+    with pytest.raises(UnsupportedError, match="no such `reasoning_effort`"):
+        judge_trial(CHECKS["split"], trial_of("hy3", "reasoning-effort-none"), refuses)
+    found = judge_trial(CHECKS["split"], trial_of("hy3", "reasoning-effort-low"), refuses)
+    assert found.fault is Fault.REFUSED
 
 
 def test_the_stand_in_has_the_ids_that_an_engine_has_built_in():
