@@ -16,21 +16,22 @@ import time
 from itertools import product
 from pathlib import Path
 
-from thinkcheck.reports.causes import CHECK_ORDER
+from thinkcheck.checks import CHECKS
+from thinkcheck.findings.grouping import with_findings
 from thinkcheck.reports.outputs import Outputs
 from thinkcheck.results.faults import Fault
 from thinkcheck.results.run import Evidence, Result, Run, Token
 
-CHECKS = CHECK_ORDER[:10]
 FORMATS = ("json", "junit", "markdown", "html")
 FAULTS = [Fault.BYPASS, Fault.TOO_LATE, Fault.TOO_EARLY, Fault.MARKER_LEAKED]
 
 
 def synthetic_run(failing: float) -> Run:
-    """10 engines, 10 families, 100 cases and 10 checks. Each failure has a strip of 30 tokens."""
+    """5 releases, 80 families, 25 cases and 10 checks. Each failure has a strip of 30 tokens."""
     chance = random.Random(0)
     results = []
-    for engine, family, case, check in product(range(10), range(10), range(100), CHECKS):
+    checks = list(CHECKS)[:10]
+    for engine, family, case, check in product(range(5), range(80), range(25), checks):
         names = (f"engine 0.{engine}", f"parser{family}", f"family{family}", f"case-{case}", check)
         if chance.random() >= failing:
             results.append(Result(*names, "pass"))
@@ -42,7 +43,7 @@ def synthetic_run(failing: float) -> Run:
         )
         fault, command = chance.choice(FAULTS), f"thinkcheck explain family{family}/case-{case}"
         results.append(Result(*names, "fail", fault=fault, evidence=evidence, command=command))
-    return Run(tuple(results))
+    return with_findings(Run(tuple(results)))
 
 
 def time_builds(run: Run, folder: Path) -> None:
@@ -70,7 +71,14 @@ def time_page(path: Path) -> None:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, session = browser.new_page(), browser.new_browser_cdp_session()
+
+        def cpu_time() -> float:
+            """Of all the browser's processes."""
+            processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+            return sum(process["cpuTime"] for process in processes)
+
         page.set_content("<p>Start the renderer and load its fonts before timing.</p>")
         page.screenshot()
         actions = {
@@ -78,13 +86,15 @@ def time_page(path: Path) -> None:
             "search": lambda: page.fill("[name=q]", "case-7"),
             "clear": lambda: page.click("#clear"),
             "filter": lambda: page.select_option("[name=check]", "gate"),
-            "select a cell": lambda: page.locator("a.cell").last.click(),
+            "open finding": lambda: page.locator(".finding h3 a").last.click(),
+            "select a cell": lambda: page.locator("#matrix .shown button.cell").last.click(),
         }
         for name, action in actions.items():
-            start = time.perf_counter()
+            cpu_before, start = cpu_time(), time.perf_counter()
             action()
             page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-            print(f"page: {name:<13}{time.perf_counter() - start:5.2f} s")
+            seconds, cpu = time.perf_counter() - start, cpu_time() - cpu_before
+            print(f"page: {name:<13}{seconds:5.2f} s ({cpu:.2f} s of CPU)")
 
 
 def main() -> None:

@@ -1,0 +1,82 @@
+"""What a run checked and what it left out, for the page."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from ..findings.releases import by_age
+from ..results.run import Result, Run, TokenizerSource
+from .wording import left_out
+
+_FIELDS = ("engine", "parser", "family", "api", "backend")
+_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Coverage:
+    names: dict[str, list[str]]  # by field of a result. What was only skipped is not here.
+    checks: Counter[str]
+    tokenizers: dict[str, str]  # where each real one came from
+    stand_ins: list[str]
+    left_out: list[str]
+    skips: list[tuple[str, int]]  # each reason, the commonest first
+
+    @property
+    def scope(self) -> str:
+        """Such as `Checked Mine on 14 families.`"""
+        names = self.names
+        if not self.checks:
+            return ""
+        real = [engine for engine in names["engine"] if engine != "builtin"]
+        parts = {
+            "Checked": _some(names["parser"], "parsers"),
+            "on": _some(names["family"], "families"),
+            "in": _some(real, "releases"),
+            "through": _some(names["api"], "APIs"),
+        }
+        return " ".join(f"{word} {text}" for word, text in parts.items() if text) + "."
+
+
+def coverage(run: Run, suite: Collection[str]) -> Coverage:
+    """`suite` names the checks that `thinkcheck run` has."""
+    made = [result for result in run.results if result.status != "skip"]
+    checks = Counter(result.check for result in made)
+    names = _names(made)
+    lines = left_out(run)
+    if not checks.keys().isdisjoint(suite) and (rest := [c for c in suite if c not in checks]):
+        lines.append(f"Checks that were not made: {', '.join(rest)}.")
+    if names["engine"] == ["builtin"]:
+        lines.append("No real engine was run: its own code around the parser was not checked.")
+    used = sorted(run.families.items())
+    stand_ins = [family for family, source in used if source.tokenizer == "embedded"]
+    if stand_ins:
+        lines.append("Real tokenizers, where stand-ins ran: use --tokenizers real or --models DIR.")
+    return Coverage(
+        names,
+        checks,
+        tokenizers={family: _origin(source) for family, source in used if family not in stand_ins},
+        stand_ins=stand_ins,
+        left_out=lines,
+        skips=Counter(r.message for r in run.results if r.status == "skip").most_common(),
+    )
+
+
+def _names(results: list[Result]) -> dict[str, list[str]]:
+    names = defaultdict(set)
+    for row in {(r.engine, r.parser, r.family, r.api, r.backend, r.check) for r in results}:
+        engine, parser, family, api, backend, check = row
+        own = None if check == "termination" else parser  # there, it names the backend
+        for field, name in zip(_FIELDS, (engine, own, family, api, backend), strict=True):
+            names[field].add(name)
+    found = {field: sorted(filter(None, names[field])) for field in _FIELDS}
+    return found | {"engine": by_age(found["engine"])}
+
+
+def _some(names: list[str], plural: str) -> str:
+    return ", ".join(names) if len(names) <= _NAMED else f"{len(names)} {plural}"
+
+
+def _origin(source: TokenizerSource) -> str:
+    """A folder's path means nothing on another machine, but its template's hash does."""
+    place = source.source if source.tokenizer == "hub" else "a local folder"
+    return f"{place}, template {source.template_sha256[:8]}"

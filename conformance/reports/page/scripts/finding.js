@@ -1,0 +1,78 @@
+// One finding, opened: first what an operator needs, then its failures for who fixes it.
+
+function buildFinding(finding, results, selected) {
+  const report = element("pre", { tabIndex: 0 }, finding.report);
+  const address = `#${new URLSearchParams({ finding: finding.id })}`;
+  return element(
+    "div",
+    { id: "detail" },
+    factList(findingFacts(finding)),
+    element(
+      "div",
+      { className: "bar" },
+      copyButton("Copy the bug report", report),
+      element("a", { id: "finding-link", href: address }, "Link to this finding"),
+    ),
+    folded("Read the bug report", report),
+    releasesOf([finding]).length &&
+      finding.settings.length > 1 &&
+      folded("Each family and API, release by release", settingsTable(finding)),
+    element("div", { className: "panes" }, resultList(results, selected), buildFailure(selected)),
+  );
+}
+
+function findingFacts(finding) {
+  const all = (name) => distinct(finding.results.map((result) => result[name])).join(", ");
+  const isReal = finding.engine !== "builtin";
+  const unfixed = finding.isNew ? "not known" : "no release that was measured";
+  return [
+    ["cause", prose(finding.cause)],
+    [term("fixed in"), isReal && (finding.fixedIn ?? unfixed)],
+    ["workaround", prose(finding.workaround)],
+    ["reported in", joined(finding.refs.map(reference), ", ")],
+    [term("family", "families"), all("family")],
+    [term("parser", "parsers"), all("parser")],
+    [term("api", "APIs"), all("api")],
+    [term("backend", "backends"), finding.results.every((result) => result.backend) && all("backend")],
+    [term("id"), code(finding.id)],
+  ];
+}
+
+function resultList(results, selected) {
+  const varies = (name) => results.some((result) => result[name] !== results[0][name]);
+  const names = ["engine", "family", "parser"].filter(varies);
+  const link = (result) => {
+    const place = [...new Set(names.map((name) => result[name])), checkName(result)].join(" · ");
+    const href = linkTo({ failure: identity(result) });
+    const id = `result-${result.finding.results.indexOf(result)}`;
+    return element("a", { id, href, result }, result.name, " ", small(place));
+  };
+  const total = selected.finding.results.length;
+  const count = counted(total, "result");
+  return element(
+    "nav",
+    { ariaLabel: "Results of this finding" },
+    element("h4", {}, results.length < total ? `${results.length} of ${count}` : count),
+    element("div", { id: "results" }, paged(results, link, selected)),
+  );
+}
+
+// Returns false where the list does not hold that result, so the finding must be built anew.
+function selectResult(result) {
+  const link = [...($("results")?.children ?? [])].find((node) => node.result === result);
+  if (!link) return false;
+  const before = $("results").querySelector("[aria-current]");
+  if (before && before !== link) $("failure").replaceWith(buildFailure(result));
+  before?.removeAttribute("aria-current");
+  link.ariaCurrent = "true";
+  reveal(link, $("results"));
+  return true;
+}
+
+// Unlike scrollIntoView, this leaves the page itself where it is.
+function reveal(node, pane) {
+  const top = node.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+  if (top < 0 || top > pane.clientHeight - node.offsetHeight) {
+    pane.scrollTop += top - pane.clientHeight / 2;
+  }
+}

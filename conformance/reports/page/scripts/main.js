@@ -1,0 +1,93 @@
+// What the reader's actions do.
+
+function show() {
+  showFindings(currentAddress());
+  filterRows();
+}
+
+function go(address, entry) {
+  record(address, entry);
+  show();
+}
+
+// Shows what the address names, as when a link is followed from elsewhere.
+function arrive() {
+  const address = currentAddress();
+  const section = $(address.get("at"));
+  if (section) return jumpTo(section);
+  if (!address.size || !findings.length) return;
+  const title = view.selected && $(`finding-${view.selected.finding.number}`);
+  if (!title) return jumpTo($("findings"));
+  jumpTo(title.closest("tbody"), title);
+  if (address.has("failure")) $("failure").scrollIntoView({ block: "nearest" });
+}
+
+// A link among the findings changes what is around it, and the reader stays on it.
+function follow(link) {
+  const place = placeOf(link);
+  const section = new URLSearchParams(link.hash.slice(1)).get("at");
+  if (section) {
+    record(linkTo({ ...Object.fromEntries(currentAddress()), at: section }), { from: link });
+    return arrive();
+  }
+  go(link.hash, { from: link });
+  if ($("matrix").contains(link)) arrive();
+  else returnTo(place);
+}
+
+function onClick(event) {
+  const target = event.target.closest("a[href^='#'], .term, .explains, #matrix button.cell");
+  if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (target.matches("a")) follow(target);
+  else if (target.matches(".term, .explains")) explain(target);
+  else toggleCell(target);
+}
+
+function onHistory() {
+  show();
+  if (history.state?.place) returnTo(history.state.place);
+  else arrive();
+}
+
+function onKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+  const shown = byProduct(view.found).flat();
+  const step = { j: 1, k: -1 }[event.key];
+  const next = step && shown[shown.indexOf(view.selected?.finding) + step];
+  if (next) {
+    go(linkTo({ finding: next.id }), { streak: "keys" });
+    arrive();
+  } else if (event.key === "/" && findings.length) {
+    event.preventDefault();
+    form.elements.q.focus();
+  }
+}
+
+function setTheme(dark) {
+  document.documentElement.dataset.theme = dark ? "dark" : "light";
+  $("theme").textContent = dark ? "Light theme" : "Dark theme";
+  $("theme").onclick = () => setTheme(!dark);
+}
+
+form.oninput = ({ target }) => go(linkTo({}), { streak: target.name === "q" && "typing" });
+form.onsubmit = (event) => event.preventDefault();
+$("clear").onclick = () => {
+  go("#");
+  $("findings").focus({ preventScroll: true });
+};
+$("unfold").onclick = () => ($("unfold").ariaExpanded = String($("unfold").ariaExpanded !== "true"));
+$("row-search").oninput = $("hide-clean").oninput = filterRows;
+for (const button of document.querySelectorAll("#matrix .more")) button.onclick = () => showAllRows(button);
+addEventListener("click", onClick);
+addEventListener("keydown", onKey);
+addEventListener("popstate", onHistory);
+addEventListener("resize", fitTables);
+addEventListener("pagehide", () => remember());
+history.scrollRestoration = "manual";
+
+setTheme(matchMedia("(prefers-color-scheme: dark)").matches);
+offerChoices();
+// A link to a failure that is gone gets its answer, even in a report with no finding.
+if (["failure", "finding"].some((name) => currentAddress().has(name))) $("findings").hidden = false;
+onHistory();

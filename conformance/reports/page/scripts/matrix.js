@@ -1,0 +1,67 @@
+// The matrix comes as HTML. This filters its rows, and opens a cell below its row.
+
+const FIRST_ROWS = 30; // of each table, until the reader asks for all
+
+// The release, family and parser that were chosen for the findings hold here too.
+function filterRows() {
+  const words = $("row-search").value.toLowerCase().split(/\s+/);
+  const chosen = Object.entries(currentFilters()).filter(([name]) => ROW_FIELDS.includes(name));
+  const hidesClean = $("hide-clean").checked;
+  const isWanted = ({ dataset: row }) =>
+    chosen.every(([name, value]) => row[name] === value) &&
+    words.every((word) => ROW_FIELDS.some((name) => row[name].toLowerCase().includes(word))) &&
+    !(hidesClean && "clean" in row);
+  const counts = [...document.querySelectorAll("#matrix table")].map((table) => showRows(table, isWanted));
+  const only = chosen.length && `Only ${distinct(chosen.map(([, value]) => value)).join(", ")}, as chosen above.`;
+  $("rows-found").textContent = [only, !counts.some(Boolean) && "No row matches."].filter(Boolean).join(" ");
+}
+
+// Returns how many rows are wanted.
+function showRows(table, isWanted) {
+  const wanted = [...table.tBodies].filter(isWanted);
+  const shown = new Set("whole" in table.dataset ? wanted : wanted.slice(0, FIRST_ROWS));
+  for (const row of table.tBodies) row.classList.toggle("shown", shown.has(row));
+  table.hidden = !wanted.length;
+  table.tFoot.hidden = shown.size === wanted.length;
+  table.tFoot.querySelector("button").textContent = `Show all ${counted(wanted.length, "row")}`;
+  return wanted.length;
+}
+
+function showAllRows(button) {
+  const table = button.closest("table");
+  table.dataset.whole = "";
+  filterRows();
+  table.querySelectorAll(".shown")[FIRST_ROWS].querySelector("button").focus({ preventScroll: true });
+}
+
+function toggleCell(cell) {
+  const open = document.querySelector("#matrix [aria-expanded=true]");
+  const { top } = cell.getBoundingClientRect();
+  document.querySelector("#matrix .panel")?.remove();
+  if (open) open.ariaExpanded = "false";
+  if (open !== cell) {
+    cell.ariaExpanded = "true";
+    cell.closest("tbody").append(panelRow(explainCell(cell)));
+  }
+  scrollBy(0, cell.getBoundingClientRect().top - top);
+}
+
+function explainCell(cell) {
+  const { family, parser, engine } = cell.closest("tbody").dataset;
+  const place = { engine, family, parser, check: cell.value };
+  const isHere = (result) => Object.keys(place).every((name) => result[name] === place[name]);
+  const found = [...matching(place)].map(([finding, results]) => {
+    const href = `#${new URLSearchParams({ ...place, failure: identity(results[0]) })}`;
+    const link = element("a", { id: `cell-finding-${finding.number}`, href }, prose(finding.title));
+    return [badge(severity(finding), String(results.length)), link];
+  });
+  const skipped = [...Map.groupBy(data.skips.map(unpackResult).filter(isHere), (r) => r.message)].map(([reason, own]) => {
+    const names = distinct(own.map((result) => result.name + via(result))).join(", ");
+    return [badge("skip", String(own.length)), folded(reason || "no reason is given", small(names))];
+  });
+  const rule = rules.get(cell.value);
+  return [
+    element("p", {}, element("b", {}, cell.ariaLabel), rule && `. It holds when: ${rule}.`),
+    Object.assign(factList([...found, ...skipped]), { className: "tally" }),
+  ];
+}
