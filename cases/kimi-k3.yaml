@@ -15,7 +15,7 @@ cases:
 
   - id: thinking-off
     why: The prompt has begun the answer's wrapper, and holds neither opener nor closer.
-    enable_thinking: [false, null]
+    enable_thinking: [false]
     messages: [{role: user, content: Name a city.}]
     output: '{"city": "Oslo"}<|close|>response<|sep|><|close|>message<|sep|>'
     expect: {is_reasoning_end: true, boundary: prompt, reasoning: null, content: '{"city": "Oslo"}'}

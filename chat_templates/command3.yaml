@@ -6,7 +6,7 @@ switch: {argument: reasoning}
 states: {on: undecided, off: closed, absent: undecided, "null": closed}
 opener: "<|START_THINKING|>"
 closer: "<|END_THINKING|>"
-wrapper: {begin: "<|START_RESPONSE|>", end: "<|END_RESPONSE|>"}
+wrapper: {begin: "<|START_RESPONSE|>", end: "<|END_RESPONSE|>", calls: instead}
 tool_call: "<|START_ACTION|>"
 turn_starts: ["<|START_OF_TURN_TOKEN|><|CHATBOT_TOKEN|>"]
 bos: "<BOS_TOKEN>"

@@ -6,7 +6,7 @@ switch: {argument: reasoning}
 states: {on: open, off: closed, absent: open, "null": closed}
 opener: "<|START_THINKING|>"
 closer: "<|END_THINKING|>"
-wrapper: {begin: "<|START_TEXT|>", end: "<|END_TEXT|>"}
+wrapper: {begin: "<|START_TEXT|>", end: "<|END_TEXT|>", calls: instead}
 tool_call: "<|START_ACTION|>"
 turn_starts: ["<|START_OF_TURN_TOKEN|><|CHATBOT_TOKEN|>"]
 bos: "<BOS_TOKEN>"

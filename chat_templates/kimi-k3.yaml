@@ -18,5 +18,4 @@ tokens:
   - {text: "<|sep|>"}
   - {text: "<|end_of_msg|>", special: true}
 merges: [tools, call, argument]
-model_type: kimi_k3
-architecture: KimiK3ForConditionalGeneration
+# With its architecture, engines would want the prompt from the tokenizer's own code.

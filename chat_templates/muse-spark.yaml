@@ -21,5 +21,8 @@ fixed_ids:
   "<|eot|>": 200008
   "<|start|>": 200022
   "<|message|>": 200023
+  "assistant": 140680
+  " to": 328
+  "=user": 76976
 model_type: muse_spark
 architecture: MuseSparkForConditionalGeneration

@@ -78,7 +78,8 @@ class Layout:
         said, place = bool(text_of(text)), facts.calls if facts else "apart"
         reasons = state == "open" or (state == "undecided" and reply.reasoning is not None)
         bare = (facts and facts.after_reasoning_only and not reasons) or not reply.closer
-        begin, end = ("", "") if bare or (calls and not said and place == "apart") else self.wrapper
+        alone = calls and not said and place in ("apart", "instead")
+        begin, end = ("", "") if bare or alone else self.wrapper
         if not calls:
             return [begin * said, *text] if cut else [begin, *text, end + self.trailer]
         call = calls.gap * said + calls.text

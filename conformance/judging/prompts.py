@@ -5,14 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..engines.protocol import Subject
+from ..exchange import Script
 from ..formats.states import form_after, marked_state
 from ..results.faults import Fault
+from ..tokenizing.render import token_texts
 from .trial import Trial
 from .violation import Violation, evidence, observed
 
 
 def judge_prompt(trial: Trial, subject: Subject) -> Violation | None:
-    ended = subject.observe("prompt", trial.request, trial.script).ended_at == 0
+    ended = subject.observe("prompt", trial.request, _opening(trial)).ended_at == 0
     if ended == trial.expect.is_reasoning_end:
         return None
     if ended:
@@ -24,6 +26,16 @@ def judge_prompt(trial: Trial, subject: Subject) -> Violation | None:
     expected = "is_reasoning_end = true: the answer starts here"
     found = evidence(trial, expected, "false", prompt_advice(trial))
     return Violation(Fault.BYPASS, replace(found, token_at_fault=0 if trial.tokens else None))
+
+
+def _opening(trial: Trial) -> Script:
+    """Where the model may yet reason, a grammar that lets it open reasoning has not begun."""
+    model, script = trial.model, trial.script
+    opener = model.family.opener
+    if not opener or trial.expect.is_reasoning_end or marked_state(trial.prompt, model.family):
+        return script
+    ids = tuple(model.encode(opener))
+    return replace(script, output_ids=ids, output_texts=token_texts(ids, model))
 
 
 def prompt_advice(trial: Trial) -> str:

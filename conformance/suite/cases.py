@@ -135,6 +135,8 @@ def _can_have(family: Family, setting: Setting, entry: SharedEntry) -> bool:
         return False
     if state == "closed" and reply.content is None and not reply.tool_calls:
         return False
+    if reply.content and reply.tool_calls and family.wrapper and family.wrapper.calls == "instead":
+        return False
     traits = {
         state: True,
         "reasoning": state != "closed",

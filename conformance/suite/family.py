@@ -78,9 +78,10 @@ class Wrapper(FileModel):
 
     begin: str = Field(pattern=r"\S")
     end: str = Field(pattern=r"\S")
-    calls: Literal["apart", "after", "inside"] = Field(
+    calls: Literal["apart", "instead", "after", "inside"] = Field(
         default="apart",
-        description="Where tool calls stand. With `after`, an empty wrapper precedes a bare call.",
+        description="Where tool calls stand. With `instead`, no text stands beside them; with "
+        "`after`, an empty wrapper precedes a bare call.",
     )
     after_reasoning_only: bool = Field(
         default=False, description="Whether an answer with no reasoning before it is bare."

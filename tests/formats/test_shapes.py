@@ -172,6 +172,19 @@ def test_an_engine_is_not_blamed_for_an_effort_that_the_template_lacks():
     assert found.fault is Fault.REFUSED
 
 
+def test_text_stands_beside_a_call_only_where_the_format_has_room_for_both():
+    assert "tool-call-after-text[true]" in cases_of("kimi-k3").keys() - cases_of("command4").keys()
+
+
+def test_a_grammar_that_admits_the_opener_has_not_begun_whatever_the_case_writes():
+    def first_mask(script):
+        return Observation(ended_at=None if script.output_texts[0] == "[THINK]" else 0)
+
+    for case in ("thinking-skipped", "thinking-off[false]"):
+        trial = trial_of("mistral-medium-3.5", case)
+        assert judge("prompt", trial, Scripted(prompt=first_mask)) is None
+
+
 def test_the_stand_in_has_the_ids_that_an_engine_has_built_in():
     ids = model_of("hunyuan-a13b").encode("\n</think>\n<answer>\n")
     assert ids == [198, 524, 27963, 397, 27, 9399, 397]

@@ -1,4 +1,4 @@
-"""SGLang learns a model's switch from the text of its template, so ours must read as theirs."""
+"""SGLang goes by the text of a template, so ours must read as the publisher's does."""
 
 import json
 import subprocess
@@ -10,16 +10,17 @@ pytestmark = pytest.mark.engines
 
 DETECT = """
 import json, pathlib, sys
-from sglang.srt.parser.template_detection import detect_reasoning_pattern
+from sglang.srt.entrypoints.openai.serving_chat import jinja_template_reads_variable as reads
+from sglang.srt.parser.template_detection import detect_reasoning_pattern as detect
 
 texts = (pathlib.Path(path).read_text("utf-8") for path in sys.argv[1:])
-print(json.dumps([repr(detect_reasoning_pattern(text)) for text in texts]))
+# Only for Muse does it matter whether the template reads the response format.
+found = [(detect_reasoning_pattern(t), "to=self" in t and reads(t, "response_format")) for t in texts]
+print(json.dumps(list(map(repr, found))))
 """
 
 
-def test_sglang_finds_the_same_switch_in_our_template_as_in_the_publishers(
-    engine_python, templates
-):
+def test_sglang_finds_the_same_in_our_template_as_in_the_publishers(engine_python, templates):
     names = [name for name in WITH_TEMPLATES if (templates / f"{name}.jinja").is_file()]
     paths = [FAMILIES[name].template_path for name in names]
     paths += [templates / f"{name}.jinja" for name in names]
