@@ -15,7 +15,7 @@ from sglang.srt.parser.template_detection import detect_reasoning_pattern as det
 
 texts = (pathlib.Path(path).read_text("utf-8") for path in sys.argv[1:])
 # Only for Muse does it matter whether the template reads the response format.
-found = [(detect_reasoning_pattern(t), "to=self" in t and reads(t, "response_format")) for t in texts]
+found = [(detect(t), "to=self" in t and reads(t, "response_format")) for t in texts]
 print(json.dumps(list(map(repr, found))))
 """
 
