@@ -15,7 +15,7 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "%-14s%s\n", $$1, $$2}'
 
 run: $(READY) ## Check every registered parser, on the embedded tokenizers
-	$(BIN)/thinkcheck run --tokenizers embedded
+	$(BIN)/thinkcheck run --tokenizers embedded $(ARGS)
 
 models: $(READY) ## Fetch the real tokenizers from the Hugging Face hub, for the tests
 	$(BIN)/python tests/fetch_models.py $(CACHE)/models
@@ -23,8 +23,8 @@ models: $(READY) ## Fetch the real tokenizers from the Hugging Face hub, for the
 test: $(READY) ## Run the tests; it lists those that it leaves out for want of real tokenizers
 	$(PYTEST) -n 2 --dist loadfile $(ARGS)
 
-test-engines: $(READY) ## Test with xgrammar, vLLM, SGLang, Ollama, llama.cpp and a browser
-	$(PYTEST) -n 2 --dist loadfile -m engines $(ARGS)
+test-engines: $(READY) ## Run the tests with engines, servers or a browser, and the slow tests
+	$(PYTEST) -n 2 --dist loadfile -m 'engines or slow' $(ARGS)
 
 lint: $(READY) ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .
