@@ -10,8 +10,12 @@ signs:
   - parser: gpt-oss
     api: '!ollama'
     fault: [call-lost, marker-leaked]
-    got: 'content ‹(<\|start\|>assistant)? ?to=functions\.'
+    got: content ‹(<\|start\|>assistant)? ?to=functions\.
   - parser: gpt-oss
-    case: [tool-call-after-closer, tool-call-in-a-loop*, tool-call-typed-arguments]
+    case:
+      - tool-call-after-closer
+      - tool-call-by-default
+      - tool-call-in-a-loop*
+      - tool-call-typed-arguments
     fault: stream-differs
-    got: 'content nothing, streamed'
+    got: content nothing, streamed

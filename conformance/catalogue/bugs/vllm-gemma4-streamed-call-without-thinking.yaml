@@ -8,7 +8,7 @@ releases: [0.19.0]
 fixed_in: 0.24.0
 signs:
   - parser: gemma4
-    case: ['*-off', '*[false]', tool-call-without-reasoning]
+    case: ['*-off', '*[false]', tool-call-by-default, tool-call-without-reasoning]
     api: '!responses'
     fault: [call-lost, marker-leaked, stream-differs]
-    got: 'reasoning nothing, content ‹(Let me look\.)?<\|tool_call>.*token by token'
+    got: reasoning nothing, content ‹(Let me look\.)?<\|tool_call>.*token by token

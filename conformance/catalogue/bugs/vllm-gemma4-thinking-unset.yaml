@@ -10,7 +10,7 @@ refs: [vllm-project/vllm#39130, vllm-project/vllm#52430]
 workaround: 'On 0.24.0, send `enable_thinking: false`.'
 signs:
   - parser: gemma4
-    case: '*-off[absent]'
+    case: ['*-off[absent]', tool-call-by-default]
     api: '!messages'
     check: [prompt, gate]
     fault: bypass
