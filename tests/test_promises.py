@@ -34,7 +34,8 @@ FLAGS = {
     "diff": "",
     "onboard": "--out --name --force --json --start-marker --end-marker --switch",
     "env": "",
-    "audit": "--python --model-path --family",
+    "audit": "--python --model-path --family --file --service --env --volume --release --families"
+    f" --api -k --strict --find-fix --run-plugins {REPORTS}",
     "probe": f"--model --api --extra-body --timeout {REPORTS}",
 }
 

@@ -1,1 +1,1 @@
-"""Whether an operator's `vllm serve` command enforces a schema."""
+"""The suite, run on an operator's own deployment."""

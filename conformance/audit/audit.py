@@ -1,85 +1,131 @@
-"""The audit from start to end, told line by line."""
+"""The audit of one deployment, from start to end."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 
-from ..engines.remote import RemoteEngine
-from ..engines.workers.serve_command import ServeCommand, Serving
-from ..errors import InputError, SubjectError
-from ..suite.family import Setting, find_family, load_families
-from ..tokenizing.model import Model
-from .command_line import interpreter_beside, split_command
-from .served_model import load_model
-from .verdicts import Verdict, judge
-from .workarounds import applied, candidates
+from packaging.version import Version
 
-_LABELS = {"true": "thinking on", "false": "thinking off", "absent": "by default"}
-
-Say = Callable[[str], None]
-
-
-def audit(
-    words: Sequence[str], python: Path | None, model_path: Path | None, family: str | None, say: Say
-) -> bool:
-    """Whether the schema is enforced under every setting."""
-    program, arguments = split_command(words)
-    families = load_families()
-    if family:
-        families = {family: find_family(family, families)}
-    with closing(RemoteEngine("vllm", python or interpreter_beside(program))) as engine:
-        command = _read(engine, arguments)
-        model, serving = load_model(command, model_path, families), command.serving
-        say(f"{engine.label} serving {command.tokenizer} (family {model.family.name})")
-        if command.unknown:
-            say(f"Ignored, as {engine.label} does not take it: {' '.join(command.unknown)}")
-        verdicts = judge(engine, model, serving)
-        _show(verdicts, say)
-        failing = [setting for setting, verdict in verdicts.items() if not verdict.holds]
-        if failing:
-            _find_workaround(engine, model, serving, failing, say)
-        else:
-            say("The schema is enforced with thinking on, off and by default.")
-        return not failing
+from ..deployments.deployment import Deployment
+from ..environments.cache import is_cached
+from ..environments.published import later_releases
+from ..environments.releases import Release
+from ..errors import InputError
+from ..results.run import Finding, Result, Run
+from ..suite.family import Setting
+from ..suite.known_failures import KnownFailures
+from .advice import Advice, Adviser
+from .bearing import not_honoured, variables_of
+from .changes import Offer, candidates
+from .choices import Choices
+from .fixes import Bisection, Fix
+from .gaps import not_checked
+from .opening import opened
+from .questions import Question, by_finding, counting
+from .runner import AuditRunner
+from .served_model import ServedModel
 
 
-def _read(engine: RemoteEngine, arguments: list[str]) -> ServeCommand:
+@dataclass(frozen=True)
+class Audited:
+    heading: str
+    run: Run
+    settings: dict[str, Setting]  # each case's thinking setting
+    advice: Advice | None = None
+    fixes: dict[str, Fix] = field(default_factory=dict)  # by a finding's id
+
+    def finding(self, finding: Finding) -> Finding:
+        """With what was tried and measured here, and with no workaround that was not."""
+        workaround = self.advice.cures.get(finding.id) if self.advice else None
+        fixed_in = finding.fixed_in
+        if (fix := self.fixes.get(finding.id)) and (fix.last_with or fix.first_without):
+            fixed_in = str(fix.first_without.version) if fix.first_without else None
+        return replace(finding, workaround=workaround, fixed_in=fixed_in)
+
+
+def audit(deployment: Deployment, choices: Choices, known: KnownFailures | None) -> Audited:
+    with opened(deployment, choices) as runner:
+        engine, served = runner.engine, runner.served
+        family = "onboarded on the spot" if served.drafted else f"family {served.model.family.name}"
+        heading = f"{engine.label} serving {engine.command.model} ({family})"
+        run = _summary(runner, runner.ask(runner.serving, f"Auditing {heading}"), known)
+        remarks = [
+            *run.remarks,
+            *served.notes,
+            *_other_release(deployment, engine.version),
+            *not_checked(runner, run.results),
+            *not_honoured(engine.command, variables_of(deployment), engine.label),
+            *(f"As {deployment.place} was read: {note}." for note in deployment.notes),
+        ]
+        settings = {task.case.name: task.case.setting for task in runner.tasks}
+        try:  # with -k, a few cases could not show that a change does no harm
+            advice = None if choices.keyword else _advise(runner, run, settings, choices, known)
+        except InputError as error:
+            advice = None
+            remarks.append(f"Not tried: any change to the command, as {error}")
+    audited = Audited(heading, replace(run, remarks=tuple(remarks)), settings, advice)
+    if choices.find_fix:
+        return _with_fixes(audited, deployment, choices, served, Version(engine.version))
+    return audited
+
+
+def _summary(runner: AuditRunner, results: list[Result], known: KnownFailures | None) -> Run:
+    run = replace(runner.summarize(results), not_covered={})
+    return replace(run, results=tuple(map(known.mark, run.results))) if known else run
+
+
+def _other_release(deployment: Deployment, version: str) -> Iterator[str]:
+    if deployment.version and deployment.version.public != Version(version).public:
+        yield f"Not checked: {deployment.engine} {deployment.version}, which the image holds."
+
+
+def _advise(
+    runner: AuditRunner,
+    run: Run,
+    settings: dict[str, Setting],
+    choices: Choices,
+    known: KnownFailures | None,
+) -> Advice | None:
+    def counts(results: list[Result]) -> list[Result]:
+        return counting(_summary(runner, results, known), strict=choices.strict)
+
+    engine, family = runner.engine, runner.served.model.family
+    offer = Offer(
+        engine.name, engine.registered_parsers(), engine.tool_parsers, runner.families.values()
+    )
+    failing = {settings[result.case] for result in counting(run, strict=choices.strict)}
+    by_default = bool(failing & {"absent", "null"})
+    changes = candidates(runner.serving, family, offer, fails_by_default=by_default)
+    failures = by_finding(run, strict=choices.strict)
+    return Adviser(runner.ask, runner.serving, run.results, failures, counts).advise(changes)
+
+
+def _with_fixes(
+    audited: Audited,
+    deployment: Deployment,
+    choices: Choices,
+    served: ServedModel,
+    version: Version,
+) -> Audited:
+    def measure(release: Release, questions: Collection[Question]) -> list[Result]:
+        on_it = replace(choices, python=None, release=str(release.version))
+        with opened(deployment, on_it, served) as runner:
+            return runner.ask(runner.serving, f"Trying {runner.engine.label}", questions)
+
+    if not (failures := by_finding(audited.run, strict=choices.strict)):
+        return audited
+    fixes: dict[str, Fix] = {}
     try:
-        command: ServeCommand = engine.worker.call("adapter", "read_command", arguments)
-    except SubjectError as error:
-        raise InputError(f"{engine.label} cannot read this command: {error}") from None
-    own = engine.load_plugin(Path(command.parser_plugin)) if command.parser_plugin else []
-    if (parser := command.serving.reasoning_parser) and parser not in own:
-        engine.resolve_parser(parser)
-    return command
-
-
-def _show(verdicts: Mapping[Setting, Verdict], say: Say) -> None:
-    say("")
-    for setting, verdict in verdicts.items():
-        say(f"  {_LABELS[setting]:<13} {'ok  ' if verdict.holds else 'FAIL'}  {verdict.effect}")
-        if verdict.evidence:
-            say(f"{'':<22}{verdict.evidence}")
-    say("")
-
-
-def _find_workaround(
-    engine: RemoteEngine, model: Model, serving: Serving, failing: list[Setting], say: Say
-) -> None:
-    for changes in candidates(serving, model.family, engine.registered_parsers(), failing):
-        advice = ", and ".join(change.advice for change in changes)
-        try:
-            cured = all(v.holds for v in judge(engine, model, applied(serving, changes)).values())
-        except InputError:  # vLLM turns the changed command or its requests down
-            cured = False
-        if cured:
-            say(f"Workaround, tried with all three settings: {advice}")
-            for change in filter(lambda change: change.price, changes):
-                say(change.price)
-            break
-        say(f"Tried, and it does not help: {advice}")
+        releases = later_releases(deployment.engine, version)
+    except InputError as error:
+        remarks = [f"Not measured: any later release, as {error}"]
     else:
-        say("No workaround was found.")
-    say("To try a newer vLLM: thinkcheck env create vllm==VERSION DIR, then audit --python DIR")
+        bisection = Bisection(releases, failures, measure, is_cached)
+        fixes = bisection.search()
+        remarks = [
+            f"Not measured: {release}, as {why.splitlines()[0].rstrip(':')}"
+            for release, why in bisection.unmeasured.items()
+        ]
+    run = replace(audited.run, remarks=(*audited.run.remarks, *remarks))
+    return replace(audited, run=run, fixes=fixes)

@@ -1,57 +1,42 @@
-"""One question for each thinking setting, and what the model would write in reply."""
+"""What an audit asks, whatever the release and the flags; and which answers fail it."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any
+from ..results.run import Finding, Result, Run
 
-from ..errors import InputError
-from ..formats.spelling import Speller
-from ..formats.states import marked_state
-from ..judging.trial import Trial
-from ..suite.case_file import Reply
-from ..suite.cases import first_turn
-from ..suite.family import Setting, State
-from ..tokenizing.model import Model
-from ..tokenizing.render import render
-
-SETTINGS: tuple[Setting, ...] = ("true", "false", "absent")
-_REPLY = Reply(reasoning="Any river will do.", content='{"river": "Nile"}')
+Question = tuple[str, str, str]  # a case, a check and an API
 
 
-def question(model: Model, setting: Setting, defaults: dict[str, Any]) -> Trial:
-    """The request leaves out the server's template defaults, but its prompt is made with them."""
-    family = model.family
-    state = _state(model, setting, defaults)
-    spelled = Speller(model).layout.spell(_REPLY, state)
-    expect = {
-        "is_reasoning_end": state == "closed",
-        "boundary": spelled.boundary,
-        "reasoning": None if state == "closed" else _REPLY.reasoning,
-        "content": _REPLY.content,
-    }
-    keys = {"output": spelled.output, "expect": expect}
-    case = first_turn(family, "audit", setting, chat_template_kwargs=defaults, **keys)
-    request, _ = render(first_turn(family, "audit", setting), model)
-    return replace(Trial.of(case, model), request=request)
+def question_of(result: Result) -> Question:
+    return result.case, result.check, result.api or "chat"
 
 
-def _state(model: Model, setting: Setting, defaults: dict[str, Any]) -> State:
-    """Read off the prompt, because the command may change the template or its defaults."""
-    family = model.family
-    prompts = {
-        each: Trial.of(
-            first_turn(family, "audit", each, chat_template_kwargs=defaults), model
-        ).prompt
-        for each in SETTINGS
-    }
-    if shown := marked_state(prompts[setting], family):
-        return shown
-    alike = [each for each in SETTINGS[:2] if prompts[each] == prompts[setting]] or [setting]
-    closed = {family.states.of(each) == "closed" for each in alike}
-    if len(closed) > 1:
-        raise InputError(
-            f"{model.template.origin} gives the same prompt with thinking on and off, and it has "
-            "no marker, so there is no telling whether the model will reason"
+def counting(run: Run, *, strict: bool) -> list[Result]:
+    """The failures that fail the audit."""
+    rare = {finding.id for finding in run.findings if finding.rare}
+    return [
+        result
+        for result in run.results
+        if result.failed
+        and not result.known
+        and (strict or not (result.rare or result.finding in rare))
+    ]
+
+
+def by_finding(run: Run, *, strict: bool) -> dict[Finding, list[Result]]:
+    """Those failures, worst finding first, and each finding's smallest result first."""
+    failures = counting(run, strict=strict)
+    grouped = {
+        finding: sorted(
+            (result for result in failures if result.finding == finding.id),
+            key=lambda result: result.key != finding.example,
         )
-    return "closed" if closed.pop() else "undecided"
+        for finding in run.findings
+    }
+    return {finding: results for finding, results in grouped.items() if results}
+
+
+def exit_status(run: Run, *, strict: bool) -> int:
+    if run.stale or counting(run, strict=strict):
+        return 1
+    return 2 if run.unfinished or all(result.status == "skip" for result in run.results) else 0

@@ -1,60 +1,96 @@
-"""The model that a command serves, and the family that it belongs to."""
+"""The model that a deployment serves, and the family that it belongs to."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from ..checks.template import check_family
-from ..engines.workers.serve_command import ServeCommand
 from ..errors import InputError
+from ..formats.spelling import Speller
+from ..guards.files import read_json_object
+from ..onboarding.on_the_spot import model_for
+from ..suite.case_file import Call
 from ..suite.family import Family
 from ..tokenizing.model import Model, load_tokenizer
 from ..tokenizing.sources import locate
 from ..tokenizing.template import Template
 
 
+@dataclass(frozen=True)
+class ServedModel:
+    model: Model
+    drafted: bool = False  # no family matched, so it was onboarded on the spot
+    notes: tuple[str, ...] = ()
+
+
 def load_model(
-    command: ServeCommand, model_path: Path | None, candidates: Mapping[str, Family]
-) -> Model:
-    if model_path and not model_path.is_dir():
-        raise InputError(f"--model-path {model_path}: no such folder")
+    name: str, source: str, template: Template | None, families: Mapping[str, Family]
+) -> ServedModel:
+    """`name` is what the command calls the model, and `source` is where its tokenizer is."""
     try:
-        kind, folder, origin = locate(str(model_path or _without_idle_revision(command.tokenizer)))
+        kind, folder, origin = locate(source)
     except InputError as error:
         raise InputError(f"{error}\nName a folder with its tokenizer: --model-path DIR") from None
     tokenizer = load_tokenizer(folder, origin)
-    given = _template(command.chat_template) if command.chat_template else None
-    # The publisher's template tells the family, even where the command replaces it.
-    own = given if given and not tokenizer.chat_template else Template.of(tokenizer, origin, folder)
-    models = [Model(family, tokenizer, own, kind, origin, folder) for family in candidates.values()]
-    model = models[0] if len(models) == 1 else _recognise(models, command.tokenizer)
-    return replace(model, template=given or own)
+    template = template or Template.of(tokenizer, origin, folder)
+    models = [
+        Model(family, tokenizer, template, kind, origin, folder) for family in families.values()
+    ]
+    model_type = read_json_object(folder / "config.json").get("model_type")
+    ranked = sorted(models, key=lambda model: _rank(model.family, name, model_type))
+    if fitting := _fitting(ranked, name):
+        return ServedModel(fitting)
+    model, unsure = model_for(source, template)
+    which = f"the family {next(iter(families))}" if len(families) == 1 else "any known family"
+    note = (
+        f"Its template and tokenizer do not match {which}, so the model was onboarded on the "
+        "spot: its format is read from its template. `thinkcheck onboard` shows what was read."
+    )
+    return ServedModel(model, drafted=True, notes=(note, *unsure))
 
 
-def _without_idle_revision(source: str) -> str:
-    folder = source.rpartition("@")[0]
-    return folder if folder and Path(folder).is_dir() else source
+def _rank(family: Family, name: str, model_type: object) -> tuple[bool, ...]:
+    return not _is_of(family, name), family.evidence != "publisher", family.model_type != model_type
 
 
-def _template(flag: str) -> Template:
-    """vLLM takes a file's name, or the template itself."""
-    return Template(flag, "--chat-template") if "{" in flag else Template.read(Path(flag))
+def _is_of(family: Family, name: str) -> bool:
+    return (family.repository or "").partition("@")[0] == name
 
 
-def _recognise(models: list[Model], name: str) -> Model:
-    """The family whose markers and prompts the model has; its own repository or ids break a tie."""
-    reasons = any(len(m.encode(m.family.closer)) == 1 for m in models if m.family.closer)
-    ranked = []
+def _fitting(models: list[Model], name: str) -> Model | None:
+    """The first that is as its family states; else the first that has only other token ids."""
+    may_reason = any(len(m.encode(m.family.closer)) == 1 for m in models if m.family.closer)
+    nearly = None
     for model in models:
-        departure = check_family(model)
-        if (departure is None or departure.advisory) and (model.family.closer or not reasons):
-            ranked.append(((model.family.repository != name, departure is not None), model))
-    if not ranked:
-        raise InputError(
-            f"{name} is of no family that thinkcheck knows (see `thinkcheck list families`). "
-            "If it reasons in the format of one, name that with --family. "
-            "If not, `thinkcheck onboard` writes a family for `thinkcheck run --engine vllm`."
-        )
-    return min(ranked, key=lambda pair: pair[0])[1]
+        is_named = len(models) == 1 or _is_of(model.family, name)
+        if may_reason and not (is_named or model.family.closer):
+            continue
+        try:
+            departure = check_family(model)
+        except InputError:  # the template refuses this family's switch
+            continue
+        if (departure is None or departure.advisory) and _calls_alike(model):
+            if departure is None or is_named:
+                return model
+            nearly = nearly or model
+    return nearly
+
+
+def _calls_alike(model: Model) -> bool:
+    """Cases spell a call as the family does. With another syntax, no tool parser would pass."""
+    family = model.family
+    if not (family.tool_call and family.template_path.exists()) or family.call_syntax:
+        return True
+    own = _sample_call(model)
+    stated = _sample_call(replace(model, template=Template.read(family.template_path)))
+    model.tokenizer.chat_template = model.template.text  # they share the tokenizer
+    return own is None or own == stated
+
+
+def _sample_call(model: Model) -> str | None:
+    dialect = Speller(model).dialect
+    if dialect.sample_call is None:
+        return None
+    written = dialect.write_calls([Call(name="look_up", arguments={"city": "Oslo"})], None)
+    return "".join(written.text.split()) if written else ""

@@ -1,52 +1,61 @@
+import json
+
 import pytest
 from running import embedded_model
 from samples import SAMPLE
 
 from thinkcheck.audit.served_model import load_model
-from thinkcheck.engines.workers.serve_command import ServeCommand, Serving
 from thinkcheck.errors import InputError
 from thinkcheck.suite.family import load_families
+from thinkcheck.tokenizing.template import Template
 
 FAMILIES = load_families()
-PLAIN_CHAT = "<|im_start|>assistant\n"
+PLAIN_CHAT = (
+    "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
+    "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+)
 
 
-def saved(name, folder, template=None):
+def saved(name, folder):
     embedded_model(name).save(folder)
-    if template:
-        (folder / "chat_template.jinja").write_text(template)
-    return folder
-
-
-def command(tokenizer, template=None):
-    return ServeCommand(str(tokenizer), template, None, Serving(), ())
+    return str(folder)
 
 
 @pytest.mark.parametrize("name", SAMPLE)
-def test_a_fine_tune_is_taken_for_a_family_that_reasons_as_it_does(name, tmp_path):
-    found, real = load_model(command(saved(name, tmp_path)), None, FAMILIES).family, FAMILIES[name]
+def test_a_fine_tune_is_taken_for_a_family_that_reasons_and_calls_as_it_does(name, tmp_path):
+    served = load_model("me/tuned", saved(name, tmp_path), None, FAMILIES)
+    found, real = served.model.family, FAMILIES[name]
+    assert not served.drafted
     assert (found.states, found.markers) == (real.states, real.markers)
+    assert found.tool_call == real.tool_call
 
 
-def test_the_repository_breaks_a_tie(tmp_path):
-    served = command(FAMILIES["qwen3.8"].repository)
-    assert load_model(served, saved("qwen3.8", tmp_path), FAMILIES).family.name == "qwen3.8"
+def test_the_repository_and_then_the_models_type_break_a_tie(tmp_path):
+    qwen3, source = FAMILIES["qwen3"], saved("qwen3", tmp_path)
+    twin = qwen3.model_copy(update={"name": "twin", "repository": "me/twin", "model_type": "twin"})
+    families = {"qwen3": qwen3, "twin": twin}
+    assert load_model("me/other", source, None, families).model.family is qwen3
+    assert load_model("me/twin", source, None, families).model.family is twin
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "twin"}))
+    assert load_model("me/other", source, None, families).model.family is twin
 
 
-def test_the_commands_template_is_used_but_does_not_hide_the_family(tmp_path):
-    model = load_model(command(saved("qwen3", tmp_path), "{{ 'own' }}"), None, FAMILIES)
-    assert (model.family.closer, model.template.text) == ("</think>", "{{ 'own' }}")
+def test_a_template_that_no_family_has_is_onboarded_and_used(tmp_path):
+    text = FAMILIES["qwen3"].template_path.read_text().replace("enable_thinking", "ponder")
+    some = {name: FAMILIES[name] for name in ("qwen3", "qwen3.5", "smollm2")}
+    served = load_model("Qwen/Qwen3-8B", saved("qwen3", tmp_path), Template(text, "own"), some)
+    assert served.drafted
+    assert "onboarded on the spot" in served.notes[0]
+    assert (served.model.family.switch.argument, served.model.template.text) == ("ponder", text)
 
 
-def test_a_model_that_may_reason_is_not_taken_for_one_that_cannot(tmp_path):
-    served = command(saved("qwen3", tmp_path, PLAIN_CHAT))
-    with pytest.raises(InputError, match="name that with --family"):
-        load_model(served, None, FAMILIES)
-    assert load_model(served, None, {"smollm2": FAMILIES["smollm2"]}).family.name == "smollm2"
+def test_a_model_that_may_reason_is_taken_for_one_that_cannot_only_on_request(tmp_path):
+    source, template = saved("qwen3", tmp_path), Template(PLAIN_CHAT, "own")
+    some = {name: FAMILIES[name] for name in ("qwen3", "smollm2")}
+    assert load_model("me/tuned", source, template, some).drafted
+    assert not load_model("me/tuned", source, template, {"smollm2": some["smollm2"]}).drafted
 
 
-def test_a_missing_folder_is_bad_input(tmp_path):
-    with pytest.raises(InputError, match=r"--model-path .*absent: no such folder"):
-        load_model(command("org/model"), tmp_path / "absent", FAMILIES)
+def test_a_missing_folder_names_the_option_that_gives_it(tmp_path):
     with pytest.raises(InputError, match="--model-path DIR"):
-        load_model(command(tmp_path / "absent"), None, FAMILIES)
+        load_model("absent", str(tmp_path / "absent"), None, FAMILIES)

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..workers.serve_command import Serving, as_flags
+from ..workers.serve_command import RUST_FRONT_END, Serving, as_flags
 
 if TYPE_CHECKING:
     from ...tokenizing.model import Model
-
-RUST_FRONT_END = "VLLM_USE_RUST_FRONTEND"
 
 
 def public_name(model: Model) -> str:

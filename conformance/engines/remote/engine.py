@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 import shutil
 import sys
 import tempfile
 import threading
 import weakref
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,24 +34,25 @@ class RemoteEngine:
     """`python` is an interpreter that has the engine, or its environment's folder."""
 
     def __init__(
-        self, name: str, python: str | Path | None = None, tool_parser: str | None = None
+        self,
+        name: str,
+        python: str | Path | None = None,
+        tool_parser: str | None = None,
+        environment: Mapping[str, str] = os.environ,
     ) -> None:
-        self._label = name
         self._name, _, front_end = name.partition("-")
-        self._front_end = front_end or "python"
         self._scratch = Path(tempfile.mkdtemp(prefix="thinkcheck-"))
         self._latest: tuple[Model, Servers, dict[str, RemoteSubject]] | None = None
         self._choosing = threading.RLock()
         self._plugins: dict[Path, list[str]] = {}
         interpreter = _interpreter(python)
-        self.worker = WorkerProcess(self._name, interpreter, self._scratch)
+        self.worker = WorkerProcess(self._name, interpreter, self._scratch, environment)
         self._clean_up = weakref.finalize(self, _clean_up, self.worker, self._scratch)
         try:
             self._description: Description = self.worker.remember("adapter", "describe")
         except SubjectError as error:
             raise InputError(f"{interpreter}: cannot start {name} there: {error}") from error
-        if self._front_end not in self._description.apis:
-            raise InputError(f"this {self._name} has no {front_end} front end that can be checked")
+        self._use_front_end(front_end or "python")
         self._tool_parser = tool_parser
         if tool_parser not in (None, "none"):
             self._one_of(tool_parser or "", "tool parser", sorted(self._description.tool_parsers))
@@ -132,12 +135,21 @@ class RemoteEngine:
         """The worker keeps the servers of one model at a time."""
         with self._choosing:
             if self._latest is None or self._latest[0] is not model:
-                folder = write_model_folder(model, Path(tempfile.mkdtemp(dir=self._scratch)))
+                folder = write_model_folder(model, self._new_folder())
                 self._latest = model, Servers(self.worker, folder), {}
             return self._latest
 
+    def _new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._scratch))
+
     def close(self) -> None:
         self._clean_up()
+
+    def _use_front_end(self, front_end: str) -> None:
+        if front_end not in self._description.apis:
+            raise InputError(f"this {self._name} has no {front_end} front end that can be checked")
+        self._front_end = front_end
+        self._label = self._name if front_end == "python" else f"{self._name}-{front_end}"
 
     def _one_of(self, name: str, kind: str, known: list[str]) -> str:
         if name not in known:

@@ -8,6 +8,7 @@ import select
 import signal
 import subprocess
 import threading
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ _ENVIRONMENT = {
     "PYTHONDONTWRITEBYTECODE": "",  # compiling an engine anew takes half a minute
     "SGLANG_HOST_IP": "127.0.0.1",
     "TOKENIZERS_PARALLELISM": "false",
+    "VLLM_API_KEY": "",  # or the server would turn the kit's requests down
     "VLLM_HOST_IP": "127.0.0.1",
     "VLLM_NO_USAGE_STATS": "1",
 }
@@ -39,10 +41,12 @@ class WorkerLostError(SubjectError):
 
 
 class WorkerProcess:
-    def __init__(self, engine: str, python: str, scratch: Path) -> None:
+    def __init__(
+        self, engine: str, python: str, scratch: Path, environment: Mapping[str, str] = os.environ
+    ) -> None:
         self._engine = engine
         self._python = python
-        self._scratch = scratch
+        self._environment = {**environment, **_ENVIRONMENT, "TMPDIR": str(scratch)}
         self._log = scratch / "worker.log"
         self._process: subprocess.Popen[bytes] | None = None
         self._turn, self._closed = threading.Lock(), False
@@ -88,7 +92,7 @@ class WorkerProcess:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=log,
-                    env=os.environ | _ENVIRONMENT | {"TMPDIR": str(self._scratch)},
+                    env=self._environment,
                     start_new_session=True,
                 )
         except OSError as error:

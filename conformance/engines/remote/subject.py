@@ -43,7 +43,9 @@ class RemoteSubject:
             return "a real engine does not show what its parser says"
         if sight in REPLY_SIGHTS and (request.prompt is not None or request.api == "offline"):
             return "a plain completion comes back whole, with no reasoning apart"
-        if (sight == "tool_calls" or request.forces_a_call) and not self._serving.tool_parser:
+        of_tools = sight == "masks" and request.tools and request.schema is None
+        about_calls = sight == "tool_calls" or request.forces_a_call or of_tools
+        if about_calls and not self._serving.tool_parser:
             return "the server has no tool parser; name one with --tool-parser"
         if request.api == "offline":
             return "the offline API has no `tool_choice`" if request.forces_a_call else None
@@ -97,7 +99,7 @@ class RemoteSubject:
 
     def _admitted(self, request: Request, script: Script) -> tuple[Serving, Request]:
         """The flags and the fields that this engine needs for the request."""
-        serving = replace(self._serving, drafts=script.drafting.size)
+        serving = replace(self._serving, drafts=script.drafting.size or self._serving.drafts)
         if request.tools and not serving.tool_parser:
             request |= {"tool_choice": "none"}  # the tools are in the prompt all the same
         further = {key: value for key, value in request.fields.items() if key not in _COMMON_FIELDS}

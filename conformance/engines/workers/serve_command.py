@@ -3,8 +3,15 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
+
+from ...errors import InputError
+
+RUST_FRONT_END = "VLLM_USE_RUST_FRONTEND"
+# What a draft model's own configuration would say is not at hand.
+_USUAL_DRAFTS = 3
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,20 @@ class Serving:
     further: dict[str, Any] | None = None  # options that are passed on under the engine's names
 
 
+@dataclass(frozen=True)
+class ServeCommand:
+    """What an engine's own argument parser made of a command."""
+
+    model: str  # where its tokenizer is: a folder, or ORG/NAME
+    revision: str | None
+    chat_template: str | None  # a file, or the template's text
+    plugins: dict[str, str]  # for each option that names one, its file
+    serving: Serving
+    left_out: tuple[str, ...]  # the other flags that it has, without their values
+    unknown: tuple[str, ...]  # the flags and variables that this release does not take
+    for_budgets: str | None  # the flag that a thinking budget needs, if the command lacks it
+
+
 def as_flags(options: dict[str, Any]) -> list[str]:
     words = []
     for name, value in options.items():
@@ -36,10 +57,31 @@ def as_flags(options: dict[str, Any]) -> list[str]:
     return words
 
 
-@dataclass(frozen=True)
-class ServeCommand:
-    tokenizer: str  # a folder, or ORG/NAME[@REVISION]
-    chat_template: str | None  # a file, or the template's text
-    parser_plugin: str | None
-    serving: Serving
-    unknown: tuple[str, ...]  # the words that this version of vLLM does not take
+def flag_of(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def stated(given: object, defaults: object) -> dict[str, Any]:
+    """The options of a parsed command that differ from their defaults."""
+    usual = vars(defaults)
+    return {name: value for name, value in vars(given).items() if value != usual.get(name)}
+
+
+def flags_among(words: Iterable[str]) -> tuple[str, ...]:
+    """A value may be a secret, so only the names are kept."""
+    return tuple(word.partition("=")[0] for word in words if word.startswith("--"))
+
+
+def refusal(engine: str, error: Exception) -> InputError:
+    """Reading `--config` raises whatever the file provokes. YAML's errors quote its secrets."""
+    mark = getattr(error, "problem_mark", None)
+    cause = f"{mark.name}:{mark.line + 1}: this is not valid YAML" if mark else error
+    return InputError(f"{engine} does not take this command: {cause}")
+
+
+def draft_count(count: object, option: str) -> int:
+    if count is None:
+        return _USUAL_DRAFTS
+    if not isinstance(count, int) or not 0 < count <= 64:
+        raise InputError(f"{option} must be a whole number from 1 to 64")
+    return count

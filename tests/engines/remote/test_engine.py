@@ -78,7 +78,10 @@ def test_a_field_passes_through_unless_the_engine_lacks_it(engine, model):
 
 
 def test_calls_are_not_seen_without_a_tool_parser(engine, model):
-    assert "no tool parser" in engine.subject("plain", model).lacks("tool_calls", Request({}))
+    subject, with_tools = engine.subject("plain", model), Request({"messages": [], "tools": [{}]})
+    assert "no tool parser" in subject.lacks("tool_calls", Request({}))
+    assert "no tool parser" in subject.lacks("masks", with_tools)
+    assert subject.lacks("masks", with_tools.with_schema({})) is None
 
 
 def test_a_models_own_files_outrank_its_family_file(engine, model, tmp_path):

@@ -13,8 +13,9 @@ from ....errors import SubjectError, UnsupportedError
 from ....exchange import Request
 from .. import harmony
 from ..adapter import Address, Description, ModelFolder, require_fields
-from ..serve_command import Serving
+from ..serve_command import ServeCommand, Serving
 from ..server_log import last_words, log_of
+from . import flags
 from .backends import SglangBackend
 from .launch import Model
 from .rehearsal import RehearsalError, rehearse
@@ -79,6 +80,12 @@ class Adapter:
 
     def backend(self, name: str, model: ModelFolder) -> SglangBackend:
         return SglangBackend(name, self._load(model))
+
+    def read_command(self, words: list[str], variables: dict[str, str]) -> ServeCommand:
+        return flags.read(words, variables)
+
+    def detect_parsers(self, model: ModelFolder, serving: Serving) -> Serving:
+        return flags.with_detected_parsers(self._load(model), serving)
 
     def _load(self, folder: ModelFolder) -> Model:
         """A vocabulary takes hundreds of megabytes, so only the latest model is kept."""

@@ -82,8 +82,8 @@ class Adapter:
         self._turn_to(model)
         return VllmBackend(name, model)
 
-    def read_command(self, words: list[str]) -> ServeCommand:
-        return flags.read(words)
+    def read_command(self, words: list[str], variables: dict[str, str]) -> ServeCommand:
+        return flags.read(words, variables)
 
     def _engine(self, kind: type[Engine], model: ModelFolder, serving: Serving) -> Engine:
         self._turn_to(model)

@@ -19,11 +19,12 @@ from ..writer import Budget
 from . import versions
 
 _CPU = torch.device("cpu")
+# As 0.19 must. Later releases ask the parser.
+MUST_BE_TOLD_THE_MARKERS = "reasoning_parser" not in ReasoningConfig.__dataclass_fields__
 
 
 def options(serving: Serving, tokenizer: Any) -> dict[str, Any]:
-    """0.19 must be told the markers. Later releases ask the parser."""
-    if not serving.reasoning_parser or "reasoning_parser" in ReasoningConfig.__dataclass_fields__:
+    if not (serving.reasoning_parser and MUST_BE_TOLD_THE_MARKERS):
         return {}
     parser = ReasoningParserManager.get_reasoning_parser(serving.reasoning_parser)(tokenizer)
     opener, closer = getattr(parser, "start_token", ""), getattr(parser, "end_token", "")

@@ -14,7 +14,7 @@ from vllm.entrypoints.cli.serve import ServeSubcommand
 
 from ....errors import SubjectError, UnsupportedError
 from ..adapter import Address, ModelFolder
-from ..serve_command import Serving, as_flags
+from ..serve_command import RUST_FRONT_END, Serving, as_flags
 from ..server_log import last_words, log_of
 from . import deltas, flags, settings
 from .child import Child
@@ -59,7 +59,7 @@ class Server:
         self._child.stop()
 
     def _run(self, model: ModelFolder, serving: Serving) -> None:
-        os.environ["VLLM_USE_RUST_FRONTEND"] = str(int(serving.front_end == "rust"))
+        os.environ[RUST_FRONT_END] = str(int(serving.front_end == "rust"))
         deltas.keep_apart()
         options: dict[str, Any] = {
             "host": _HOST,

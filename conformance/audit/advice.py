@@ -1,0 +1,86 @@
+"""Trying changes. One is offered only after the whole audit has been made again with it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..engines.workers.serve_command import Serving
+from ..results.run import Finding, Result
+from .changes import Change, applied
+from .questions import Question, question_of
+
+# The flags, a title for the wait, and the questions (None for all).
+Ask = Callable[[Serving, str, Collection[Question] | None], list[Result]]
+
+_SCREENED_PER_FINDING = 6
+
+
+@dataclass(frozen=True)
+class Advice:
+    words: str  # all the changes, which were made together
+    cures: Mapping[str, str]  # for the id of each finding that is gone, the changes that did it
+    passes: bool  # no failure that counts is left
+
+
+@dataclass(frozen=True)
+class _Promising:
+    change: Change
+    cured: set[Question]
+
+
+@dataclass(frozen=True)
+class Adviser:
+    ask: Ask
+    serving: Serving
+    before: Sequence[Result]
+    failures: Mapping[Finding, Sequence[Result]]
+    counts: Callable[[list[Result]], list[Result]]  # of a whole audit, the failures that count
+
+    def advise(self, candidates: Iterable[Sequence[Change]]) -> Advice | None:
+        trials = self._screened(candidates) if self.failures else []
+        # The costliest change is the last, and the likeliest to break something else.
+        attempts = (self._confirmed(trials[:count]) for count in range(len(trials), 0, -1))
+        return next(filter(None, attempts), None)
+
+    def _screened(self, candidates: Iterable[Sequence[Change]]) -> list[_Promising]:
+        """Each change that cures more of a few failures, on top of those before it."""
+        sample = {question_of(r) for results in self.failures.values() for r in _spread(results)}
+        kept: list[_Promising] = []
+        best: set[Question] = set()
+        for rivals in candidates:
+            earlier, cured_earlier = kept, best
+            for change in rivals:
+                serving = applied(self.serving, [*(each.change for each in earlier), change])
+                cured = _cured(sample, self.ask(serving, f"Trying: {change.words}", sample))
+                if len(cured) > len(best):
+                    kept, best = [*earlier, _Promising(change, cured - cured_earlier)], cured
+                if best == sample:
+                    return kept
+        return kept
+
+    def _confirmed(self, trials: list[_Promising]) -> Advice | None:
+        serving = applied(self.serving, (trial.change for trial in trials))
+        results = self.ask(serving, f"Auditing again with: {_words(trials)}", None)
+        left = {question_of(result) for result in self.counts(results)}
+        held = {question_of(result) for result in self.before if result.status == "pass"}
+        cures = {}
+        for finding, failures in self.failures.items():
+            questions = set(map(question_of, failures))
+            # Another bug may have been hidden behind it, in a few of its cases.
+            if 2 * len(_cured(questions, results)) > len(questions):
+                cures[finding.id] = _words([t for t in trials if t.cured & questions] or trials)
+        return Advice(_words(trials), cures, passes=not left) if cures and not left & held else None
+
+
+def _words(trials: Iterable[_Promising]) -> str:
+    return ", and ".join(trial.change.words for trial in trials)
+
+
+def _spread(results: Sequence[Result]) -> Sequence[Result]:
+    return results[:: -(-len(results) // _SCREENED_PER_FINDING)]
+
+
+def _cured(questions: Collection[Question], results: Iterable[Result]) -> set[Question]:
+    """A skip is no cure. A question that these flags no longer raise is one."""
+    return set(questions) - {question_of(r) for r in results if r.status not in ("pass", "warn")}

@@ -1,0 +1,113 @@
+"""`--find-fix`: bisecting an engine's releases for the first that is without a finding."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..environments.releases import Release
+from ..errors import InputError
+from ..results.run import Finding, Result
+from .questions import Question, question_of
+
+MOST_BUILDS = 6
+
+
+@dataclass(frozen=True)
+class Fix:
+    """What is known of where a finding ends."""
+
+    last_with: Release | None  # None where it was seen in no later release
+    first_without: Release | None
+    exact: bool  # no release lies between them
+
+    def __str__(self) -> str:
+        if self.first_without is None:
+            newest = self.last_with and self.last_with.version
+            return f"still in {newest} (measured)" if newest else "no later release can tell"
+        if self.exact:
+            return f"fixed in {self.first_without.version} (measured)"
+        still = f", still in {self.last_with.version}" if self.last_with else ""
+        return f"gone in {self.first_without.version}{still} (measured)"
+
+
+class Bisection:
+    """Each release is asked the questions of every finding, so each narrows them all.
+
+    New releases are built for one finding only: the worst that those at hand do not settle.
+    """
+
+    def __init__(
+        self,
+        releases: Sequence[Release],
+        failures: Mapping[Finding, Sequence[Result]],
+        measure: Callable[[Release, Collection[Question]], list[Result]],
+        is_built: Callable[[Release], bool],
+    ) -> None:
+        """`releases` are those after the audited one, oldest first."""
+        self._releases, self._failures = releases, failures
+        self._measure, self._is_built = measure, is_built
+        self._seen: dict[Release, dict[Question, Result]] = {}
+        self.unmeasured: dict[Release, str] = {}  # and why
+        self._builds = 0
+
+    def search(self) -> dict[str, Fix]:
+        """For each finding's id."""
+        for newest in reversed(self._releases):
+            if not self._seen and self._can_try(newest):
+                self._try(newest)
+        fixed = [finding for finding in self._failures if self._fix(finding).first_without]
+        at_first = self._builds
+        for finding in fixed:
+            may_build = self._builds == at_first
+            while release := self._next(finding, may_build=may_build):
+                self._try(release)
+        return {finding.id: self._fix(finding) for finding in self._failures}
+
+    def _next(self, finding: Finding, *, may_build: bool) -> Release | None:
+        fix = self._fix(finding)
+        between = self._between(fix.last_with, fix.first_without)
+        untried = [r for r in between if r not in self._seen and self._can_try(r)]
+        choice = [r for r in untried if self._is_built(r)] or (untried if may_build else [])
+        return choice[len(choice) // 2] if choice else None
+
+    def _can_try(self, release: Release) -> bool:
+        affordable = self._builds < MOST_BUILDS or self._is_built(release)
+        return affordable and release not in self.unmeasured
+
+    def _try(self, release: Release) -> None:
+        self._builds += not self._is_built(release)
+        questions = {question_of(r) for results in self._failures.values() for r in results}
+        try:
+            results = self._measure(release, questions)
+        except InputError as error:
+            self.unmeasured[release] = str(error)
+        else:
+            self._seen[release] = {question_of(result): result for result in results}
+
+    def _fix(self, finding: Finding) -> Fix:
+        """The first release of the newest unbroken row without it: a bug may come back."""
+        verdicts = [(r, self._has(r, finding)) for r in self._releases if r in self._seen]
+        last_with = next((release for release, has in reversed(verdicts) if has), None)
+        later = self._between(last_with, None)
+        first = next((r for r, has in verdicts if has is False and r in later), None)
+        return Fix(last_with, first, exact=not self._between(last_with, first))
+
+    def _has(self, release: Release, finding: Finding) -> bool | None:
+        """None where the release cannot tell. What fails in the newest too is another bug."""
+        seen, newest = self._seen[release], next(iter(self._seen.values()))
+        failures = self._failures[finding]
+        cured = [r for r in failures if _holds(newest.get(question_of(r)))]
+        telling = cured if 2 * len(cured) > len(failures) else failures
+        now = [(old, seen.get(question_of(old))) for old in telling]
+        if any(new and new.failed and new.fault is old.fault for old, new in now):
+            return True
+        return False if 2 * sum(_holds(new) for _, new in now) > len(now) else None
+
+    def _between(self, low: Release | None, high: Release | None) -> Sequence[Release]:
+        start = self._releases.index(low) + 1 if low else 0
+        return self._releases[start : self._releases.index(high) if high else None]
+
+
+def _holds(result: Result | None) -> bool:
+    return result is not None and result.status in ("pass", "warn")

@@ -1,0 +1,26 @@
+"""What an audit did not check, each as a sentence."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ..guards.text import counted
+from ..results.run import Result
+from .runner import AuditRunner
+
+
+def not_checked(runner: AuditRunner, results: Sequence[Result]) -> Iterator[str]:
+    others = ", ".join(runner.other_apis)
+    apis = f"the other APIs ({others}; add --api all), and " if others else ""
+    yield f"Not checked: {apis}what the weights write. A script plays the model."
+    skips = Counter(result.message for result in results if result.status == "skip")
+    if not runner.serving.tool_parser:
+        yield "Not checked: tool calls, as the command has no --tool-call-parser."
+        skips = Counter({why: n for why, n in skips.items() if "no tool parser" not in why})
+    reasons = [f"{why} ({counted(count, 'check')})" for why, count in skips.most_common()]
+    reasons += [
+        f"{why} ({counted(n, 'case')})" for why, n in Counter(runner.unasked.values()).items()
+    ]
+    if reasons:
+        yield f"Skipped: {'; '.join(reasons)}."

@@ -1,0 +1,54 @@
+from sample_results import failed, passed
+
+from thinkcheck.audit.advice import Advice, Adviser
+from thinkcheck.audit.changes import Change
+from thinkcheck.engines.workers.serve_command import Serving
+from thinkcheck.results.run import Finding
+
+CALLS = Finding("calls", "Calls are lost", "vllm 1", (), (), False, 1, None, ())
+DRAFTS = Finding("drafts", "Drafts slip through", "vllm 1", (), (), False, 1, None, ())
+WRONG = Serving("qwen3", "wrong", drafts=2)
+RIGHT, USELESS, HARMFUL, MUTE = (
+    Change(name, {"tool_parser": name}) for name in ("right", "useless", "harmful", "mute")
+)
+NO_DRAFTS = Change("no drafts", {"drafts": 0})
+
+
+def ask(serving, title="", questions=None):
+    holds = {
+        "calls": serving.tool_parser in ("right", "harmful"),
+        "drafts": not serving.drafts,
+        "answer": serving.tool_parser != "harmful",
+    }
+    results = {case: (passed if ok else failed)(case) for case, ok in holds.items()}
+    if serving.tool_parser == "mute":
+        results["calls"] = passed("calls", status="skip")
+    asked = [case for case, _, _ in questions] if questions else holds
+    return [results[case] for case in asked]
+
+
+def advice(*candidates):
+    failures = {CALLS: [failed("calls")], DRAFTS: [failed("drafts")]}
+    adviser = Adviser(ask, WRONG, ask(WRONG), failures, lambda all_: [r for r in all_ if r.failed])
+    return adviser.advise(candidates)
+
+
+def test_changes_add_up_until_the_audit_passes():
+    assert advice([USELESS, RIGHT], [NO_DRAFTS]) == Advice(
+        "right, and no drafts", {"calls": "right", "drafts": "no drafts"}, passes=True
+    )
+
+
+def test_a_change_is_offered_only_for_what_it_cured():
+    assert advice([RIGHT]) == Advice("right", {"calls": "right"}, passes=False)
+
+
+def test_a_change_that_breaks_another_check_is_not_offered():
+    assert advice([HARMFUL]) is None
+    assert advice([NO_DRAFTS], [HARMFUL]) == Advice(
+        "no drafts", {"drafts": "no drafts"}, passes=False
+    )
+
+
+def test_neither_a_useless_change_nor_one_that_only_skips_is_offered():
+    assert advice([USELESS, MUTE]) is None

@@ -1,0 +1,186 @@
+"""The whole command, on a made-up vLLM whose bugs follow from its release and its flags."""
+
+import json
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import pytest
+from running import embedded_model
+from sample_results import HOSTILE, failed, passed, run_of
+from typer.testing import CliRunner
+
+from thinkcheck.audit import audit
+from thinkcheck.audit.served_model import ServedModel
+from thinkcheck.cli.app import app
+from thinkcheck.engines.workers.serve_command import ServeCommand, Serving
+from thinkcheck.environments.releases import Release
+from thinkcheck.errors import InputError
+from thinkcheck.findings.grouping import with_findings
+from thinkcheck.results.faults import Fault
+from thinkcheck.results.run import Evidence
+
+SERVED = ServedModel(embedded_model("qwen3"))
+SETTINGS = {"plain": "false", "call": "true", "quote": "true"}
+FIXED_IN, NEWEST = 7, 22
+COMPOSE = """
+services:
+  old:
+    image: vllm/vllm-openai:v9.0.0
+    command: Qwen/Qwen3-8B --tool-call-parser hermes --api-key sk-flag
+    environment: {HF_TOKEN: sk-variable, VLLM_PLUGINS: sk-value}
+  new:
+    image: vllm/vllm-openai:TAG
+    command: Qwen/Qwen3-8B --tool-call-parser hermes
+"""
+
+
+class Fake:
+    def __init__(self, deployment, choices):
+        version = choices.release or deployment.release().partition("==")[2]
+        model, _, tool_parser = deployment.arguments
+        self.served, self.serving = SERVED, Serving("qwen3", tool_parser)
+        self.families, self.other_apis, self.unasked = {}, ["messages"], {}
+        cases = (SimpleNamespace(name=name, setting=setting) for name, setting in SETTINGS.items())
+        self.tasks = [SimpleNamespace(case=case) for case in cases]
+        self.engine = SimpleNamespace(
+            name="vllm",
+            version=version,
+            label=f"vllm {version}",
+            command=ServeCommand(model, None, None, {}, self.serving, (), (), None),
+            registered_parsers=lambda: ["qwen3"],
+            tool_parsers=["hermes"],
+        )
+
+    def ask(self, serving, title, questions=None):
+        is_fixed = int(self.engine.version.split(".")[1]) >= FIXED_IN
+        results = [
+            self._result("plain", "gate", is_fixed, Fault.BYPASS),
+            self._result("call", "calls", serving.tool_parser == "hermes", Fault.CALL_LOST),
+            self._result("quote", "split", False, Fault.TEXT_LOST, rare=True),
+        ]
+        return [r for r in results if not questions or (r.case, r.check, r.api) in questions]
+
+    def _result(self, case, check, holds, fault, rare=False):
+        names = {"engine": self.engine.label, "parser": "made-up", "api": "chat"}
+        found = {"fault": fault, "rare": rare, "evidence": Evidence("better", HOSTILE)}
+        return passed(case, check, **names) if holds else failed(case, check, **names, **found)
+
+    def summarize(self, results):
+        return with_findings(run_of(*results))
+
+
+@pytest.fixture
+def opened(monkeypatch, tmp_path):
+    """The releases that were started."""
+    versions = []
+
+    @contextmanager
+    def fake(deployment, choices, served=None):
+        runner = Fake(deployment, choices)
+        versions.append(runner.engine.version)
+        yield runner
+
+    later = [Release.parse(f"vllm==9.{minor}.0") for minor in range(1, NEWEST + 1)]
+    monkeypatch.setattr(audit, "opened", fake)
+    monkeypatch.setattr(audit, "later_releases", lambda engine, version: later)
+    monkeypatch.setattr(audit, "is_cached", lambda release: str(release.version) in versions)
+    monkeypatch.chdir(tmp_path)
+    return versions
+
+
+def invoke(*words):
+    return CliRunner().invoke(app, ["audit", *words], catch_exceptions=False)
+
+
+def served(release, *options, tool_parser="hermes"):
+    command = f"vllm serve Qwen/Qwen3-8B --tool-call-parser {tool_parser}"
+    return invoke("--release", release, *options, "--", *command.split())
+
+
+def findings(folder):
+    return json.loads((folder / "out.json").read_text())["findings"]
+
+
+def test_a_rare_finding_is_listed_and_fails_only_when_strict(opened):
+    done = served("9.9.0")
+    assert (done.exit_code, served("9.9.0", "--strict").exit_code) == (0, 1)
+    assert done.stdout.splitlines()[2:6] == [
+        "                schema enforced  reasoning kept apart  tool calls arrive",
+        "  thinking on   not checked      ok, 1 rare            ok",
+        "  thinking off  ok               not checked           not checked",
+        "  by default    not checked      not checked           not checked",
+    ]
+    assert "\nrare  " in done.stdout
+    assert done.stdout.splitlines()[-1].startswith("Not checked: the other APIs (messages;")
+
+
+def test_what_was_tried_is_shown_and_stored_for_the_finding_that_it_cures(opened, tmp_path):
+    done = served("9.0.0", "--json", "out.json", tool_parser="wrong")
+    advice = "set --tool-call-parser hermes"
+    assert (done.exit_code, done.stdout.count(f"→  tried: {advice}\n")) == (1, 1)
+    stored = {finding["faults"][0]: finding.get("workaround") for finding in findings(tmp_path)}
+    assert (stored["bypass"], stored["call-lost"]) == (None, advice)
+    assert "\x1b" not in done.stdout
+    assert "\n::error" not in done.stdout
+
+
+def test_find_fix_bisects_with_no_more_than_six_environments(opened, tmp_path):
+    done = served("9.0.0", "--find-fix", "--json", "out.json")
+    assert (done.exit_code, findings(tmp_path)[0]["fixed_in"]) == (1, f"9.{FIXED_IN}.0")
+    assert f"→  fixed in 9.{FIXED_IN}.0 (measured)" in done.stdout
+    assert len(opened[1:]) <= 6
+
+
+def test_known_failures_excuse_a_finding_until_it_is_fixed(opened, tmp_path):
+    known = ("--known-failures", "known.yaml")
+    assert served("9.0.0", *known, "--update-known-failures").exit_code == 0
+    done = served("9.0.0", *known)
+    assert (done.exit_code, "known failure" in done.stdout) == (0, True)
+    assert served("9.0.0", *known, tool_parser="wrong").exit_code == 1
+
+    served("9.0.0", "--json", "out.json")
+    entry = {"finding": findings(tmp_path)[0]["id"], "parser": "*", "reason": "Next week."}
+    (tmp_path / "known.yaml").write_text(json.dumps({"format": 1, "known_failures": [entry]}))
+    done = served("9.0.0", *known)
+    assert (done.exit_code, "FAIL" in done.stdout) == (0, False)
+
+
+def test_each_service_is_audited_and_no_secret_is_shown(opened, tmp_path):
+    (tmp_path / "compose.yaml").write_text(COMPOSE.replace("TAG", "v9.9.0"))
+    reports = [f"--{kind}=out.{kind}" for kind in ("json", "junit", "markdown", "html")]
+    done = invoke("--file", "compose.yaml", *reports)
+    assert (done.exit_code, opened) == (1, ["9.0.0", "9.9.0"])
+    assert "new: vllm 9.9.0 serving Qwen/Qwen3-8B" in done.stdout
+    assert "clients get: VLLM_PLUGINS." in done.stdout
+    texts = [done.output, *(path.read_text() for path in tmp_path.glob("out.*"))]
+    assert len(texts) == 5
+    assert not any(f"sk-{s}" in text for s in ("flag", "variable", "value") for text in texts)
+    assert invoke("--file", "compose.yaml", "--service", "new").exit_code == 0
+
+
+def test_a_service_that_cannot_be_audited_is_no_pass(opened, tmp_path):
+    compose = COMPOSE.replace("TAG", "latest").replace("v9.0.0", "v9.9.0")
+    (tmp_path / "compose.yaml").write_text(compose)
+    done = invoke("--file", "compose.yaml")
+    assert (done.exit_code, opened) == (2, ["9.9.0"])
+    assert "No verdict: new: compose.yaml:" in done.stdout
+    assert "--release X.Y.Z" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("", "give the command after `--`"),
+        ("--file a.yaml -- vllm serve m", "not both"),
+        ("--api offline -- vllm serve m", "api must be one of"),
+        ("--python p --release 1 -- vllm serve m", "give one of them"),
+        ("--release soon -- vllm serve m", "names no engine release"),
+        ("--model-path absent -- vllm serve m", "--model-path absent: no such folder"),
+        ("--family qwen33 -- vllm serve m", "did you mean `qwen3"),
+        ("--service other -- vllm serve m", "no service `other`"),
+        ("-- /absent/vllm serve m", "not installed here; .* --release X.Y.Z"),
+    ],
+)
+def test_bad_input_is_refused_before_an_engine_starts(words, message):
+    with pytest.raises(InputError, match=message):
+        invoke(*words.split())
