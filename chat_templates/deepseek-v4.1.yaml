@@ -15,6 +15,7 @@ tokens:
   - {text: "</think>", special: false}
   - {text: "<｜begin▁of▁sentence｜>", special: true}
   - {text: "<｜end▁of▁sentence｜>", special: true}
+  - {text: "<｜System｜>"}
   - {text: "<｜User｜>", special: false}
   - {text: "<｜Assistant｜>", special: false}
   - {text: "｜DSML｜", special: false}
