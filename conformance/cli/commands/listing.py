@@ -14,6 +14,8 @@ from ...guards.text import one_line
 from .. import selecting as select
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from ...suite.cases import AnyCase
     from ...suite.family import Family
 
@@ -36,6 +38,7 @@ def command(
     """List the parsers, families, cases or checks.
 
     With --family, --cases or --families, each case is shown with the output that it spells.
+    With --engine, each parser is shown with its families and their evidence, or why it has none.
     """
     if kind is Kind.checks:
         from ...checks import CHECKS
@@ -64,18 +67,23 @@ def command(
         if family or cases or families:
             return _print(sorted(_spelled(found, chosen)))
         return _print(sorted((case.full_name, case.entry.level) for case in found))
+    return _print(_registered(engine, python, known, chosen))
 
+
+def _registered(
+    engine: str, python: Path | None, known: dict[str, Family], chosen: dict[str, Family]
+) -> Iterator[tuple[str, str]]:
+    """A real engine's parsers with their families. With --family, only those that fit one."""
     from ...running.runner import start_engine
+    from ...suite.census import coverage, load_gaps
     from ...suite.options import Options
 
+    gaps = load_gaps(engine.partition("-")[0])
     with closing(start_engine(Options(engine=engine, python=python), known)) as started:
-        return _print(
-            (
-                parser,
-                ", ".join(n for n, f in chosen.items() if started.fits(parser, f)) or "not covered",
-            )
-            for parser in started.registered_parsers()
-        )
+        for parser in started.registered_parsers():
+            fitting = [family for family in chosen.values() if started.fits(parser, family)]
+            if fitting or len(chosen) == len(known):
+                yield parser, coverage(fitting, gaps.get(parser))
 
 
 def _spelled(cases: list[AnyCase], families: dict[str, Family]) -> Iterator[tuple[str, str]]:
