@@ -15,6 +15,7 @@ from transformers import PreTrainedTokenizerBase
 from .. import harmony
 from ..adapter import ModelFolder
 from ..serve_command import Serving
+from .sharing import share_vocabulary
 
 HOST = "127.0.0.1"
 MODEL_NAME = "scripted"
@@ -32,6 +33,7 @@ class Model:
     @classmethod
     def load(cls, folder: ModelFolder) -> Model:
         tokenizer = _load_tokenizer(folder)
+        share_vocabulary(tokenizer, folder)
         harmony_folder = tempfile.mkdtemp()
         if harmony.is_spoken_by(tokenizer):
             harmony.write_vocabulary(tokenizer, harmony_folder)
