@@ -16,9 +16,9 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..guards import watchdog
 from ..results.run import Result, TokenizerSource
+from .lanes import run_in_lanes
 from .plan import Task
 from .runner import Runner
-from .side_by_side import run_side_by_side
 
 # Each holds a tokenizer of its own, which can take most of a gigabyte.
 _MOST_CHILDREN = 2
@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
 def run_supervised(runner: Runner, tasks: Sequence[Task]) -> Iterator[Outcome]:
     """One outcome for each task, in order, and the same however the work is shared."""
     if runner.options.engine != "builtin":  # it has its own worker
-        yield from map(Outcome, run_side_by_side(runner, tasks))
+        yield from map(Outcome, run_in_lanes(runner, tasks))
         return
     if not hasattr(os, "fork"):
         yield from (_run_quietly(runner, task) for task in tasks)

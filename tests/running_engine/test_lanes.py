@@ -1,0 +1,70 @@
+"""Two lanes must give what one does. The built-in engine stands for a real one."""
+
+import multiprocessing
+import os
+
+import pytest
+
+from thinkcheck.errors import InputError
+from thinkcheck.running import lanes
+from thinkcheck.running.runner import Runner
+from thinkcheck.running.side_by_side import run_side_by_side
+from thinkcheck.suite.options import Options
+
+FAMILIES = ["gemma4", "gpt-oss", "nemotron-v3", "qwen3", "smollm3"]
+OPTIONS = Options(families=FAMILIES, tokenizers="embedded", checks=["template"], keyword="thinking")
+
+
+@pytest.fixture
+def share(monkeypatch):
+    """Run with this in the second lane. The first waits until that has taken a family."""
+
+    def run(second_lane, first_lane=run_side_by_side):
+        first, taken, attend = os.getpid(), [], lanes._SecondLane.attend
+
+        def attend_until_busy(lane, patience):
+            attend(lane, patience if taken else None)
+            taken.append(True)
+
+        def either(*arguments):
+            return (first_lane if os.getpid() == first else second_lane)(*arguments)
+
+        monkeypatch.setattr(os, "cpu_count", lambda: 2)
+        monkeypatch.setattr(lanes._SecondLane, "attend", attend_until_busy)
+        monkeypatch.setattr(lanes, "run_side_by_side", either)
+        runner = Runner(OPTIONS)
+        return list(lanes.run_in_lanes(runner, runner.plan.tasks())), runner.sources
+
+    yield run
+    assert not multiprocessing.active_children()
+
+
+@pytest.fixture(scope="module")
+def alone():
+    runner = Runner(OPTIONS)
+    return list(map(runner.run, runner.plan.tasks())), runner.sources
+
+
+def refuse(*_):
+    raise InputError("no such template")
+
+
+def test_two_lanes_give_the_results_and_the_sources_of_one(share, alone):
+    kept = []
+
+    def first_lane(runner, tasks):
+        kept.append(tasks[0].case.family.name)
+        return run_side_by_side(runner, tasks)
+
+    assert share(run_side_by_side, first_lane) == alone
+    assert "gpt-oss" not in kept
+
+
+@pytest.mark.parametrize("second_lane", [lambda *_: os._exit(9), refuse])
+def test_what_the_second_lane_drops_is_run_by_the_first(share, alone, second_lane):
+    assert share(second_lane) == alone
+
+
+def test_bad_input_ends_both_lanes(share):
+    with pytest.raises(InputError, match="no such template"):
+        share(run_side_by_side, refuse)
