@@ -36,8 +36,15 @@ def shell(tmp_path):
 
 
 def test_known_failures_turn_a_run_green_and_a_fix_turns_it_red_until_they_go(shell, tmp_path):
-    plain, update, listed, report, diff = commands("docs/ci.md")
-    assert [shell(line) for line in (plain, update, listed, report, diff)] == [1, 0, 0, 0, 0]
+    plain, update, listed, report, diff, bug = commands("docs/ci.md")
+    assert [shell(line) for line in (plain, update, listed, report, diff, bug)] == [
+        1,
+        0,
+        0,
+        0,
+        0,
+        0,
+    ]
     (tmp_path / "my_parser.py").write_text(FIXED)
     assert shell(listed) == 1
     run = read_run(tmp_path / "out/new.json")

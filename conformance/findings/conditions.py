@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 from .traits import rank
 
@@ -13,7 +14,8 @@ Traits = frozenset[str]
 _MOST_TRAITS = 2
 _MOST_ALTERNATIVES = 2
 # A sentence may be wrong for a few cases, where another fault or a cut hides this one.
-_LEAST_SHARE = 0.8
+LEAST_SHARE = 0.8
+_WORTH_OF_A_TRAIT = 0.9  # a longer sentence must explain more
 
 
 @dataclass(frozen=True)
@@ -27,31 +29,44 @@ class Condition:
         return any(traits.issuperset(needed) for needed in self.alternatives)
 
 
+class _Candidate(NamedTuple):
+    traits: tuple[str, ...]
+    failing: int  # the failing cases that have them, as bits
+    passing: int  # how many passing cases have them
+
+
 def learn(failing: Sequence[Traits], passing: Sequence[Traits]) -> Condition:
     """Take the alternative that explains most of the failures, until few are left."""
     names = sorted(frozenset[str]().union(*failing), key=rank)
     at_fault, sound = _CaseSets(failing, names), _CaseSets(passing, names)
     candidates = [
-        (needed, at_fault.having(needed), sound.having(needed).bit_count())
+        _Candidate(needed, at_fault.having(needed), sound.having(needed).bit_count())
         for size in range(_MOST_TRAITS + 1)
         for needed in combinations(names, size)
     ]
     chosen: list[tuple[str, ...]] = []
-    left = at_fault.having(())
-    while left.bit_count() > len(failing) * (1 - _LEAST_SHARE):
-        merits = {
-            needed: explained - wrong * 2
-            for needed, cases, wrong in candidates
-            if (explained := (cases & left).bit_count())
-            and explained >= (explained + wrong) * _LEAST_SHARE
-        }
-        if not merits or len(chosen) == _MOST_ALTERNATIVES:
-            is_most = left.bit_count() * 2 < len(failing)
-            return Condition(tuple(chosen) if is_most else (), is_whole=False)
-        # A second trait must earn its place.
-        chosen.append(max(merits, key=lambda needed: merits[needed] * 0.9 ** len(needed)))
-        left &= ~at_fault.having(chosen[-1])
-    return Condition(tuple(chosen))
+    left = everything = at_fault.having(())
+    while len(chosen) < _MOST_ALTERNATIVES and (best := _best(candidates, left, LEAST_SHARE)):
+        chosen.append(best.traits)
+        left &= ~best.failing
+        if left.bit_count() <= len(failing) * (1 - LEAST_SHARE):
+            return Condition(tuple(chosen))
+    broad = [one for one in candidates if one.traits and one.failing.bit_count() * 2 > len(failing)]
+    rough = _best(broad, everything, 0.5)
+    return Condition((rough.traits,) if rough else (), is_whole=False)
+
+
+def _best(candidates: Sequence[_Candidate], cases: int, least_share: float) -> _Candidate | None:
+    """Of those whose cases fail at least so often, the one that fits these cases best."""
+
+    def merit(candidate: _Candidate) -> float:
+        explained = (candidate.failing & cases).bit_count()
+        share = explained / (explained + candidate.passing) if explained else 0
+        cost = _WORTH_OF_A_TRAIT ** len(candidate.traits)
+        return explained * share**2 * cost if share >= least_share else 0
+
+    best = max(candidates, key=merit, default=None)
+    return best if best and merit(best) else None
 
 
 class _CaseSets:

@@ -13,7 +13,7 @@ from ..results.run import Finding, Result, Run
 from .inference import Suspect, infer
 from .order import plainest_first, worst_first
 from .releases import by_age, engine_name, first_to_pass
-from .traits import traits_in
+from .traits import peculiarity
 
 Group = tuple[Finding, list[Result]]
 
@@ -23,7 +23,7 @@ def with_findings(run: Run) -> Run:
     at_fault = [result for result in run.results if result.at_fault]
     ids = {finding.id for finding in run.findings}
     if any(result.finding not in ids for result in at_fault):
-        run = _grouped(run, at_fault)
+        run = _grouped(run, sorted(at_fault, key=lambda result: result.key))
     excused = {finding.id for finding in run.findings if not finding.advisory}
     excused -= {result.finding for result in run.results if result.failed and not result.known}
     findings = (replace(finding, known=finding.id in excused) for finding in run.findings)
@@ -110,7 +110,7 @@ def _finding(
     newest = by_age(result.engine for result in fitting)[-1]
     example = min(
         (result for result in fitting if result.engine == newest),
-        key=lambda result: plainest_first(result, len(traits_in(result, run.cases))),
+        key=lambda result: plainest_first(result, peculiarity(result, run.cases)),
     )
     faults = [
         example.fault,

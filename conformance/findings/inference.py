@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 
 from ..results.faults import Fault
 from ..results.run import CaseFacts, Result
-from .conditions import Condition, Traits, learn
+from .conditions import LEAST_SHARE, Condition, Traits, learn
 from .symptoms import Symptom, symptom_of, with_echoes
 from .titles import title
 from .traits import traits_in
 
 Situation = tuple[str, str, str, str | None]  # engine, family, case and API
+_VAGUE = Fault.STREAM_DIFFERS  # it says that one of two replies is wrong, and not how
 
 
 @dataclass
@@ -43,7 +44,10 @@ class Suspect:
     def title(self) -> str:
         witnesses = self.witnesses
         [(fault, _)] = Counter(result.fault for result in witnesses).most_common(1)
-        return title(fault, self.symptom.manner, self.when, {result.case for result in witnesses})
+        shown = [first for first, *_ in self.chains if first.failed == witnesses[0].failed]
+        manners = {symptom_of(first).manner for first in shown if first.fault != _VAGUE}
+        manner = self.symptom.manner if len(manners) == 1 else ""
+        return title(fault, manner, self.when, {result.case for result in witnesses})
 
 
 def infer(
@@ -80,8 +84,7 @@ def _weightiest_first(suspect: Suspect) -> tuple[object, ...]:
 
 
 def _is_vague(suspect: Suspect) -> bool:
-    """It says that one of two replies is wrong, and not how."""
-    return suspect.symptom.kind == Fault.STREAM_DIFFERS.value
+    return suspect.symptom.kind == _VAGUE.value
 
 
 def _explains(host: Suspect, other: Suspect, cases: Mapping[str, CaseFacts]) -> bool:
@@ -99,7 +102,8 @@ def _explains(host: Suspect, other: Suspect, cases: Mapping[str, CaseFacts]) -> 
 
 
 def _shares_a_trigger(host: Suspect, other: Suspect, cases: Mapping[str, CaseFacts]) -> bool:
-    return all(host.when.holds_for(traits_in(result, cases)) for result in other.witnesses)
+    shared = [host.when.holds_for(traits_in(result, cases)) for result in other.witnesses]
+    return sum(shared) >= len(shared) * LEAST_SHARE
 
 
 def _condition(

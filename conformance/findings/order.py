@@ -27,8 +27,8 @@ def plainest_first(result: Result, traits: int = 0) -> tuple[object, ...]:
         result.rare,
         result.api not in (None, "chat"),
         result.check == "no-delimiter",  # it has no request to show
-        check_rank(result.check),
         traits,
+        check_rank(result.check),
         not result.refs,
         not result.case.endswith(("[true]", "[false]")),
         len(result.evidence.tokens) if result.evidence else math.inf,

@@ -45,10 +45,8 @@ def _when(condition: Condition, cases: Collection[str]) -> str:
         return "mostly " * (not condition.is_whole) + ", or ".join(
             map(_all_of, condition.alternatives)
         )
-    names = [f"`{plain(case)}`" for case in sorted(cases, key=lambda case: (len(case), case))]
-    if is_few:
-        return f"in the case{'s' * (len(names) > 1)} {' and '.join(names)}"
-    return f"in some cases, such as {names[0]}"
+    names = " and ".join(f"`{plain(case)}`" for case in sorted(cases))
+    return f"in the case{'s' * (len(cases) > 1)} {names}" if is_few else "in some cases"
 
 
 def _all_of(traits: tuple[str, ...]) -> str:

@@ -32,6 +32,7 @@ PHRASES = {
     "text-before-call": "when text comes before a call",
     "tools": "with tools",
     "stop-string": "with a stop string",
+    "own-schema": "with a stricter schema",
     "cut-off": "when the token limit cuts the output off",
     "prompt-closed": "when the prompt has ended reasoning",
     "closer": "when the model ends its reasoning",
@@ -51,6 +52,7 @@ PHRASES = {
     "whole": "without streaming",
 }
 _NAMED = {"field": "with `{}` set", "api": "through the {} API", "backend": "on the {} backend"}
+_PLAIN = {"first-turn", "thinking-on", "thinking-off", "closer", "prompt-closed"}
 _RANKS = {trait: place for place, trait in enumerate(PHRASES)}
 
 
@@ -74,6 +76,12 @@ def traits_in(result: Result, cases: Mapping[str, CaseFacts]) -> frozenset[str]:
     ways = {"api": result.api, "backend": result.backend}
     named = (f"{kind}:{name}" for kind, name in ways.items() if name)
     return frozenset((*(facts.traits if facts else ()), *named))
+
+
+def peculiarity(result: Result, cases: Mapping[str, CaseFacts]) -> int:
+    """How far its case is from the plainest request."""
+    facts = cases.get(f"{result.family}/{result.case}")
+    return len(set(facts.traits) - _PLAIN) if facts else 0
 
 
 def traits_of(case: Case) -> tuple[str, ...]:
@@ -101,6 +109,7 @@ def _of_request(case: Case) -> dict[str, object]:
         "tools": entry.tools,
         "strict-tool": any(isinstance(one, dict) and one.get("strict") for one in functions),
         "forced-call": entry.forces_a_call,
+        "own-schema": "json_schema" in entry.model_fields_set,
         "stop-string": Request(entry.request).stop_strings,
     }
 

@@ -3,6 +3,7 @@ from sample_results import HOSTILE, failed, passed, run_holding, run_of
 
 from thinkcheck.reports.outputs import Outputs
 from thinkcheck.reports.results_file import read_run
+from thinkcheck.results.faults import Fault
 from thinkcheck.results.run import TokenizerSource
 
 
@@ -74,6 +75,23 @@ def test_diff_lists_what_broke_what_was_fixed_and_what_is_no_longer_checked(cli,
     ]
 
 
+def test_diff_leads_with_the_findings_that_came_and_went(cli, saved):
+    lost = failed("b", "split", fault=Fault.TEXT_LOST)
+    old = saved("old.json", failed("a"), passed("b", "split"))
+    lines = cli("diff", old, saved("new.json", passed("a"), lost)).stdout.splitlines()
+    assert lines[0] == "BROKE  Text is lost (a new finding)"
+    assert "FIXED  The schema applies too late: the answer starts outside it" in lines
+    assert lines[-2] == "1 new finding, 1 fixed"
+
+
+def test_report_prints_a_bug_report_or_the_findings_that_there_are(cli, saved):
+    results = saved("a.json", failed())
+    done = cli("report", results, "--bug-report", "Mine-gate-late")
+    assert done.exit_code == 0 and done.stdout.startswith("# The schema applies too late")
+    wrong = cli("report", results, "--bug-report", "Mine-gate-lat")
+    assert wrong.exit_code == 2 and "did you mean `Mine-gate-late`" in wrong.stderr
+
+
 @pytest.mark.parametrize(
     ("old", "new", "status"),
     [
@@ -86,6 +104,7 @@ def test_diff_lists_what_broke_what_was_fixed_and_what_is_no_longer_checked(cli,
         ([failed(engine="vllm 0.19.0")], [failed(engine="vllm 0.35.0")], 0),
         ([passed(engine="vllm 0.19.0")], [failed(engine="vllm 0.35.0")], 1),
         ([passed()], [passed(parser="Other")], 2),
+        ([failed()], [failed(fault=Fault.TEXT_LOST)], 1),
     ],
 )
 def test_diff_exits_1_on_a_regression_and_2_on_a_loss(cli, saved, old, new, status):

@@ -24,6 +24,24 @@ def entries(known):
     return yaml.safe_load(known.path.read_text())["known_failures"]
 
 
+def test_an_entry_for_a_finding_excuses_that_bug_alone_until_it_is_fixed(tmp_path):
+    path = tmp_path / "known.yaml"
+    path.write_text("format: 1\nknown_failures:\n- {finding: Mine-gate-late, reason: upstream}\n")
+    known, lost = KnownFailures.load(path), failed("b", "split", fault=Fault.TEXT_LOST)
+    assert known.apply(run_of(failed("a"), failed("c", "gate"))).exit_status == 0
+    assert known.apply(run_of(failed("a"), lost)).exit_status == 1
+    assert "finding Mine-gate-late" in known.apply(run_of(passed("a"))).stale[0]
+    kept, added = entries(known.update(run_of(failed("a"), lost)))
+    assert kept == {"finding": "Mine-gate-late", "reason": "upstream"} and added["case"] == "b"
+
+
+def test_an_entry_names_a_parser_or_a_finding(tmp_path):
+    path = tmp_path / "known.yaml"
+    path.write_text("format: 1\nknown_failures:\n- {case: a, reason: upstream}\n")
+    with pytest.raises(InputError, match=r"known.yaml:3: .*needs `parser` or `finding`"):
+        KnownFailures.load(path)
+
+
 def test_a_listed_failure_does_not_fail_the_run_and_another_does(listing):
     known = listing("case: a, reason: upstream, link: 'https://example.org/1'")
     run = known.apply(run_of(failed("a"), failed("a", "gate", status="error")))

@@ -1,0 +1,78 @@
+import json
+import re
+
+import pytest
+from guides import shell
+from markdown_it import MarkdownIt
+from running import SHIPPED, run
+from sample_results import HOSTILE, failed, run_holding, run_of
+
+from thinkcheck.reports.bug_report import bug_report
+from thinkcheck.reports.commands import files_needed, portable_command
+from thinkcheck.results.run import TokenizerSource
+
+EXPLAIN = "thinkcheck explain qwen3/a"
+CREATE = "thinkcheck env create vllm==0.19.0 vllm-0.19.0 && "
+PYTHON = "--python vllm-0.19.0/bin/python"
+
+
+def fenced(text):
+    tokens = MarkdownIt().parse(text)
+    return {token.info: token.content for token in tokens if token.type == "fence"}
+
+
+def test_it_holds_the_exchange_and_a_command_that_works_in_another_folder(tmp_path):
+    finished = run(SHIPPED, keyword="gemma4/thinking-off[false]")
+    text = bug_report(finished, finished.findings[0])
+    assert json.loads(fenced(text)["json"])["chat_template_kwargs"] == {"enable_thinking": False}
+    assert "<|turn>model" in text and "invalid text got through" in text
+    source = SHIPPED.rpartition(":")[0]
+    assert source not in text and "needs the reporter's `gemma4_shipped.py`" in text
+    done = shell(f"cp {source} . && {fenced(text)['sh']}", tmp_path)
+    assert done.returncode == 1 and "schema never enforced" in done.stdout
+
+
+def test_on_an_engine_it_names_the_release_and_the_serve_command():
+    served = "vllm serve Qwen/Qwen3-8B --reasoning-parser qwen3"
+    finished = run_of(failed(engine="vllm 0.19.0", served=served))
+    text = bug_report(finished, finished.findings[0])
+    assert "`vllm 0.19.0`, started as" in text and fenced(text)["sh"] == f"{served}\n"
+
+
+@pytest.mark.parametrize(
+    ("engine", "command", "portable", "files"),
+    [
+        (
+            "vllm 0.19.0",
+            f"{EXPLAIN} --models /m --model qwen3=m --engine vllm --python /env/bin/python",
+            f"{CREATE}{EXPLAIN} --engine vllm --tokenizers real {PYTHON}",
+            (),
+        ),
+        (
+            "builtin",
+            f"{EXPLAIN} --parser /home/me/p.py:Mine --cases a.yaml --backend xgrammar",
+            f"{EXPLAIN} --parser p.py:Mine --cases a.yaml --backend xgrammar --tokenizers real",
+            ("p.py", "a.yaml"),
+        ),
+        (
+            "vllm 0.19.0",
+            "thinkcheck audit --model-path /m -- vllm serve a/b --chat-template /etc/t.jinja",
+            f"{CREATE}thinkcheck audit {PYTHON} -- vllm serve a/b --chat-template t.jinja",
+            ("t.jinja",),
+        ),
+        ("ollama 0.20.2", "curl http://127.0.0.1/a", "curl http://127.0.0.1/a", ()),
+    ],
+)
+def test_a_portable_command_holds_no_path_of_this_machine(engine, command, portable, files):
+    result = failed(engine=engine, command=command)
+    finished = run_of(result, families={"qwen3": TokenizerSource("folder", "/m/qwen3", "")})
+    assert (portable_command(finished, result), files_needed(result)) == (portable, files)
+
+
+def test_other_peoples_text_changes_nothing_outside_code():
+    def outside_code(words):
+        finished = run_holding(words)
+        page = MarkdownIt().render(bug_report(finished, finished.findings[0]))
+        return re.sub(r"<code.*?</code>", "", page, flags=re.DOTALL)
+
+    assert outside_code(HOSTILE) == outside_code("plain")
