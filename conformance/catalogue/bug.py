@@ -46,6 +46,7 @@ class Sign(FileModel):
     check: Patterns = Field(default_factory=list)
     api: Patterns = Field(default_factory=list)
     backend: Patterns = Field(default_factory=list)
+    served: Patterns = Field(default_factory=list)
     fault: Faults = Field(min_length=1)
     got: re.Pattern[str] | None = None  # searched for
 

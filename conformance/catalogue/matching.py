@@ -20,7 +20,7 @@ def recognise(result: Result) -> Bug | None:
 
 
 def is_at_fault(result: Result) -> bool:
-    return result.engine != "builtin" and result.status not in ("pass", "skip")
+    return result.engine != "builtin" and result.at_fault
 
 
 def candidates(result: Result, bugs: Iterable[Bug]) -> list[Bug]:
@@ -50,7 +50,8 @@ def _shows(sign: Sign, result: Result) -> bool:
         and _fits(sign.case, result.case)
         and _fits(sign.api, result.api or "chat")
         and _fits(sign.backend, result.backend or "")
-        and (not result.served or _fits(sign.tool_parser, tool_parser(result) or ""))
+        and (not result.served or _fits(sign.tool_parser, _tool_parser(result.served)))
+        and _fits(sign.served, result.served or "")
         and (not sign.got or bool(sign.got.search(got(result))))
     )
 
@@ -59,11 +60,8 @@ def got(result: Result) -> str:
     return result.evidence.got if result.evidence else result.message
 
 
-def tool_parser(result: Result) -> str | None:
-    """None where the result does not say."""
-    if not result.served:
-        return None
-    named = _TOOL_PARSER.search(result.served)
+def _tool_parser(command: str) -> str:
+    named = _TOOL_PARSER.search(command)
     return named[1] if named else "none"
 
 

@@ -12,7 +12,7 @@ from packaging.version import Version
 from ..results.faults import Fault
 from ..results.run import Result, Run, Status
 from .bug import Bug
-from .matching import candidates, got, is_at_fault, tool_parser
+from .matching import candidates, got, is_at_fault
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Example:
     key: tuple[str, ...]
     status: Status
     fault: Fault | None
-    tool_parser: str | None
+    served: str | None
     got: str
 
     def as_result(self) -> Result:
@@ -33,7 +33,7 @@ class Example:
             backend=backend or None,
             fault=self.fault,
             api=api,
-            served=self.tool_parser and f"--tool-call-parser {self.tool_parser}",
+            served=self.served,
         )
 
 
@@ -170,5 +170,5 @@ def _sighting(results: list[Result], places: dict[tuple[str, ...], list[Result]]
         families=_names(r.family for r in results),
         apis=_names(r.api or "chat" for r in results),
         rare=all(r.rare for r in results),
-        example=Example(least.key, least.status, least.fault, tool_parser(least), got(least)),
+        example=Example(least.key, least.status, least.fault, least.served, got(least)),
     )

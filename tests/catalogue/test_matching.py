@@ -89,6 +89,13 @@ def test_the_tool_parser_is_read_from_the_serve_command():
     assert fits({"tool_parser": "none"}, served="vllm serve m")
 
 
+def test_a_sign_that_needs_a_flag_fits_no_command_without_it():
+    sign = {"served": "*--flag on*"}
+    assert fits(sign, served="vllm serve m --flag on --x")
+    assert not fits(sign, served="vllm serve m --flag off")
+    assert not fits(sign)
+
+
 def test_a_crash_is_known_by_its_message():
     crash = {"status": "error", "fault": Fault.CRASH, "evidence": None, "message": "HTTP 500"}
     assert fits({"fault": "crash", "got": "HTTP 500"}, **crash)

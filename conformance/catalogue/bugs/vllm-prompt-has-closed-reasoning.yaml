@@ -18,3 +18,9 @@ signs:
     case: [reasoning-effort-low, other-models-switch]
     check: [gate, split]
     fault: answer-in-reasoning
+  - parser: deepseek_v3
+    case: ['*-off', '*-off[*]', '*[false]', tool-call-by-default]
+    served: '*enable_thinking*true*'
+    check: [gate, split, calls]
+    fault: [answer-in-reasoning, marker-leaked, call-lost]
+    got: ^(no call; )?reasoning ‹
