@@ -1,14 +1,18 @@
 """Spotting any known family's markers in a reply. A URL does not say which family it serves."""
 
+import re
 from collections.abc import Iterable
 
 from ..exchange import Observation
 from ..suite.family import Family
 
+_PHRASE = re.compile(r"[\w ':]+")
+
 
 class Markers:
     def __init__(self, families: Iterable[Family]) -> None:
-        families = list(families)
+        # Any model may write a phrase, so that shows nothing.
+        families = [family for family in families if not _PHRASE.fullmatch(family.closer or "")]
         self._openers = {family.opener.strip() for family in families if family.opener}
         self._closers = {family.closer.strip() for family in families if family.closer}
         tokens = {token.text.strip() for family in families for token in family.tokens}
