@@ -84,7 +84,8 @@ def _reads_the_prompt(result: Result) -> bool:
 
 def _steps(result: Result) -> list[int]:
     tokens = result.evidence.tokens if result.evidence else ()
-    return [token.step for token in tokens if token.step is not None]
+    # A refused token shares its step with the one that is written in its place.
+    return [token.step for token in tokens if token.step is not None and not token.refused]
 
 
 def _is_batched(result: Result) -> bool:

@@ -28,6 +28,7 @@ _SUFFERING = {
     Fault.ANSWER_IN_REASONING: "the answer is returned as reasoning",
     Fault.REASONING_LOST: "reasoning is lost once a schema is set",
     Fault.FINISH_REASON: "the finish reason is wrong",
+    Fault.OTHER_PROMPT: "the model is not given the prompt that its template makes",
     Fault.SWITCH_IGNORED: "the thinking switch is ignored",
     Fault.BUDGET_IGNORED: "the thinking budget is ignored",
 }

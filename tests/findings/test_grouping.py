@@ -10,7 +10,7 @@ from thinkcheck.findings.order import CHECK_ORDER
 from thinkcheck.reports.results_file import read_run, to_json
 from thinkcheck.reports.wording import standing
 from thinkcheck.results.faults import Fault
-from thinkcheck.results.run import CaseFacts, Evidence, Run
+from thinkcheck.results.run import CaseFacts, Evidence, Run, Token
 
 GEMMA = {"parser": "gemma4", "family": "gemma4", "api": "chat"}
 BYPASS = {"fault": Fault.BYPASS, "evidence": Evidence("true", "false"), **GEMMA}
@@ -96,6 +96,14 @@ def test_a_title_names_the_api_where_the_others_pass():
     rows += [failed(case, api="responses", fault=Fault.TEXT_LOST, **on) for case in "abc"]
     [finding] = run_of(*rows).findings
     assert finding.title == "Through the responses API, text is lost"
+
+
+def test_a_refused_token_and_its_replacement_are_no_batch():
+    def title(refused):
+        tokens = (Token(" ", "answer", 8, refused=refused), Token("{", "answer", 8))
+        return run_of(failed(evidence=Evidence("", "", tokens=tokens))).findings[0].title
+
+    assert "several tokens" in title(False) and "several tokens" not in title(True)
 
 
 def test_the_example_is_the_case_with_the_fewest_traits():
