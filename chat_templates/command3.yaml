@@ -1,4 +1,5 @@
 # The answer is wrapped. Only the system prompt shows the mode.
+# The template follows the one in Cohere's melody library; a checkpoint's own may differ.
 format: 1
 name: command3
 repository: CohereLabs/command-a-reasoning-08-2025

@@ -1,4 +1,5 @@
 # The markers and the wrapper are plain text. vLLM has the ids of their pieces built in.
+# The template writes no wrapper: it and the line breaks are as vLLM's parser for this model has them.
 format: 1
 name: hunyuan-a13b
 repository: tencent/Hunyuan-A13B-Instruct
@@ -28,5 +29,14 @@ fixed_ids:
   ">\n": 397
   ">\n\n": 1363
   "\n": 198
+advisory:
+  cjk: &strays This model may always write the same line breaks around its markers.
+  closer-first: *strays
+  no-answer: *strays
+  no-answer-off: *strays
+  no-space-around-closer: *strays
+  reasoning-ends-like-closer: *strays
+  space-after-closer: *strays
+  space-before-answer-off: *strays
 model_type: hunyuan_v1_moe
 architecture: HunYuanMoEV1ForCausalLM

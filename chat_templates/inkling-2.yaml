@@ -40,5 +40,4 @@ fixed_ids:
   "<|content_xml|>": 200024
   "<|content_invoke_tool_json|>": 200049
   "<|content_invoke_tool_text|>": 200057
-model_type: inkling2
-architecture: Inkling2ForConditionalGeneration
+# With its architecture, SGLang would make the prompt itself, for which it wants the real tokenizer.

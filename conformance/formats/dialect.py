@@ -20,6 +20,7 @@ Render = Callable[[Request], str | None]
 _CARRIERS = ("reasoning_content", "reasoning", "thinking")
 # Each is found again in what the template writes.
 _QUESTION, _REASONING, _ANSWER = "Name a city.", "Lima comes to mind.", "I pick Lima."
+_CALL = Call(name="look_up")
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,8 @@ class Dialect:
     @property
     def sample_call(self) -> str | None:
         """A turn with one call, as the template writes it. None where it writes none."""
-        turn = self._turn({"content": "", "tool_calls": [_as_sent(1, Call(name="look_up"))]})
-        return turn if "look_up" in turn else None
+        turn = self._turn({"content": ""} | self._listed([_CALL]))
+        return turn if _CALL.name in turn else None
 
     def write_calls(self, calls: Sequence[Call], tools: list[Json] | None) -> WrittenCalls | None:
         """None where the template cannot write these calls."""
@@ -75,7 +76,7 @@ class Dialect:
                 syntax.safe_substitute(name=c.name, arguments=_json(c.arguments)) for c in calls
             )
             return WrittenCalls("\n", "\n".join(texts), None)
-        listed = {"tool_calls": [_as_sent(number, call) for number, call in enumerate(calls, 1)]}
+        listed = self._listed(calls)
         turn = self._turn(listed | {"content": ""}, tools)
         if not marker or marker not in turn:
             return None
@@ -89,6 +90,16 @@ class Dialect:
             return None
         gap = self._turn(listed, tools).partition(marker)[0].partition(_ANSWER)[2]
         return WrittenCalls(gap if gap.isspace() else "", text, stop)
+
+    def _listed(self, calls: Sequence[Call]) -> Json:
+        sent = (_as_sent(n, call, named=self._names_by_id) for n, call in enumerate(calls))
+        return {"tool_calls": list(sent)}
+
+    @cached_property
+    def _names_by_id(self) -> bool:
+        """Some templates write only a call's id, in which their model names the function."""
+        turn = self._turn({"content": "", "tool_calls": [_as_sent(0, _CALL, named=False)]})
+        return _CALL.name not in turn
 
     def _turn(self, keys: Json, tools: list[Json] | None = None) -> str:
         """An assistant turn with these keys, as the template writes it. Empty if it refuses."""
@@ -111,9 +122,10 @@ class Dialect:
         return written.partition(_QUESTION)[2]
 
 
-def _as_sent(number: int, call: Call) -> Json:
+def _as_sent(index: int, call: Call, *, named: bool) -> Json:
     # Some templates want an id of nine letters or digits.
-    return {"id": f"call{number:05}", "type": "function", "function": call.model_dump()}
+    call_id = f"functions.{call.name}:{index}" if named else f"call{index + 1:05}"
+    return {"id": call_id, "type": "function", "function": call.model_dump()}
 
 
 def _json(value: object) -> str:

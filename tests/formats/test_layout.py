@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -6,7 +7,8 @@ from hypothesis import strategies as st
 from running import embedded_model
 
 from thinkcheck.formats.spelling import Speller
-from thinkcheck.suite.case_file import Reply, text_of
+from thinkcheck.suite.case_file import Call, Reply, text_of
+from thinkcheck.tokenizing.template import Template
 
 TEXTS = st.lists(st.sampled_from(["a", " ", "\n", "<", "{", "東", "end."]), max_size=6).map("".join)
 
@@ -35,3 +37,13 @@ def test_what_a_family_file_leaves_out_is_read_off_the_template():
     object.__setattr__(model, "family", model.family.model_copy(update={"bridge": None}))
     assert Speller(model).layout.bridge == "<|end|><|start|>assistant"
     assert (layout_of("qwen3").begin, layout_of("qwen3").end) == ("<think>\n", "\n</think>\n\n")
+
+
+def test_a_template_that_writes_only_a_calls_id_gets_the_name_in_it():
+    text = (
+        "{% for m in messages %}{{ m.content }}"
+        "{% for call in m.tool_calls or [] %}<tool_call>{{ call.id }}{% endfor %}{% endfor %}"
+    )
+    dialect = Speller(replace(embedded_model("qwen3"), template=Template(text, "own"))).dialect
+    written = dialect.write_calls([Call(name="plan"), Call(name="book")], None)
+    assert written.text == "<tool_call>functions.plan:0<tool_call>functions.book:1"
