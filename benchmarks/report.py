@@ -81,6 +81,10 @@ def time_page(path: Path) -> None:
 
         page.set_content("<p>Start the renderer and load its fonts before timing.</p>")
         page.screenshot()
+        spent = 0.0
+        while cpu_time() - spent > 0.05:  # the browser goes on starting, in the background
+            spent = cpu_time()
+            time.sleep(1)
         actions = {
             "open": lambda: page.goto(path.resolve().as_uri()),
             "search": lambda: page.fill("[name=q]", "case-7"),

@@ -50,7 +50,9 @@ def coverage(run: Run, suite: Collection[str]) -> Coverage:
     used = sorted(run.families.items())
     stand_ins = [family for family, source in used if source.tokenizer == "embedded"]
     if stand_ins:
-        lines.append("Real tokenizers, where stand-ins ran: use --tokenizers real or --models DIR.")
+        lines.append(
+            "Real tokenizers, where stand-ins ran: use `--tokenizers real` or `--models DIR`."
+        )
     return Coverage(
         names,
         checks,

@@ -2,7 +2,7 @@
 
 TERMS = {
     "finding": "One bug: the failures and warnings that have one cause.",
-    "id": "Its name in the results file, and in a known-failures file.",
+    "id": "Its name in results and known-failures files, and for report --bug-report.",
     "family": "Models that share a format: a chat template, and markers around reasoning.",
     "parser": "The reasoning parser. It splits the output into reasoning and content, and tells "
     "the engine when the schema starts to apply.",

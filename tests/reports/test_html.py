@@ -13,7 +13,18 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from requirements import missing
-from sample_findings import BYPASS, LEAK, NEW, OLD, PROMPT, QUOTED, finding, on, three_releases
+from sample_findings import (
+    BYPASS,
+    LEAK,
+    MIDDLE,
+    NEW,
+    OLD,
+    PROMPT,
+    QUOTED,
+    finding,
+    on,
+    three_releases,
+)
 from sample_results import HOSTILE, failed, passed, run_holding, run_of
 
 from thinkcheck.checks import CHECKS
@@ -322,6 +333,20 @@ def test_a_cell_explains_itself_and_leads_to_its_failures_and_back(visit):
     assert link.bounding_box()["y"] == before
 
 
+def test_what_was_never_checked_does_not_read_as_free_of_findings(visit):
+    page = visit(RUN, f"#engine={OLD}&family=gemma4")
+    expect(page.locator("#found")).to_have_text("This run did not check that.")
+    page = visit(RUN, f"#engine={MIDDLE}&family=qwen3")
+    expect(page.locator("#found")).to_have_text("No finding matches.")
+
+
+def test_a_cell_does_not_count_a_findings_warnings_as_failures(visit):
+    results = [failed("a", finding="one"), failed("b", finding="one", status="warn")]
+    page = visit(run_of(*results, findings=(finding("one", "One", results),)))
+    page.locator("#matrix button.cell").click()
+    expect(page.locator("#matrix .panel .cell")).to_have_text(["✕1", "△1"])
+
+
 def test_the_matrix_has_filters_of_its_own(visit):
     page = visit(RUN)
     rows = page.locator("#matrix tbody:visible")
@@ -427,6 +452,8 @@ def test_seventy_families_in_five_releases_stay_within_reach(visit):
     page = visit(run_of(*results, findings=own))
     for cell in row_of(page, "A bug of vllm").locator(".has").all():
         expect(cell).to_be_in_viewport(ratio=1)
+    title(page, "A bug of vllm").click()
+    expect(page.get_by_text("and 62 more")).to_be_visible()
     page.get_by_role("link", name="sglang (1)").click()
     expect(page.locator("#of-sglang")).to_be_focused()
     rows = page.locator("#matrix tbody:visible")

@@ -1,5 +1,7 @@
 // One finding, opened: first what an operator needs, then its failures for who fixes it.
 
+const NAMED = 8; // families or parsers, before the rest are folded
+
 function buildFinding(finding, results, selected) {
   const report = element("pre", { tabIndex: 0 }, finding.report);
   const address = `#${new URLSearchParams({ finding: finding.id })}`;
@@ -22,7 +24,11 @@ function buildFinding(finding, results, selected) {
 }
 
 function findingFacts(finding) {
-  const all = (name) => distinct(finding.results.map((result) => result[name])).join(", ");
+  const all = (name) => {
+    const values = distinct(finding.results.map((result) => result[name]));
+    const [first, rest] = [values.slice(0, NAMED).join(", "), values.slice(NAMED)];
+    return rest.length ? [first, folded(`and ${rest.length} more`, rest.join(", "))] : first;
+  };
   const isReal = finding.engine !== "builtin";
   const unfixed = finding.isNew ? "not known" : "no release that was measured";
   return [

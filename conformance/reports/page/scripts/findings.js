@@ -21,7 +21,7 @@ function showFindings(address) {
 }
 
 function describeMatches(found, filters) {
-  if (!found.size) return "No finding matches.";
+  if (!found.size) return wasChecked(filters) ? "No finding matches." : "This run did not check that.";
   const results = [...found.values()].reduce((sum, own) => sum + own.length, 0);
   const all = counted(findings.length, "finding");
   const some = Object.keys(filters).length ? `${found.size} of ${all}` : all;

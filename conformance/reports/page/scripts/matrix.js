@@ -2,13 +2,23 @@
 
 const FIRST_ROWS = 30; // of each table, until the reader asks for all
 
+const rowChoices = (filters) => Object.entries(filters).filter(([name]) => ROW_FIELDS.includes(name));
+const isChosen = (row, chosen) => chosen.every(([name, value]) => row[name] === value);
+
+// A sound template says nothing of an engine or a parser.
+function wasChecked(filters) {
+  const chosen = rowChoices(filters);
+  const made = document.querySelectorAll("#matrix button.cell:not(.skip, [value=template])");
+  return !chosen.length || [...made].some((cell) => isChosen(cell.closest("tbody").dataset, chosen));
+}
+
 // The release, family and parser that were chosen for the findings hold here too.
 function filterRows() {
   const words = $("row-search").value.toLowerCase().split(/\s+/);
-  const chosen = Object.entries(currentFilters()).filter(([name]) => ROW_FIELDS.includes(name));
+  const chosen = rowChoices(currentFilters());
   const hidesClean = $("hide-clean").checked;
   const isWanted = ({ dataset: row }) =>
-    chosen.every(([name, value]) => row[name] === value) &&
+    isChosen(row, chosen) &&
     words.every((word) => ROW_FIELDS.some((name) => row[name].toLowerCase().includes(word))) &&
     !(hidesClean && "clean" in row);
   const counts = [...document.querySelectorAll("#matrix table")].map((table) => showRows(table, isWanted));
@@ -53,7 +63,8 @@ function explainCell(cell) {
   const found = [...matching(place)].map(([finding, results]) => {
     const href = `#${new URLSearchParams({ ...place, failure: identity(results[0]) })}`;
     const link = element("a", { id: `cell-finding-${finding.number}`, href }, prose(finding.title));
-    return [badge(severity(finding), String(results.length)), link];
+    const outcomes = [...Map.groupBy(results, (result) => result.outcome)];
+    return [joined(outcomes.map(([outcome, own]) => badge(outcome, String(own.length))), " "), link];
   });
   const skipped = [...Map.groupBy(data.skips.map(unpackResult).filter(isHere), (r) => r.message)].map(([reason, own]) => {
     const names = distinct(own.map((result) => result.name + via(result))).join(", ");
