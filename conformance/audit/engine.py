@@ -60,9 +60,9 @@ class DeployedEngine(RemoteEngine):
             raise InputError(f"the backend {self.serving.backend} cannot be checked; {those} can")
 
     def settle_parsers(self, model: Model) -> None:
-        if self.name == "sglang" and "auto" in (self.parser, self.serving.tool_parser):
-            question = ("adapter", "detect_parsers", self.folder(model), self.serving)
-            self.serving = self.worker.call(*question, set_up=True)
+        """An engine may choose a parser by the model."""
+        question = ("adapter", "detect_parsers", self.folder(model), self.serving)
+        self.serving = self.worker.call(*question, set_up=True)
         if self.serving.reasoning_parser:
             super().resolve_parser(self.serving.reasoning_parser)
         if self.serving.tool_parser:

@@ -9,6 +9,8 @@ from ..guards.text import counted
 from ..results.run import Result
 from .runner import AuditRunner
 
+_MOST_REASONS = 3
+
 
 def not_checked(runner: AuditRunner, results: Sequence[Result]) -> Iterator[str]:
     others = ", ".join(runner.other_apis)
@@ -18,9 +20,12 @@ def not_checked(runner: AuditRunner, results: Sequence[Result]) -> Iterator[str]
     if not runner.serving.tool_parser:
         yield "Not checked: tool calls, as the command has no --tool-call-parser."
         skips = Counter({why: n for why, n in skips.items() if "no tool parser" not in why})
-    reasons = [f"{why} ({counted(count, 'check')})" for why, count in skips.most_common()]
+    most = skips.most_common(_MOST_REASONS)
+    reasons = [f"{why} ({counted(count, 'check')})" for why, count in most]
     reasons += [
         f"{why} ({counted(n, 'case')})" for why, n in Counter(runner.unasked.values()).items()
     ]
+    if rest := skips.total() - sum(count for _, count in most):
+        reasons.append(f"{counted(rest, 'check')} for other reasons, which --html shows")
     if reasons:
         yield f"Skipped: {'; '.join(reasons)}."

@@ -36,7 +36,8 @@ def opened(
     python = choices.python
     if choices.release:
         python = cached(Release.parse(f"{deployment.engine}=={choices.release}"))
-    tell(f"Starting {deployment.engine} with a scripted model")
+    named = " ".join(filter(None, (deployment.engine, choices.release)))
+    tell(f"Starting {named} with a scripted model")
     engine = DeployedEngine(deployment.engine, python, variables_of(deployment))
     with closing(engine), TemporaryDirectory(prefix="thinkcheck-") as scratch:
         local = LocalFiles(deployment, Path(scratch))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from ..checks.template import check_family
 from ..errors import InputError
+from ..exchange import Request
 from ..formats.spelling import Speller
 from ..guards.files import read_json_object
 from ..onboarding.on_the_spot import model_for
@@ -15,6 +16,9 @@ from ..suite.family import Family
 from ..tokenizing.model import Model, load_tokenizer
 from ..tokenizing.sources import locate
 from ..tokenizing.template import Template
+
+
+_GREETING = Request({"messages": [{"role": "user", "content": "Hi"}]})
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ def load_model(
         raise InputError(f"{error}\nName a folder with its tokenizer: --model-path DIR") from None
     tokenizer = load_tokenizer(folder, origin)
     template = template or Template.of(tokenizer, origin, folder)
+    template.render(tokenizer, _GREETING)  # a broken one is refused once, and not for each family
     models = [
         Model(family, tokenizer, template, kind, origin, folder) for family in families.values()
     ]
@@ -66,6 +71,8 @@ def _fitting(models: list[Model], name: str) -> Model | None:
         is_named = len(models) == 1 or _is_of(model.family, name)
         if may_reason and not (is_named or model.family.closer):
             continue
+        if model.family.evidence == "source" and not is_named:
+            continue  # it would only warn, and the model's own template is the better evidence
         try:
             departure = check_family(model)
         except InputError:  # the template refuses this family's switch

@@ -56,6 +56,19 @@ def test_a_model_that_may_reason_is_taken_for_one_that_cannot_only_on_request(tm
     assert not load_model("me/tuned", source, template, {"smollm2": some["smollm2"]}).drafted
 
 
+def test_a_template_that_renders_nothing_is_bad_input(tmp_path):
+    template = Template("{{ raise_exception('No.') }}", "own.jinja")
+    with pytest.raises(InputError, match=r"own\.jinja.*No\."):
+        load_model("me/tuned", saved("qwen3", tmp_path), template, FAMILIES)
+
+
 def test_a_missing_folder_names_the_option_that_gives_it(tmp_path):
     with pytest.raises(InputError, match="--model-path DIR"):
         load_model("absent", str(tmp_path / "absent"), None, FAMILIES)
+
+
+def test_a_family_that_is_derived_from_an_engine_s_source_is_taken_only_on_request(tmp_path):
+    source = saved("qwen3", tmp_path)
+    derived = {"qwen3": FAMILIES["qwen3"].model_copy(update={"evidence": "source"})}
+    assert load_model("me/tuned", source, None, derived | {"gemma4": FAMILIES["gemma4"]}).drafted
+    assert not load_model("me/tuned", source, None, derived).drafted

@@ -9,8 +9,11 @@ import pytest
 from guides import blocks, commands
 from running import embedded_model
 
+from thinkcheck.audit.choices import Choices
 from thinkcheck.audit.engine import DeployedEngine
 from thinkcheck.audit.local_files import LocalFiles
+from thinkcheck.audit.runner import AuditRunner
+from thinkcheck.audit.served_model import ServedModel
 from thinkcheck.deployments.reading import from_words
 from thinkcheck.engines.workers.serve_command import Serving
 from thinkcheck.errors import InputError
@@ -86,15 +89,14 @@ def test_a_compose_file_that_holds_it_gives_the_release(audit, tmp_path):
 
 
 def test_enable_in_reasoning_returns_the_json_as_reasoning(audit):
-    words = guides_words().replace('"xgrammar"', '"xgrammar","enable_in_reasoning":true')
-    done = audit(OLD, "gemma4", f"-k thinking-o {words}")
+    flag = "--structured-outputs-config.enable_in_reasoning true"
+    done = audit(OLD, "qwen3", f"-k thinking-on -- {QWEN3} {flag}")
     assert done.exit_code == 1
-    assert "answer-in-reasoning" in {row["fault"] for row in done.failures}
-    assert "returned as reasoning" in done.stdout
+    assert 'the client gets reasoning ‹{"city": "Oslo"}›, content nothing' in done.stdout
 
 
 def test_qwen3_on_the_old_vllm_is_wrong_on_later_turns(audit):
-    done = audit(OLD, "qwen3", f"-k later-turn -- {QWEN3}")
+    done = audit(OLD, "qwen3", f"-k after-tool-result -- {QWEN3}")
     assert done.exit_code == 1
     assert "With a closer earlier in the prompt" in done.stdout
 
@@ -190,6 +192,24 @@ def test_flags_are_read_as_vllm_reads_them(read, tmp_path):
         "--trust-remote-code",
     )
     assert SECRET not in repr(command)
+
+
+@pytest.mark.parametrize(
+    ("flags", "fault"), [("", None), ("--speculative-config.num_speculative_tokens 2", "bypass")]
+)
+def test_drafts_are_tried_only_where_the_command_has_them(read, flags, fault):
+    engine = read(f"m --reasoning-parser qwen3 {flags}")
+    runner = AuditRunner(
+        engine, ServedModel(embedded_model("qwen3")), Choices(keyword="thinking-on")
+    )
+    [result] = runner.ask(engine.serving, "", {("thinking-on[true]", "gate", "chat")})
+    assert (result.status, result.fault) == ("fail" if fault else "pass", fault)
+
+
+def test_a_parser_that_vllm_implies_is_the_one_in_the_results(read):
+    engine = read("openai/gpt-oss-20b")
+    engine.settle_parsers(embedded_model("gpt-oss"))
+    assert engine.parser == "openai_gptoss"
 
 
 def test_a_broken_config_is_not_quoted(read, tmp_path):

@@ -85,6 +85,8 @@ class Adapter:
         return flags.read(words, variables)
 
     def detect_parsers(self, model: ModelFolder, serving: Serving) -> Serving:
+        if "auto" not in (serving.reasoning_parser, serving.tool_parser):
+            return serving
         return flags.with_detected_parsers(self._load(model), serving)
 
     def _load(self, folder: ModelFolder) -> Model:

@@ -85,6 +85,9 @@ class Adapter:
     def read_command(self, words: list[str], variables: dict[str, str]) -> ServeCommand:
         return flags.read(words, variables)
 
+    def detect_parsers(self, model: ModelFolder, serving: Serving) -> Serving:
+        return harmony_models.with_implied_parser(model, serving)
+
     def _engine(self, kind: type[Engine], model: ModelFolder, serving: Serving) -> Engine:
         self._turn_to(model)
         key = (kind, repr(serving))

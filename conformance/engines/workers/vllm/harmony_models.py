@@ -25,15 +25,22 @@ AFTER_STOP = (_START, _ASSISTANT, _CHANNEL, _FINAL, _MESSAGE, _RETURN)
 # How the model says in a header that JSON follows.
 _AS_JSON = (_SPACE, _CONSTRAIN, _JSON)
 _HEADER_CHOICES = 64
+_PARSER = "openai_gptoss"
 
 
 def is_needed(model: ModelFolder, serving: Serving) -> bool:
     return model.model_type == MODEL_TYPE or serving != without_parsers(serving)
 
 
+def with_implied_parser(model: ModelFolder, serving: Serving) -> Serving:
+    """vLLM gives such a model its reasoning parser, unless the command names another."""
+    is_implied = model.model_type == MODEL_TYPE and not serving.reasoning_parser
+    return replace(serving, reasoning_parser=_PARSER) if is_implied else serving
+
+
 def without_parsers(serving: Serving) -> Serving:
     """The Rust front end knows harmony by the model's type, and refuses its parsers' names."""
-    if serving.reasoning_parser == "openai_gptoss":
+    if serving.reasoning_parser == _PARSER:
         serving = replace(serving, reasoning_parser="")
     return replace(serving, tool_parser="") if serving.tool_parser == "openai" else serving
 
