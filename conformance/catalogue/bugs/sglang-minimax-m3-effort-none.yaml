@@ -1,0 +1,10 @@
+id: sglang-minimax-m3-effort-none
+engine: sglang
+title: >-
+  A request with `reasoning_effort: none` gets HTTP 400
+cause: >-
+  `_validate_minimax_m3_request` in `entrypoints/openai/serving_chat.py` does not offer that effort.
+advisory: true
+releases: [1.0.1]
+signs:
+  - {parser: minimax-m3, fault: refused, got: reasoning_effort must be one of}

@@ -1,0 +1,19 @@
+id: sglang-switch-not-recognised
+engine: sglang
+title: With thinking off, the schema is never enforced and a call is not forced
+cause: >-
+  `detect_reasoning_pattern` in `parser/template_detection.py` finds no switch in these templates,
+  so `_get_reasoning_from_request` in `entrypoints/openai/serving_chat.py` takes the detector's
+  default, `always`, and the grammar waits for a closer.
+releases: [1.0.1]
+signs:
+  - parser: [apertus2509, cohere_command4]
+    case:
+      - '*-off'
+      - '*-off[*]'
+      - '*[false]'
+      - reasoning-effort-*
+      - tool-call-by-default
+      - other-models-switch
+    fault: [bypass, unforced]
+  - {parser: cohere_command4, case: ['tool-choice-*[false]'], fault: [call-lost, marker-leaked]}

@@ -1,0 +1,13 @@
+id: vllm-hand-off-ahead-of-the-text
+engine: vllm
+title: With any `stop` string, a stream has the closer or a piece of it in the answer
+cause: >-
+  The text runs behind the ids. `parse_delta` in `parser/abstract_parser.py` stops asking the
+  reasoning parser once the ids hold the closer.
+releases: [0.35.0]
+signs:
+  - parser: [k2_horizon, hunyuan_a13b]
+    case: ['*stop-string-delays-text*']
+    check: stream
+    fault: [marker-leaked, reasoning-in-answer, text-lost]
+    got: 'content ‹(?!<answer>).*>.*\{'

@@ -1,0 +1,9 @@
+id: vllm-hunyuan-several-tokens-in-a-step
+engine: vllm
+title: A stream fails if a step holds more than one token, as it does with drafts
+cause: >-
+  `extract_reasoning_streaming` in `reasoning/hunyuan_a13b_reasoning_parser.py` asserts that there
+  is one.
+releases: [0.35.0]
+signs:
+  - {parser: hunyuan_a13b, fault: crash, got: AssertionError \(in extract_reasoning_streaming}

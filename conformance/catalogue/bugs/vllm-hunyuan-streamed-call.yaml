@@ -1,0 +1,12 @@
+id: vllm-hunyuan-streamed-call
+engine: vllm
+title: A stream sends `<tool_calls>` as content, and with text before it the whole call
+cause: >-
+  `extract_tool_calls_streaming` in `tool_parsers/hunyuan_a13b_tool_parser.py` passes all on until
+  the content is the marker and a bracket.
+releases: [0.35.0]
+signs:
+  - parser: hunyuan_a13b
+    tool_parser: hunyuan_a13b
+    fault: [marker-leaked, call-lost]
+    got: 'content ‹(Let me look\.)?<tool_calls>'

@@ -1,0 +1,8 @@
+id: vllm-inkling-continued-message
+engine: vllm
+title: A request with `continue_final_message` gets HTTP 400
+cause: The renderer in `renderers/inkling.py` does not offer it.
+advisory: true
+releases: [0.35.0]
+signs:
+  - {fault: refused, got: Inkling renderer does not support continue_final_message}

@@ -1,0 +1,11 @@
+id: vllm-minimax-m3-quoted-opener
+engine: vllm
+title: A quoted opener moves what precedes it to the answer, and what follows it to the reasoning
+cause: >-
+  `extract_reasoning` and `_visible_segments` in `reasoning/minimax_m3_reasoning_parser.py` split at
+  an opener wherever it stands, whatever the prompt has opened or closed.
+releases: [0.35.0]
+signs:
+  - parser: minimax_m3
+    case: [opener-in-answer*, opener-in-reasoning]
+    fault: [reasoning-in-answer, answer-in-reasoning, text-added, marker-leaked]

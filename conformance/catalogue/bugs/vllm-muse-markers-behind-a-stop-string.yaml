@@ -1,0 +1,13 @@
+id: vllm-muse-markers-behind-a-stop-string
+engine: vllm
+title: With a long `stop` string, the markers between two messages leak into streamed reasoning
+cause: >-
+  The text runs behind the ids. `_rebuild_from_anchors` in `parser/engine/token_id_scanner.py`
+  places the markers of a step from the last one back, so it takes the first `<|message|>` for the
+  second.
+releases: [0.35.0]
+signs:
+  - parser: [muse, musespark]
+    case: '*stop-string-delays-text*'
+    fault: marker-leaked
+    got: '<\|eom\|>.*in one step'

@@ -1,0 +1,13 @@
+id: vllm-no-grammar-for-a-forced-call
+engine: vllm
+title: With `tool_choice` required or named, prose gets through and no call is made
+cause: >-
+  These tool parsers turn `supports_required_and_named` off and have no structural tag, so nothing
+  sets a grammar. `convert_schema_to_structural_tags` in `parser/cohere_command.py` has a tag for a
+  call, but does not demand one.
+releases: [0.35.0]
+signs:
+  - parser: [cohere_command3, cohere_command4, inkling, minimax_m3, muse, muse_glimmer, musespark]
+    tool_parser: [cohere_command*, inkling, minimax_m3, muse*]
+    check: forced
+    fault: unforced

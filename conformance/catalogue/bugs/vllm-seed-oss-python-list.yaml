@@ -1,0 +1,10 @@
+id: vllm-seed-oss-python-list
+engine: vllm
+title: A list argument that is spelled as the template spells it arrives as a string
+cause: >-
+  The template writes a list as Python does. `parser/qwen3.py`, on which `parser/seed_oss.py`
+  builds, takes it only as JSON.
+advisory: true
+releases: [0.35.0]
+signs:
+  - {parser: seed_oss, case: tool-call-typed-arguments, fault: call-wrong, got: '"stops": "\['}
