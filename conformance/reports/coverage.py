@@ -30,7 +30,7 @@ class Coverage:
         real = [engine for engine in names["engine"] if engine != "builtin"]
         parts = {
             "Checked": _some(names["parser"], "parsers"),
-            "on": _some(names["family"], "families"),
+            "on": "" if names["family"] == names["parser"] else _some(names["family"], "families"),
             "in": _some(real, "releases"),
             "through": _some(names["api"], "APIs"),
         }

@@ -8,8 +8,7 @@ SUITE = ("prompt", "split", "stream")
 
 def test_the_scope_names_few_things_and_counts_many():
     assert coverage(three_releases(), SUITE).scope == (
-        "Checked gemma4, qwen3 on gemma4, qwen3 in vllm 0.9.0, vllm 0.19.0, vllm 0.24.0 "
-        "through chat, responses."
+        "Checked gemma4, qwen3 in vllm 0.9.0, vllm 0.19.0, vllm 0.24.0 through chat, responses."
     )
     many = run_of(*(passed(family=name) for name in "abcd"))
     assert coverage(many, SUITE).scope == "Checked Mine on 4 families."
