@@ -27,7 +27,8 @@ def with_findings(run: Run) -> Run:
     excused = {finding.id for finding in run.findings if not finding.advisory}
     excused -= {result.finding for result in run.results if result.failed and not result.known}
     findings = (replace(finding, known=finding.id in excused) for finding in run.findings)
-    return replace(run, findings=tuple(sorted(findings, key=worst_first)))
+    newest = {engine_name(label): label for label in by_age(r.engine for r in run.results)}.values()
+    return replace(run, findings=tuple(sorted(findings, key=lambda f: worst_first(f, newest))))
 
 
 def results_by_finding(run: Run) -> list[tuple[Finding, list[Result]]]:

@@ -1,6 +1,7 @@
 """Which check, result and finding a reader should meet first."""
 
 import math
+from collections.abc import Container
 
 from ..results.faults import Fault
 from ..results.run import Finding, Result
@@ -37,6 +38,8 @@ def plainest_first(result: Result, traits: int = 0) -> tuple[object, ...]:
     )
 
 
-def worst_first(finding: Finding) -> tuple[object, ...]:
+def worst_first(finding: Finding, newest: Container[str]) -> tuple[object, ...]:
+    """A bug that the newest releases no longer have comes after those that they do."""
     harm = _FAULTS.index(finding.faults[0]) if finding.faults else len(_FAULTS)
-    return finding.known, finding.advisory, finding.rare, harm, -finding.results, finding.id
+    weight = finding.known, finding.advisory, finding.rare, finding.engine not in newest
+    return *weight, harm, -finding.results, finding.id

@@ -68,6 +68,12 @@ def test_ordinary_findings_come_first_then_rare_ones_warnings_and_known_ones():
     assert [f.example for f in run_of(*worst_first).findings] == [r.key for r in worst_first]
 
 
+def test_what_the_newest_release_still_has_comes_before_what_it_fixed():
+    old = failed(engine="other 0.9", fault=Fault.BYPASS)
+    new = failed("b", "split", engine="other 0.10", fault=Fault.TEXT_LOST)
+    assert [finding.example for finding in run_of(old, new).findings] == [new.key, old.key]
+
+
 def test_a_known_bug_of_an_engine_shows_its_report_and_its_fix():
     [finding] = run_of(failed("thinking-off[false]", engine="vllm 0.19.0", **BYPASS)).findings
     assert finding.id == "vllm-gemma4-thinking-off"
