@@ -33,7 +33,7 @@ def test_the_gemma_4_bypass_has_its_report_and_its_fix():
 
 @pytest.mark.parametrize("change", [{"engine": "builtin"}, {"status": "pass"}, {"status": "skip"}])
 def test_the_catalogue_is_read_only_for_a_failure_on_a_real_engine(change, monkeypatch):
-    monkeypatch.delattr(matching, "catalogue")
+    monkeypatch.delattr(matching, "_bundled_signs")
     assert recognise(replace(BYPASS, **change)) is None
 
 

@@ -11,10 +11,10 @@ cause: >-
 releases: [1.0.1]
 reproduction: [continued_answer, continued_harmony_message]
 signs:
-  - {case: continued-*, fault: other-prompt, got: 'Here it is:›'}
+  - {case: continued-*, api: chat, fault: other-prompt, got: Here it is:›}
   - case: [continued-answer-on, continued-without-reasoning-on]
     fault: [bypass, answer-in-reasoning]
   - parser: gpt-oss
     case: continued-*
     fault: text-lost
-    got: '^reasoning nothing, content nothing'
+    got: ^reasoning nothing, content nothing

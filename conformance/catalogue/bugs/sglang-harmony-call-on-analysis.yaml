@@ -11,5 +11,5 @@ reproduction: call_on_the_analysis_channel
 signs:
   - parser: gpt-oss
     case: call-on-analysis-channel
-    api: '!ollama'
+    api: [chat, messages]
     fault: [call-lost, marker-leaked, stream-differs]

@@ -9,4 +9,4 @@ releases: [1.0.1]
 workaround: Send `false`, or leave the switch out.
 reproduction: null_switch
 signs:
-  - {case: 'thinking-off[null]', api: '!ollama', fault: [bypass, answer-in-reasoning]}
+  - {parser: ['!apertus2509', '!cohere_command4'], case: 'thinking-off[null]', api: '!ollama', fault: [bypass, answer-in-reasoning]}

@@ -10,3 +10,4 @@ releases: [1.0.1]
 reproduction: [opener_in_the_answer, opener_in_a_streamed_answer]
 signs:
   - {parser: '!gpt-oss', case: opener-in-answer*, fault: answer-in-reasoning}
+  - {parser: kimi_k3, case: opener-in-answer*, fault: text-lost}

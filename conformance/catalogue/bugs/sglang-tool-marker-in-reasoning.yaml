@@ -17,3 +17,6 @@ signs:
   - case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: too-early
     got: 'token ‹<[^›]*tool'
+  - parser: [k2_horizon, kimi_k3]
+    case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
+    fault: too-early

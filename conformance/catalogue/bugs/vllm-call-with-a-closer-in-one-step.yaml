@@ -14,3 +14,4 @@ signs:
     check: stream
     fault: marker-leaked
     got: 'content ‹<\|?tool_call>.*in one step'
+  - {parser: seed_oss, case: closer-in-arguments*, fault: marker-leaked, got: in one step}

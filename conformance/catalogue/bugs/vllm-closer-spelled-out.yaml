@@ -11,3 +11,4 @@ signs:
     check: stream
     fault: stream-differs
     got: ^reasoning ‹It ends with \S+ in the end\.›
+  - {parser: seed_oss, case: opener-in-reasoning, fault: stream-differs}

@@ -8,3 +8,4 @@ releases: [0.24.0, 0.29.0, 0.35.0]
 reproduction: markers_in_an_answer_without_thinking
 signs:
   - {parser: gemma4, case: [opener-in-answer*, closer-in-answer*], fault: answer-in-reasoning}
+  - {parser: gemma4, case: closer-token-in-answer, fault: [answer-in-reasoning, stream-differs]}

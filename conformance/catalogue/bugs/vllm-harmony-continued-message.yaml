@@ -7,5 +7,6 @@ reproduction: continued_message
 signs:
   - parser: openai_gptoss
     case: continued-*
+    api: '!messages'
     fault: other-prompt
     got: <\|end\|><\|start\|>assistant›

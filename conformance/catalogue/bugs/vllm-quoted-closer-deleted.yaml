@@ -7,11 +7,11 @@ cause: >-
 releases: [0.24.0, 0.29.0, 0.35.0]
 reproduction: [closer_in_the_answer, closer_in_arguments]
 signs:
-  - parser: [qwen3, nemotron_v3, gemma4]
+  - parser: [qwen3, nemotron_v3, gemma4, seed_oss]
     case: [closer-in-answer*, closer-token-in-answer]
     fault: text-lost
     got: 'content ‹\{"tag": ""\}›'
-  - parser: [qwen3, nemotron_v3, gemma4]
+  - parser: [qwen3, nemotron_v3, gemma4, seed_oss]
     case: closer-in-arguments*
     fault: call-wrong
     got: '"ab"'

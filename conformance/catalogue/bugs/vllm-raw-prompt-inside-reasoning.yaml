@@ -12,3 +12,4 @@ signs:
     parser: [deepseek_v3, gemma4, openai_gptoss]
     case: [raw-prompt-*, raw-completion-thinking-on]
     fault: too-early
+  - {parser: [hy_v3], case: raw-prompt-*, fault: too-early}

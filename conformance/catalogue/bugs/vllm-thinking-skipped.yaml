@@ -25,3 +25,4 @@ signs:
     case: tool-call-without-reasoning
     fault: [call-lost, marker-leaked]
     got: reasoning ‹<tool_call>
+  - {parser: cohere_command3, case: answer-*-opener, fault: bypass}

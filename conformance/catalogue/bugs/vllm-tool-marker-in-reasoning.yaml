@@ -7,14 +7,14 @@ cause: >-
 releases: [0.24.0, 0.29.0, 0.35.0]
 reproduction: [tool_marker_in_reasoning, call_drafted_in_reasoning]
 signs:
-  - parser: [qwen3, nemotron_v3, gemma4]
+  - parser: [qwen3, nemotron_v3, gemma4, seed_oss]
     case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: [text-lost, reasoning-in-answer]
     got: ^reasoning ‹(No|Maybe)›
-  - parser: [qwen3, nemotron_v3, gemma4]
+  - parser: [qwen3, nemotron_v3, gemma4, seed_oss]
     case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: [stream-differs, call-wrong]
-  - parser: [qwen3, nemotron_v3, gemma4]
+  - parser: [qwen3, nemotron_v3, gemma4, seed_oss]
     case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: too-early
     got: token ‹(?!<think>)

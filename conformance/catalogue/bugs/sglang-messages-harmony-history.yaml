@@ -1,0 +1,13 @@
+id: sglang-messages-harmony-history
+engine: sglang
+title: On GPT-OSS in Messages, a conversation that holds a thinking block gets HTTP 400
+cause: >-
+  `_convert_assistant_thinking_blocks` in `entrypoints/anthropic/serving.py` wraps the thinking in
+  its markers and puts it into the content, which the template refuses. With tools, a second attempt
+  hides that behind another error.
+releases: [1.0.1]
+signs:
+  - parser: gpt-oss
+    api: messages
+    fault: refused
+    got: no attribute 'function'|containing <\|channel\|> tags

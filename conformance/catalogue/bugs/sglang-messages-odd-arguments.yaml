@@ -1,0 +1,11 @@
+id: sglang-messages-odd-arguments
+engine: sglang
+title: >-
+  In Messages, a forced call whose arguments are `true`, which its grammar allows, gets HTTP 500
+cause: >-
+  `_convert_response` in `entrypoints/anthropic/serving.py` puts them in a block that takes only an
+  object.
+releases: [1.0.1]
+reproduction: messages_arguments_that_are_no_object
+signs:
+  - {case: forced-call-with-odd-arguments, api: messages, fault: crash}

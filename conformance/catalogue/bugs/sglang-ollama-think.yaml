@@ -1,0 +1,9 @@
+id: sglang-ollama-think
+engine: sglang
+title: In the Ollama API, the thinking switch is ignored
+cause: >-
+  `handle_chat` in `entrypoints/ollama/serving.py` does not hand `think` to the chat template.
+releases: [1.0.1]
+reproduction: ollama_think
+signs:
+  - {api: ollama, fault: switch-ignored}

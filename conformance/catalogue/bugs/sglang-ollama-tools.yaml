@@ -1,0 +1,14 @@
+id: sglang-ollama-tools
+engine: sglang
+title: >-
+  In the Ollama API, the model sees no tools and no earlier calls, and a call is returned as content
+cause: >-
+  `handle_chat` in `entrypoints/ollama/serving.py` reads neither `tools` nor a message's
+  `tool_calls`, and runs no tool parser. GPT-OSS's template raises on a result with no call before
+  it.
+releases: [1.0.1]
+reproduction: ollama_tools
+signs:
+  - {api: ollama, fault: call-lost}
+  - {case: '*call*', api: ollama, fault: marker-leaked}
+  - {api: ollama, fault: crash, got: no previous assistant message with a tool call}

@@ -1,0 +1,10 @@
+id: sglang-prefill-ignored
+engine: sglang
+title: In Messages and the Ollama API, a last assistant message is not continued
+cause: >-
+  Neither `_convert_to_chat_completion_request` in `entrypoints/anthropic/serving.py` nor
+  `handle_chat` in `entrypoints/ollama/serving.py` sets `continue_final_message`.
+advisory: true
+releases: [1.0.1]
+signs:
+  - {case: continued-*, api: [messages, ollama], fault: other-prompt}

@@ -1,0 +1,11 @@
+id: sglang-responses-call-on-analysis
+engine: sglang
+title: >-
+  On GPT-OSS in Responses, the arguments of a call on the analysis channel are returned as reasoning
+cause: >-
+  `parse_output_message` in `entrypoints/harmony_utils.py` looks for a function only on the
+  commentary channel.
+advisory: true
+releases: [1.0.1]
+signs:
+  - {case: call-on-analysis-channel, api: responses, fault: [text-added, call-lost]}

@@ -1,0 +1,10 @@
+id: sglang-responses-unknown-channel
+engine: sglang
+title: >-
+  On GPT-OSS in Responses, one message with a misspelt or missing channel gets HTTP 400, or breaks
+  the stream
+cause: >-
+  `parse_output_message` in `entrypoints/harmony_utils.py` raises, or the harmony library does.
+releases: [1.0.1]
+signs:
+  - {case: [garbled-channel, nameless-channel], api: responses, fault: [refused, crash]}

@@ -1,0 +1,14 @@
+id: vllm-messages-held-back-text
+engine: vllm
+title: In Messages, a streamed answer loses a last `<`
+cause: >-
+  With no tools, `_convert_tool_choice` in `entrypoints/anthropic/serving.py` sets no `none`, so
+  `hermes` runs. It holds back what may start its marker, and never flushes.
+releases: [0.35.0]
+reproduction: messages_text_held_back
+signs:
+  - tool_parser: hermes
+    case: answer-ends-like-marker*
+    api: messages
+    check: stream
+    fault: text-lost

@@ -1,0 +1,10 @@
+id: vllm-messages-prefill-ignored
+engine: vllm
+title: In Messages, a last assistant message is not continued
+cause: >-
+  `to_chat_completion_request` in `entrypoints/anthropic/serving.py` never sets
+  `continue_final_message`.
+advisory: true
+releases: [0.35.0]
+signs:
+  - {case: continued-*, api: messages, fault: other-prompt}

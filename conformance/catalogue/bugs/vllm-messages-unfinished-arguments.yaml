@@ -1,0 +1,14 @@
+id: vllm-messages-unfinished-arguments
+engine: vllm
+title: >-
+  In Messages, a call that the token limit cuts off, or whose arguments are no object, gets HTTP 400
+cause: >-
+  `messages_full_converter` in `entrypoints/anthropic/serving.py` takes all arguments for a whole
+  JSON object.
+releases: [0.35.0]
+reproduction: [messages_cut_off_in_a_call, messages_arguments_that_are_no_object]
+signs:
+  - case: [cut-off-in-call, forced-call-with-odd-arguments]
+    api: messages
+    fault: refused
+    got: ^(?!.*reasoning_config)
