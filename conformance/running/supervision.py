@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import gc
 import io
 import multiprocessing
@@ -9,19 +10,24 @@ import os
 import signal
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, closing, redirect_stderr, redirect_stdout, suppress
+from itertools import islice
 from multiprocessing.connection import Connection, wait
+from multiprocessing.sharedctypes import RawValue
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..guards import watchdog
-from ..results.run import Result, TokenizerSource
+from ..guards.time_limit import TimeLimit
+from ..results.run import Result
 from .lanes import run_in_lanes
 from .plan import Task
 from .runner import Runner
 
 # Each holds a tokenizer of its own, which can take most of a gigabyte.
 _MOST_CHILDREN = 2
+# Waking the parent for each result would cost a tenth of the run.
+_BATCH = 64
 
 
 class Outcome(NamedTuple):
@@ -41,13 +47,13 @@ def run_supervised(runner: Runner, tasks: Sequence[Task]) -> Iterator[Outcome]:
     gc.freeze()  # or a child's collector would touch, and so copy, every page of its parent
     shares = _shares(tasks, min(os.cpu_count() or 1, _MOST_CHILDREN))
     with ExitStack() as stack:
-        children = {
-            share: stack.enter_context(closing(_Child(runner, tasks, shares, share)))
-            for share in set(shares)
-        }
+        children: dict[int, _Child] = {}
+        for share in set(shares):
+            own = [task for task, owner in zip(tasks, shares, strict=True) if owner == share]
+            children[share] = stack.enter_context(closing(_Child(runner, own)))
         for task, share in zip(tasks, shares, strict=True):
             while not children[share].arrived:
-                busy = {child.reader: child for child in children.values() if child.waiting}
+                busy = {child.reader: child for child in children.values() if child.is_busy}
                 for reader in wait(list(busy)):
                     busy[reader].receive()  # type: ignore[index]
             outcome = children[share].arrived.popleft()
@@ -70,35 +76,36 @@ def _shares(tasks: Sequence[Task], count: int) -> list[int]:
 
 
 class _Child:
-    """A process that works through its share, and is replaced if it dies."""
+    """A process that works through its share, and is replaced if it dies.
 
-    def __init__(
-        self, runner: Runner, tasks: Sequence[Task], shares: list[int], share: int
-    ) -> None:
-        self._runner = runner
-        self.waiting = deque(t for t, owner in zip(tasks, shares, strict=True) if owner == share)
+    It reports in batches. Its replacement repeats what was not reported, and reports each task.
+    """
+
+    def __init__(self, runner: Runner, tasks: Sequence[Task]) -> None:
+        self._runner, self._tasks = runner, tasks
         self.arrived: deque[Outcome | InputError] = deque()
-        self._deaths: list[tuple[Task, str]] = []
+        self._reported = 0
+        self._at = RawValue(ctypes.c_long)  # the place of the task that the process is running
+        self._deaths: dict[int, str] = {}
         self._start()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._reported < len(self._tasks)
 
     def receive(self) -> None:
         try:
-            message = self.reader.recv()
-        except EOFError:
+            outcomes, sources = self.reader.recv()
+        except (EOFError, OSError):  # the second, if it died in the middle of a message
             self._process.join()
-            death = self.waiting.popleft(), _ending(self._process.exitcode or 0)
-            self._deaths.append(death)
-            self.arrived.append(Outcome(self._runner.crashed(*death), fatal=True))
+            self._deaths[self._at.value] = _ending(self._process.exitcode or 0)
             self.close()
             self._start()
             return
-        if isinstance(message, dict):
-            self._runner.sources |= message
-            return
-        self.arrived.append(message)
-        self.waiting.popleft()
-        if isinstance(message, InputError):
-            self.waiting.clear()
+        self._runner.sources |= sources
+        self.arrived += outcomes
+        refused = isinstance(outcomes[-1], InputError)
+        self._reported = len(self._tasks) if refused else self._reported + len(outcomes)
 
     def close(self) -> None:
         self._process.kill()
@@ -106,6 +113,7 @@ class _Child:
         self.reader.close()
 
     def _start(self) -> None:
+        self._at.value = self._reported
         self.reader, writer = multiprocessing.Pipe(duplex=False)
         self._process = multiprocessing.get_context("fork").Process(
             target=self._serve, args=(writer,)
@@ -116,19 +124,26 @@ class _Child:
     def _serve(self, writer: Connection) -> None:
         self.reader.close()  # so that sending fails, and this process ends, once the parent is gone
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
-        runner, sent = self._runner, dict[str, TokenizerSource]()
-        for death in self._deaths:
-            runner.give_up(*death)
+        outcomes, size = self._outcomes(), 1 if self._deaths else _BATCH
+        with suppress(BrokenPipeError), TimeLimit(0):  # the outermost limit is the slow one
+            while batch := list(islice(outcomes, size)):
+                writer.send((batch, self._runner.sources))
+
+    def _outcomes(self) -> Iterator[Outcome | InputError]:
+        runner = self._runner
+        for place, cause in self._deaths.items():
+            if place < self._reported:
+                runner.give_up(self._tasks[place], cause)
         try:
-            for task in self.waiting:
-                if task.case.family.name not in sent:
+            for place, task in islice(enumerate(self._tasks), self._reported, None):
+                self._at.value = place
+                if place in self._deaths:
+                    yield Outcome(runner.give_up(task, self._deaths[place]), fatal=True)
+                else:
                     runner.model(task.case.family)
-                    writer.send(sent := dict(runner.sources))
-                writer.send(_run_quietly(runner, task))
+                    yield _run_quietly(runner, task)
         except InputError as error:
-            writer.send(error)
-        except BrokenPipeError:
-            pass
+            yield error
 
 
 def _run_quietly(runner: Runner, task: Task) -> Outcome:

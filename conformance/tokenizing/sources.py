@@ -72,7 +72,8 @@ class Sources:
         Shared cases are spelled on it, so that they are the same whatever a run loads.
         """
         if family.template_path.exists():
-            return _stand_in(family, Template.read(family.template_path))
+            small = family.model_copy(update={"fixed_ids": {}})  # spelling needs no ids
+            return _stand_in(small, Template.read(family.template_path))
         return self.load(family)
 
     def _load_real(
