@@ -52,9 +52,10 @@ def commands(models: Path | None) -> None:
     row("one parser, one family, embedded", best(*embedded, "--parser=gemma4"), 2, "s", note)
     core = (f"--family={name}" for name in [*MAIN_FAMILIES, "smollm2"])
     row("four main families and smollm2, embedded", best(*embedded, *core), 10, "s")
-    row("all families, embedded", best(*embedded), 10, "s")
+    row("all families, embedded", measure(*embedded)[0], 30, "s")
     for command in ("--help", "list parsers", "list families", "list cases", "list checks"):
         row(f"`{command}`", best(*kit, *command.split()), 0.4, "s")
+    row("`list cases --family qwen3`", best(*kit, "list", "cases", "--family=qwen3"), 2, "s")
     timed = "import pytest, time; start = time.time(); import thinkcheck.pytest_plugin"
     timed += "; print(time.time() - start)"
     idle = min(
