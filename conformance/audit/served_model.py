@@ -17,7 +17,6 @@ from ..tokenizing.model import Model, load_tokenizer
 from ..tokenizing.sources import locate
 from ..tokenizing.template import Template
 
-
 _GREETING = Request({"messages": [{"role": "user", "content": "Hi"}]})
 
 

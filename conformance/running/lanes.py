@@ -18,7 +18,9 @@ from .runner import Runner
 from .side_by_side import run_side_by_side
 
 # With fewer, starting a second engine costs about as much as it saves.
-_FEWEST_FAMILIES = 4
+_FEWEST_FAMILIES = 5
+# An engine takes up to 3 GB for a large tokenizer, so all of those go through one lane.
+_LARGEST_IN_SECOND_LANE = 10_000_000
 
 
 def run_in_lanes(runner: Runner, tasks: Sequence[Task]) -> Iterator[Result]:
@@ -69,8 +71,9 @@ class _SecondLane:
             self._runner.sources |= sources
             if self._taken is not None:
                 self._done[self._taken] = results
-            self._taken = self._waiting.popleft() if self._waiting else None
+            self._taken = next(filter(self._is_light, self._waiting), None)
             if self._taken is not None:
+                self._waiting.remove(self._taken)
                 self._pipe.send(self._taken)
         except (EOFError, OSError):
             self._pipe.close()
@@ -81,6 +84,10 @@ class _SecondLane:
         self._process.terminate()
         self._process.join()
         self._pipe.close()
+
+    def _is_light(self, number: int) -> bool:
+        family = self._families[number][0].case.family
+        return self._runner.plan.tokenizer_bytes(family) <= _LARGEST_IN_SECOND_LANE
 
     def _serve(self, pipe: Connection) -> None:
         self._pipe.close()  # so that this process ends once the parent is gone

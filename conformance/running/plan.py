@@ -81,6 +81,12 @@ class Plan:
     def tasks_in(self, path: Path) -> list[Task]:
         return self._tasks([path])
 
+    def tokenizer_bytes(self, family: Family) -> int:
+        """The size of its real tokenizer's files. 0 for a stand-in."""
+        found = self._sources.find(family)
+        files = filter(Path.is_file, found[1].glob("tokenizer*")) if found else ()
+        return sum(file.stat().st_size for file in files)
+
     def remarks(self, checked: Collection[str]) -> Iterator[str]:
         """What a reader must know of these families, and of those that were left out."""
         if names := ", ".join(self._without_tokenizer):

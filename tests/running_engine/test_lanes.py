@@ -2,11 +2,13 @@
 
 import multiprocessing
 import os
+from functools import partial
 
 import pytest
 
 from thinkcheck.errors import InputError
 from thinkcheck.running import lanes
+from thinkcheck.running.plan import Plan
 from thinkcheck.running.runner import Runner
 from thinkcheck.running.side_by_side import run_side_by_side
 from thinkcheck.suite.options import Options
@@ -45,19 +47,26 @@ def alone():
     return list(map(runner.run, runner.plan.tasks())), runner.sources
 
 
+def noting(names, runner, tasks):
+    names.append(tasks[0].case.family.name)
+    return run_side_by_side(runner, tasks)
+
+
 def refuse(*_):
     raise InputError("no such template")
 
 
 def test_two_lanes_give_the_results_and_the_sources_of_one(share, alone):
     kept = []
-
-    def first_lane(runner, tasks):
-        kept.append(tasks[0].case.family.name)
-        return run_side_by_side(runner, tasks)
-
-    assert share(run_side_by_side, first_lane) == alone
+    assert share(run_side_by_side, partial(noting, kept)) == alone
     assert "gpt-oss" not in kept
+
+
+def test_a_large_tokenizer_is_left_to_the_first_lane(share, alone, monkeypatch):
+    sizes, kept = {"gpt-oss": 30_000_000}, []
+    monkeypatch.setattr(Plan, "tokenizer_bytes", lambda _, family: sizes.get(family.name, 0))
+    assert share(run_side_by_side, partial(noting, kept)) == alone
+    assert "gpt-oss" in kept and "nemotron-v3" not in kept
 
 
 @pytest.mark.parametrize("second_lane", [lambda *_: os._exit(9), refuse])
