@@ -32,7 +32,7 @@ FLAGS = {
     "list": "--family --cases --families --engine --python",
     "report": f"{REPORTS} --bug-report",
     "diff": "",
-    "onboard": "--out --name --force --json --start-marker --end-marker --switch",
+    "onboard": "--out --name --force --json --start-marker --end-marker --switch --engine --python",
     "env": "",
     "audit": "--python --model-path --family --file --service --env --volume --release --families"
     f" --api -k --strict --find-fix --run-plugins {REPORTS}",

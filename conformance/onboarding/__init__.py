@@ -1,1 +1,1 @@
-"""Violation a new model's format by experiment."""
+"""Finding a new model's format by experiment."""

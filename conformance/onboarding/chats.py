@@ -35,8 +35,9 @@ TOOLS = [
     }
 ]
 
-# Where a message can carry reasoning: in a key of its own, or as a part of its content.
-CARRIERS = ("reasoning_content", "reasoning", "thinking", "parts")
+# Where a message can carry reasoning: in a key, such as these, or in content of these shapes.
+CARRIERS = ("reasoning_content", "reasoning", "thinking")
+SHAPES = ("parts", "blocks")
 
 
 def user(text: str = QUESTION) -> Message:
@@ -51,6 +52,15 @@ def assistant(text: str) -> Message:
     return {"role": "assistant", "content": text}
 
 
+def with_reasoning(message: Message) -> Message:
+    return {CARRIERS[0]: "", **message} if message["role"] == "assistant" else message
+
+
+def tool_calls(call_id: str = _CALL_ID) -> Message:
+    function = {"name": TOOL_NAME, "arguments": {"city": "Lima"}}
+    return {"tool_calls": [{"id": call_id, "type": "function", "function": function}]}
+
+
 @dataclass(frozen=True)
 class Dialect:
     """The shape in which a template takes the model's earlier messages."""
@@ -63,6 +73,10 @@ class Dialect:
             parts = [{"type": "thinking", "thinking": OLD_REASONING}]
             parts += [{"type": "text", "text": answer}] if answer else []
             return {"role": "assistant", "content": parts}
+        if self.carrier == "blocks":
+            texts = {"thoughts": OLD_REASONING, "response": answer}
+            blocks = [{"type": kind, "text": text} for kind, text in texts.items() if text]
+            return {"role": "assistant", "content": {"blocks": blocks}}
         if self.carrier:
             return assistant(answer) | {self.carrier: OLD_REASONING}
         return self.inline(answer)
@@ -73,14 +87,9 @@ class Dialect:
     def later_turn(self) -> list[Message]:
         return [user(), self.reasoned(OLD_ANSWER), user(FOLLOW_UP)]
 
-    @property
-    def tool_calls(self) -> list[dict[str, Any]]:
-        function = {"name": TOOL_NAME, "arguments": {"city": "Lima"}}
-        return [{"id": _CALL_ID, "type": "function", "function": function}]
-
     def tool_loop(self, result: str = TOOL_RESULT) -> list[Message]:
         answer = {"role": "tool", "tool_call_id": _CALL_ID, "name": TOOL_NAME, "content": result}
-        return [user(), self.reasoned("") | {"tool_calls": self.tool_calls}, answer]
+        return [user(), self.reasoned("") | tool_calls(), answer]
 
 
 def chat(messages: list[Message], tools: Any = None, **fields: Any) -> Request:

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from ..reports.markdown import code
+from ..reports.markdown_text import code
 from .facts import Facts
-from .items import Item, Status, items
+from .item import Item, Status
+from .items import items
 from .switches import SETTINGS
 from .tryout import Tryout
 
 _SECTIONS: dict[Status, tuple[str, str]] = {
     "hazard": ("Hazards", "[ ]"),
+    "unknown": ("Not shown by the template", "[ ]"),
     "person": ("Left to a person", "[ ]"),
     "passed": ("Passed", "[x]"),
 }
 
 
-def checklist(facts: Facts, tryout: Tryout, name: str, command: str) -> str:
+def checklist(facts: Facts, tryout: Tryout, name: str, commands: list[str]) -> str:
     found = items(facts, tryout)
     lines = [f"# Onboarding {code(name)}", "", f"From {code(facts.lab.origin)}.", ""]
     lines += ["## The state of the prompt", "", *_states(facts), ""]
@@ -24,7 +26,7 @@ def checklist(facts: Facts, tryout: Tryout, name: str, command: str) -> str:
             line for item in found if item.status == status for line in _item(item, box)
         ]:
             lines += [f"## {heading}", "", *section, ""]
-    return "\n".join([*lines, "## Run every check", "", f"    {command}", ""])
+    return "\n".join([*lines, "## Run every check", "", *(f"    {one}" for one in commands), ""])
 
 
 def _states(facts: Facts) -> list[str]:

@@ -9,16 +9,23 @@ from typing import Any
 from ..errors import InputError
 from ..exchange import Request
 from ..formats.states import Reading, has_a_turn, read_prompt
-from ..suite.family import Family, Setting, State, Switch
+from ..suite.family import AddedToken, Family, Setting, State, Switch
+from ..tokenizing.model import Model, exact_text
 from ..tokenizing.render import with_setting
 from . import chats
-from .arguments import try_arguments
+from .calls import Calls, find_calls, written_call
 from .chats import Dialect, chat
-from .lab import ABOUT_THINKING, Lab
-from .markers import Markers, find_markers, find_written_turn
+from .lab import ASSUMED_EOS, Lab
+from .markers import Markers, find_markers
 from .switches import SETTINGS, find_switch, first_turn_prompts, first_turn_states, parse_switch
-from .turns import find_stops, find_tool_call, find_turn_starts
-from .unknown import UnknownError
+from .turns import Ending, find_ending, find_turn_starts
+from .unknown import Gap, UnknownError
+from .written import find_written_turns
+
+_NO_TOKENIZER = (
+    Gap("tokens", "with no tokenizer, each tag of the model's turn is taken for one token"),
+    Gap("stop", "with no tokenizer, it is what ends a turn; for `eos_token` stands", ASSUMED_EOS),
+)
 
 
 @dataclass(frozen=True)
@@ -41,14 +48,13 @@ class Facts:
     lab: Lab
     markers: Markers | None  # None for a model that does not reason
     switch: Switch | None
-    other_arguments: list[str]  # they speak of thinking and change the prompt
-    prompts: dict[str, str | None]  # a first turn, by setting; None where the template refuses
+    prompts: dict[str, str]  # a first turn, by setting; empty where the template refuses
     states: dict[str, State | None]
     dialect: Dialect
     turn_starts: list[str]
-    stops: list[str]
-    tool_call: str | None
-    unknown: list[UnknownError]  # each such fact stands here as if the model lacked it
+    ending: Ending
+    calls: Calls
+    unknown: UnknownError | None  # that fact stands here as if the model lacked it
 
     @cached_property
     def family(self) -> Family:
@@ -61,15 +67,28 @@ class Facts:
             "states": {setting: state for setting, state in self.states.items() if state},
             "opener": markers and markers.opener,
             "closer": markers and markers.end,
-            "tool_call": self.tool_call,
-            "bridge": (markers and markers.bridge.lstrip()) or None,
+            "variants": markers and [{"opener": a, "closer": b} for a, b in markers.variants],
+            "wrapper": self.ending.wrapper,
+            "trailer": self.ending.trailer,
+            "tool_call": self.calls.marker,
+            "call_syntax": self.calls.syntax,
+            "spacing": markers and markers.spacing,
+            "bridge": markers and markers.bridge.lstrip(),
             "turn_starts": self.turn_starts,
-            "bos": bos if any(token["text"] == bos for token in tokens) else None,
-            "stop": self.stops,
+            "bos": bos if any(token.text == bos for token in tokens) else None,
+            "stop": self.ending.stops,
             "tokens": tokens,
-            "merges": (markers and self.merged_tokens(markers.end)) or None,
+            "merges": markers and self.merged_tokens(markers.end),
         }
-        return Family.model_validate({k: v for k, v in stated.items() if v is not None})
+        return Family.model_validate({k: v for k, v in stated.items() if v})
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return list(filter(None, [self.ending.gap, self.calls.gap, *_NO_TOKENIZER * self.lab.bare]))
+
+    @cached_property
+    def model(self) -> Model:
+        return self.lab.as_model(self.family)
 
     @cached_property
     def situations(self) -> dict[str, dict[str, Reading | None]]:
@@ -96,25 +115,25 @@ class Facts:
 
         def render(request: Request, setting: Setting) -> tuple[Request, str]:
             sent = with_setting(request, self.switch, setting)
-            return sent, self.lab.render(sent) or ""
+            return sent, self.lab.render(sent)
 
         return {
             name: {key: render(request, setting) for key, setting in SETTINGS.items()}
             for name, request in requests.items()
         }
 
-    def _tokens(self) -> list[dict[str, Any]]:
+    def _tokens(self) -> list[AddedToken]:
         """The markers, and every added token that the prompts hold: the stand-in needs them."""
-        lab, markers = self.lab, self.markers
-        own = [markers.start, markers.end] if markers else []
-        texts = [*own, *(markers.block if markers else ()), *self.turn_starts, self.tool_call or ""]
-        texts += [prompt for row in self._rendered.values() for _, prompt in row.values()]
-        added = [tag for text in texts for tag in lab.tags(text) if tag in lab.added]
-        return [
-            {"text": text, "special": self.is_special(text), "id": ids[0]}
-            for text in dict.fromkeys([*own, *added, *self.stops])
-            if len(ids := lab.encode(text)) == 1
-        ]
+        lab, markers, stops = self.lab, self.markers, self.ending.stops
+        own = [marker for pair in markers.pairs for marker in pair] if markers else []
+        texts = [*own, *(markers.block if markers else ()), *self.turn_starts]
+        texts += [self.calls.marker or "", *lab.around_old_answer]
+        prompts = [prompt for row in self._rendered.values() for _, prompt in row.values()]
+        # With no tokenizer, a tag that merely stands in a prompt may well be plain text.
+        added = [tag for text in texts for tag in lab.tags(text) if lab.bare]
+        added += [tag for text in texts + prompts for tag in lab.tags(text) if tag in lab.added]
+        found = (lab.token(t, ends_a_turn=t in stops) for t in dict.fromkeys(own + added + stops))
+        return list(filter(None, found))
 
     def keeps_reasoning(self, situation: str) -> bool:
         reading = self.situations[situation]["on"]
@@ -122,9 +141,7 @@ class Facts:
 
     @property
     def system_prompt_holds_markers(self) -> bool:
-        starts = (
-            prompt.rpartition(chats.QUESTION)[0] for prompt in self.prompts.values() if prompt
-        )
+        starts = (prompt.rpartition(chats.QUESTION)[0] for prompt in self.prompts.values())
         return any(self.markers and self.markers.shown(start) for start in starts)
 
     @property
@@ -137,8 +154,8 @@ class Facts:
 
     def is_special(self, text: str) -> bool:
         """Whether decoding drops any of it."""
-        ids = self.lab.encode(text)
-        return self.lab.decode(ids, keep_special=False) != self.lab.decode(ids)
+        ids = self.model.encode(text)
+        return exact_text(self.model.tokenizer, ids, keep_special=False) != self.model.decode(ids)
 
     def merged_tokens(self, marker: str) -> list[str]:
         """Tokens that hold a part of the marker together with text beside it."""
@@ -149,7 +166,7 @@ class Facts:
             for start, end in self.lab.tokenizer.backend_tokenizer.encode(text).offsets:
                 if start < first < end or start < last < end:
                     found.append(text[start:end])
-        return [] if marker in self.lab.added else list(dict.fromkeys(found))
+        return [] if self.lab.bare or marker in self.lab.added else list(dict.fromkeys(found))
 
     def as_json(self) -> dict[str, Any]:
         markers, switch = self.markers, self.switch
@@ -168,8 +185,8 @@ class Facts:
             },
             "marker_tokens": {
                 text: {
-                    "ids": self.lab.encode(text),
-                    "special": self.is_special(text),
+                    "ids": None if self.lab.bare else self.model.encode(text),
+                    "special": None if self.lab.bare else self.is_special(text),
                     "merges": self.merged_tokens(text),
                 }
                 for text in ((markers.start, markers.end) if markers else ())
@@ -177,8 +194,11 @@ class Facts:
             "keeps_old_reasoning": self.keeps_reasoning("later_turn"),
             "system_prompt_holds_markers": self.system_prompt_holds_markers,
             "turn_starts": self.turn_starts,
-            "tool_call": self.tool_call,
-            "stop": self.stops,
+            **self.family.model_dump(include={"bridge", "variants", "wrapper", "trailer"}),
+            "tool_call": self.calls.marker,
+            "call_example": self.calls.example,
+            "stop": self.ending.stops,
+            "gaps": {gap.fact: gap.reason for gap in self.gaps},
             "unknown": None,
         }
 
@@ -191,35 +211,24 @@ def unknown_as_json(error: UnknownError) -> dict[str, Any]:
 
 
 def investigate(lab: Lab, given: Given) -> Facts:
-    arguments = try_arguments(lab)
-    turn = find_written_turn(lab, arguments)
-    markers, unknown = None, []
+    turns, markers, unknown = find_written_turns(lab), None, None
+    turn = next(iter(turns), None)
     switch = parse_switch(given.switch) if given.switch else None
     try:
-        markers = find_markers(lab, arguments, turn, given.start_marker, given.end_marker)
+        markers = find_markers(lab, turns, given.start_marker, given.end_marker)
         if switch and not markers:
             raise UnknownError("markers", "you gave a switch, but the template shows no markers.")
         if markers and not given.switch:
-            switch = find_switch(lab, arguments, markers)
+            switch = find_switch(lab, markers, turn)
     except UnknownError as error:
-        unknown.append(error)
+        unknown = error
         if markers:
             error.known = {"reasons": True, "start_marker": markers.start}
             error.known["end_marker"] = markers.end
     prompts = first_turn_prompts(lab, switch)
+    states = first_turn_states(prompts, switch, markers)
     dialect = Dialect(turn.carrier if turn else None, markers.block if markers else None)
-    turn_starts = find_turn_starts(lab, filter(None, prompts.values()), dialect, markers)
-    chosen = switch and switch.argument
-    return Facts(
-        lab,
-        markers,
-        switch,
-        [name for name in arguments if ABOUT_THINKING.search(name) and name != chosen],
-        prompts,
-        first_turn_states(prompts, switch, markers),
-        dialect,
-        turn_starts,
-        find_stops(lab, turn_starts[0], dialect),
-        find_tool_call(lab, dialect),
-        unknown,
-    )
+    starts, call = find_turn_starts(lab, prompts.values(), dialect, markers), written_call(lab)
+    ending = find_ending(lab, starts[0], markers, turn, call)
+    calls = find_calls(lab, call, starts[0], markers, ending.wrapper)
+    return Facts(lab, markers, switch, prompts, states, dialect, starts, ending, calls, unknown)

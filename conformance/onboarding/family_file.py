@@ -4,20 +4,28 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from ..guards.text import one_line
 from ..suite.family import Family
+from .facts import Facts
 from .lab import Lab
 from .yaml_text import to_yaml
 
 
-def family_file(family: Family, lab: Lab, folder: Path) -> str:
+def family_file(family: Family, facts: Facts, folder: Path) -> str:
     """`folder` is where the file will stand."""
-    place = (
-        {"repository": lab.source} if lab.kind == "hub" else {"folder": _way_to(lab.folder, folder)}
-    )
     stated = family.model_dump(exclude_unset=True)
     stated |= {"switch": family.switch.model_dump()} if family.switch else {}
-    head = {"format": 1, "name": family.name, **place}
-    return to_yaml("Found by `thinkcheck onboard`. CHECKLIST.md gives the evidence.", head | stated)
+    head = {"format": 1, "name": family.name, **_place(facts.lab, folder)}
+    comment = "Found by `thinkcheck onboard`. CHECKLIST.md gives the evidence."
+    return to_yaml("\n# ".join([comment, *map(one_line, map(str, facts.gaps))]), head | stated)
+
+
+def _place(lab: Lab, folder: Path) -> dict[str, str]:
+    if lab.bare:
+        return {}
+    if lab.kind == "hub":
+        return {"repository": lab.source}
+    return {"folder": _way_to(lab.folder, folder)}
 
 
 def _way_to(model: Path, folder: Path) -> str:

@@ -4,33 +4,29 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
 
 from ..formats.states import Reading
-from ..reports.markdown import code
-from ..results.run import Result
+from ..reports.markdown_text import code
 from .facts import Facts
+from .item import Item
 from .lab import after
 from .markers import Markers
-from .parser_file import base_class
-from .tryout import CHECKS, Tryout
+from .parser_items import parser_items
+from .switches import other_arguments
+from .tryout import Tryout
 
-Status = Literal["hazard", "person", "passed"]
-
-
-@dataclass(frozen=True)
-class Item:
-    status: Status
-    title: str
-    evidence: str
-    action: str = "Nothing."
-    details: tuple[str, ...] = ()
+_FILLING = {
+    "tool_call": "No case has a call. If the model makes them, add `tool_call` and `call_syntax`.",
+    "wrapper": "The parser and the cases leave it out. If the model writes one, add `wrapper`.",
+    "tokens": "Onboard the model's folder, to learn which are one token and which are special.",
+    "stop": "Correct `stop` from the model's generation_config.json.",
+}
 
 
 def items(facts: Facts, tryout: Tryout) -> list[Item]:
     found = [*_reasoning(facts, facts.markers)] if facts.markers else [_no_reasoning()]
-    return [*found, *_parsers(facts, tryout), *_for_a_person(facts)]
+    found += [*_calls(facts, tryout), *_gaps(facts), *parser_items(facts.family, tryout)]
+    return [*found, *_for_a_person(facts)]
 
 
 def _no_reasoning() -> Item:
@@ -45,15 +41,16 @@ def _no_reasoning() -> Item:
 
 def _reasoning(facts: Facts, markers: Markers) -> Iterator[Item]:
     yield Item("passed", "The markers are known", f"{_both(markers)}: {markers.evidence}.")
-    yield from _tokens(facts, markers)
-    yield from _switch(facts)
+    if not facts.lab.bare:
+        yield from _tokens(facts, markers)
+    yield from _switch(facts, markers)
     yield from _first_turn(facts)
     yield from _earlier_markers(facts, markers)
-    yield from _other_text(markers)
+    yield from _other_text(facts, markers)
 
 
 def _tokens(facts: Facts, markers: Markers) -> Iterator[Item]:
-    ids = {text: facts.lab.encode(text) for text in (markers.start, markers.end)}
+    ids = {text: facts.model.encode(text) for text in (markers.start, markers.end)}
     listed = "; ".join(f"{code(text)} is {tokens}" for text, tokens in ids.items()) + "."
     if all(len(tokens) == 1 for tokens in ids.values()):
         yield Item("passed", "Each marker is one token", listed)
@@ -78,9 +75,9 @@ def _tokens(facts: Facts, markers: Markers) -> Iterator[Item]:
         )
 
 
-def _switch(facts: Facts) -> Iterator[Item]:
+def _switch(facts: Facts, markers: Markers) -> Iterator[Item]:
     switch, states = facts.switch, facts.states
-    others = ", ".join(map(code, facts.other_arguments))
+    others = ", ".join(map(code, other_arguments(facts.lab, markers, switch)))
     others = f" The prompt also changes with {others}." if others else ""
     if switch is None:
         yield Item(
@@ -168,39 +165,41 @@ def _earlier_markers(facts: Facts, markers: Markers) -> Iterator[Item]:
             )
 
 
-def _other_text(markers: Markers) -> Iterator[Item]:
+def _other_text(facts: Facts, markers: Markers) -> Iterator[Item]:
     if markers.label:
         evidence = f"The template writes {code(markers.label)} before the reasoning."
         yield Item("hazard", "The opener has a label", evidence, "Keep it out of both sides.")
-    if markers.gap.strip():
-        yield Item(
-            "hazard",
-            "The answer has a wrapper of its own",
-            f"The template writes {code(markers.gap)} between the closer and the answer.",
-            "The generated parser and cases leave the wrapper out of account. Add it to both.",
-        )
+    if markers.variants:
+        pairs = "; ".join(f"{code(start)} and {code(end)}" for start, end in markers.variants)
+        evidence, action = f"The template also has {pairs}.", "Take each pair."
+        yield Item("hazard", "The markers vary", evidence, action)
+    if markers.bridge.strip():
+        evidence = f"The template writes {code(markers.bridge)} between them."
+        action = "Read each message's header, and keep it out of both sides."
+        yield Item("hazard", "Reasoning and the answer are messages", evidence, action)
+    if wrapper := facts.ending.wrapper:
+        evidence = f"It stands between {code(wrapper.begin)} and {code(wrapper.end)}."
+        yield Item("hazard", "The answer has a wrapper of its own", evidence, "Take it off.")
+    if trailer := facts.ending.trailer:
+        evidence = f"The template writes {code(trailer)} before the stop token."
+        yield Item("hazard", "A marker follows the answer", evidence, "Take it off.")
 
 
-def _parsers(facts: Facts, tryout: Tryout) -> Iterator[Item]:
-    base, scope = base_class(facts.family), f"{tryout.cases} cases, checks {', '.join(CHECKS)}"
-    if tryout.own:
-        action = f"`{base}` does not cover this format. Extend parser.py, or correct the case."
-        yield Item("hazard", "The generated parser fails", _failure(tryout.own), action)
-    else:
-        yield Item("passed", "The generated parser passes", f"It is a `{base}`; {scope}.")
-    by_failure: dict[str, list[str]] = {}
-    for name, result in tryout.registered.items():
-        by_failure.setdefault(_failure(result) if result else "", []).append(code(name))
-    fitting = by_failure.pop("", [])
-    details = [f"Not {', '.join(names)}: {failure}" for failure, names in by_failure.items()]
-    details += [f"Not {code(name)}: {code(why)}" for name, why in tryout.broken.items()]
-    if fitting:
-        evidence = f"These pass every generated case: {', '.join(fitting)}."
-        action = "You may use one of them in place of parser.py."
-        yield Item("passed", "A registered parser fits", evidence, action, tuple(details))
-    else:
-        evidence, action = "Each fails a generated case.", "Start from parser.py."
-        yield Item("hazard", "No registered parser fits", evidence, action, tuple(details))
+def _calls(facts: Facts, tryout: Tryout) -> Iterator[Item]:
+    calls = facts.calls
+    if calls.marker and calls.example:
+        source = "The system prompt asks for" if calls.syntax else "The template writes"
+        evidence = f"{source} {code(calls.example)}. Its marker is {code(calls.marker)}."
+        yield Item("passed", "A tool call's spelling is known", evidence)
+        if not tryout.has_calls:
+            evidence = "The template writes a call only from a message that no shared case has."
+            yield Item("person", "No generated case has a call", evidence, "Write one.")
+
+
+def _gaps(facts: Facts) -> Iterator[Item]:
+    for gap in facts.gaps:
+        evidence = gap.why.capitalize() + (f": {code(gap.seen)}." if gap.seen else ".")
+        yield Item("unknown", f"`{gap.fact}` is unknown", evidence, _FILLING[gap.fact])
 
 
 def _for_a_person(facts: Facts) -> Iterator[Item]:
@@ -214,7 +213,7 @@ def _for_a_person(facts: Facts) -> Iterator[Item]:
     yield Item(
         "person",
         "Confirm the stop tokens",
-        f"The template and the tokenizer's files give {', '.join(map(code, facts.stops))}.",
+        f"The model's files give {', '.join(map(code, facts.ending.stops))}.",
         "Compare them with the ones that your engine stops at.",
     )
     yield Item(
@@ -231,8 +230,3 @@ def _both(markers: Markers) -> str:
 
 def _tail(reading: Reading) -> str:
     return code(after(reading.prompt))
-
-
-def _failure(result: Result) -> str:
-    effect = result.fault.effect if result.fault and result.status != "error" else None
-    return f"{effect or code(result.message)}, first in {code(result.case)} (`{result.check}`)."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import weakref
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from ..guards.files import write_atomically
 from ..suite.family import load_family
 from ..tokenizing.model import Model
 from ..tokenizing.template import Template
-from .facts import Given, investigate
+from .facts import Facts, Given, investigate
 from .family_file import family_file
 from .lab import Lab
 
@@ -19,6 +20,8 @@ NAME = "drafted"
 _ASSUMED = {
     "markers": "It is checked as a model that does not reason.",
     "switch": "It is checked as a model with no thinking switch.",
+    "wrapper": "It is checked as a model whose answer is bare.",
+    "tool_call": "No tool call is checked.",
 }
 
 
@@ -38,14 +41,17 @@ def model_for(source: str, template: Path | Template | None = None) -> Drafted:
     folder = TemporaryDirectory(prefix="thinkcheck-")
     path = Path(folder.name, f"{NAME}.yaml")
     named = facts.family.model_copy(update={"name": NAME})
-    write_atomically(path, family_file(named, lab, path.parent))
+    write_atomically(path, family_file(named, facts, path.parent))
     write_atomically(path.with_suffix(".jinja"), lab.template.text)
     family = load_family(path)
     weakref.finalize(family, folder.cleanup)
-    unsure = [
-        f"Unknown {one['fact']}: {one['why']} {_ASSUMED[one['fact']]}"
-        for one in (error.details for error in facts.unknown)
-    ]
-    if not facts.markers and not unsure:
-        unsure = [f"The model's files show no sign of reasoning. {_ASSUMED['markers']}"]
-    return Drafted(lab.as_model(family), unsure)
+    return Drafted(lab.as_model(family), list(_unsure(facts)))
+
+
+def _unsure(facts: Facts) -> Iterator[str]:
+    if facts.unknown:
+        fact, why = (facts.unknown.details[key] for key in ("fact", "why"))
+        yield f"Unknown {fact}: {why} {_ASSUMED[fact]}"
+    elif not facts.markers:
+        yield f"The model's files show no sign of reasoning. {_ASSUMED['markers']}"
+    yield from (f"{gap} {_ASSUMED[gap.fact]}" for gap in facts.gaps if gap.fact in _ASSUMED)

@@ -5,15 +5,19 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from ..errors import InputError
 from ..guards.files import require_writable, write_atomically
 from ..guards.text import one_line
+from ..suite.family import Family, load_family
+from ..suite.options import Options
 from .case_file import case_file
 from .checklist import checklist
+from .engine_fit import EngineFit, fitting, try_engine
 from .facts import Facts, Given, investigate
 from .family_file import family_file
 from .lab import Lab
@@ -30,8 +34,33 @@ class Onboarded:
     tryout: Tryout
     checklist: str
 
+    def as_json(self) -> dict[str, Any]:
+        fit = self.tryout.engine
+        return self.facts.as_json() | {
+            "name": self.name,
+            "fitting_parsers": fitting(self.tryout.registered),
+            "engine": fit
+            and {
+                "label": fit.label,
+                "fitting_parsers": fitting(fit.parsers),
+                "fitting_tool_parsers": fitting(fit.tool_parsers),
+            },
+        }
 
-def onboard(model: str, out: Path, name: str | None, given: Given, *, force: bool) -> Onboarded:
+
+def onboard(
+    model: str,
+    out: Path,
+    name: str | None,
+    given: Given,
+    *,
+    force: bool,
+    engine: str = "builtin",
+    python: Path | None = None,
+) -> Onboarded:
+    Options(engine=engine)  # a wrong name is refused before any work
+    if python and engine == "builtin":
+        raise InputError("--python names an engine's interpreter: give --engine too")
     name = name_of(model) if name is None else name
     if not re.fullmatch(r"\w[\w.+-]*", name) or len(name) > _MAX_NAME:
         rule = f"up to {_MAX_NAME} letters, digits and . _ + -, with a letter or digit first"
@@ -43,10 +72,10 @@ def onboard(model: str, out: Path, name: str | None, given: Given, *, force: boo
 
     facts = investigate(lab := Lab(model), given)
     if facts.unknown:
-        raise facts.unknown[0]
+        raise facts.unknown
     named = facts.family.model_copy(update={"name": name})
     files = {
-        family: family_file(named, lab, out / "families"),
+        family: family_file(named, facts, out / "families"),
         template: lab.template.text,
         cases: case_file(lab.as_model(named)),
         parser: parser_file(named),
@@ -54,7 +83,15 @@ def onboard(model: str, out: Path, name: str | None, given: Given, *, force: boo
     with TemporaryDirectory() as draft:
         _write(Path(draft), files)
         tryout = try_parsers(lab, name, Path(draft))
-    files[summary] = checklist(facts, tryout, name, _run_command(out))
+        if engine != "builtin":
+            drafted = lab.as_model(load_family(Path(draft, family)))
+            tryout = replace(tryout, engine=try_engine(engine, python, drafted, Path(draft)))
+    commands = [_run_command(out, "--parser", f"{out / parser}:Parser")]
+    if tryout.engine and tryout.engine.usable:
+        named = _with_parsers(named, engine.partition("-")[0], tryout.engine)
+        files[family] = family_file(named, facts, out / "families")
+        commands += [_run_command(out, "--engine", engine, *(["--python", python] * bool(python)))]
+    files[summary] = checklist(facts, tryout, name, commands)
     _write(out, files)
     return Onboarded(name, facts, tryout, files[summary])
 
@@ -62,6 +99,7 @@ def onboard(model: str, out: Path, name: str | None, given: Given, *, force: boo
 def name_of(model: str) -> str:
     path = Path(model).expanduser()
     last = Path(os.path.normpath(path.absolute())).name if path.is_dir() else path.name
+    last = path.stem if path.is_file() else last
     return re.sub(r"[^\w.+-]+", "-", last.partition("@")[0].lower()).strip(".+-")
 
 
@@ -82,7 +120,14 @@ def _write(folder: Path, files: dict[str, str]) -> None:
         write_atomically(folder / path, text)
 
 
-def _run_command(out: Path) -> str:
-    words = ["--families", out / "families", "--cases", out / "cases"]
-    words += ["--parser", f"{out / 'parser.py'}:Parser"]
+def _with_parsers(family: Family, engine: str, fit: EngineFit) -> Family:
+    parser, tool_parser = fit.choice
+    stated: dict[str, object] = {"engines": {engine: [parser]}}
+    if tool_parser:
+        stated["tool_parsers"] = {engine: tool_parser}
+    return family.model_copy(update=stated)
+
+
+def _run_command(out: Path, *subject: object) -> str:
+    words = ["--families", out / "families", "--cases", out / "cases", *subject]
     return one_line(shlex.join(["thinkcheck", "run", *map(str, words)]))

@@ -17,14 +17,14 @@ class Parser({base}):
 {body}'''
 
 
-def base_class(family: Family) -> str:
-    return str(reference_parser(family).__base__.__name__)
+def base_classes(family: Family) -> list[str]:
+    return [base.__name__ for base in reference_parser(family).__bases__]
 
 
 def parser_file(family: Family) -> str:
     stated = {key: v for key, v in vars(reference_parser(family)).items() if key[0] != "_"}
     lines = (f"    {key} = {_literal(value)}\n" for key, value in stated.items())
-    return _FILE.format(base=base_class(family), body="".join(lines))
+    return _FILE.format(base=", ".join(base_classes(family)), body="".join(lines))
 
 
 def _literal(value: object) -> str:

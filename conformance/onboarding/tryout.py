@@ -6,6 +6,7 @@ import io
 from contextlib import closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from ..engines.builtin.registry import PARSERS
 from ..engines.protocol import NO_DELIMITERS
@@ -13,7 +14,9 @@ from ..errors import InputError
 from ..results.run import Result
 from ..running.plan import Task
 from ..running.runner import Runner
+from ..suite.cases import Case
 from ..suite.options import Options
+from .engine_fit import EngineFit
 from .lab import Lab
 
 # The others need a grammar, whose set-up takes seconds. `thinkcheck run` makes them.
@@ -23,9 +26,11 @@ CHECKS = ("template", "prompt", "boundary", "split", "stream")
 @dataclass(frozen=True)
 class Tryout:
     cases: int
+    has_calls: bool
     own: Result | None  # the generated parser's first failure
     registered: dict[str, Result | None]  # each parser's first failure
     broken: dict[str, str]  # registered parsers that cannot be imported, and why
+    engine: EngineFit | None = None
 
 
 def _first_failure(runner: Runner, tasks: list[Task]) -> Result | None:
@@ -54,7 +59,9 @@ def try_parsers(lab: Lab, name: str, folder: Path) -> Tryout:
                 parser: _first_failure(runner, [task for task in tasks if task.parser == parser])
                 for parser in ("Parser", *names)
             }
-    return Tryout(len({task.case for task in tasks}), failures.pop("Parser"), failures, broken)
+    cases = {cast(Case, task.case) for task in tasks}
+    has_calls = any(case.entry.expect.tool_calls for case in cases)
+    return Tryout(len(cases), has_calls, failures.pop("Parser"), failures, broken)
 
 
 def _import_error(parser: str) -> str | None:

@@ -1,67 +1,94 @@
-"""Violation how the model's turn starts and ends, and how it calls a tool."""
+"""Finding how the model's turn starts and ends, and what stands around its answer."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from ..errors import InputError
+from ..suite.family import Wrapper
 from .chats import OLD_ANSWER, TOOL_NAME, TOOL_RESULT, TOOLS, Dialect, assistant, chat, user
-from .lab import Lab, after
+from .lab import ASSUMED_EOS, Lab, after
 from .markers import Markers
+from .unknown import Gap
+from .wrappers import find_wrapper
+from .written import WrittenTurn
+
+_UNWRITTEN = Gap("wrapper", "the template never writes reasoning with the answer that follows it")
+
+
+@dataclass(frozen=True)
+class Ending:
+    wrapper: Wrapper | None
+    trailer: str | None
+    stops: list[str]  # the one that ends an answer first
+    gap: Gap | None
 
 
 def find_turn_starts(
     lab: Lab, prompts: Iterable[str], dialect: Dialect, markers: Markers | None
 ) -> list[str]:
     """The header of a new turn; and the end of a tool's result, where no header follows that."""
-    pieces, tails = lab.pieces(_header(lab, markers)), [after(prompt) for prompt in prompts]
-    while not all("".join(pieces) in other for other in tails):
-        pieces.pop()
-    if not (header := "".join(pieces).strip()):
+    header, tails = _header(lab, markers), [after(prompt) for prompt in prompts if prompt]
+    first = lab.shared_start(header, *(tail[max(0, tail.find(header[:4])) :] for tail in tails))
+    header = header if all(header in tail for tail in tails) else first.strip()
+    if not header:
         raise InputError(f"{lab.template.origin}: nothing in a prompt starts the model's turn")
-    prompt = lab.render(chat(dialect.tool_loop(), TOOLS)) or ""
+    prompt = lab.render(chat(dialect.tool_loop(), TOOLS))
     ending = _before_markers(after(prompt, TOOL_RESULT), markers)
     return [header] if header in ending else [header, *lab.tags(ending)[-1:]]
 
 
-def find_stops(lab: Lab, header: str, dialect: Dialect) -> list[str]:
-    """The stop tokens, with the one that ends an answer first."""
+def find_ending(
+    lab: Lab, header: str, markers: Markers | None, turn: WrittenTurn | None, call: str
+) -> Ending:
+    """`call` is a turn with a tool call."""
+    last = after(lab.transcript([user(), assistant(OLD_ANSWER)]), OLD_ANSWER)
+    # A template may write more at the very end, or end the last turn in another way.
+    shared = lab.shared_start(last, lab.around_old_answer[1])
+    ending = shared if shared.strip() else last
+    usual, stops = _stops(lab, header, ending, call)
+    if markers is None:
+        return Ending(None, None, stops, None)
+    if (
+        turn and last and turn.rest.endswith(last)
+    ):  # only an answer that follows reasoning may be wrapped
+        ending = turn.rest.removesuffix(last) + ending
+    rest = ending.partition(usual)[0] if usual else ending
+    found = find_wrapper(lab, markers, rest, call) or (None if turn else _UNWRITTEN)
+    wrapper, gap = (None, found) if isinstance(found, Gap) else (found, None)
+    trailer = rest.removeprefix(wrapper.end if wrapper else "")
+    return Ending(wrapper, trailer if trailer.strip() else None, stops, gap)
 
-    def tokens_after(text: str, landmark: str) -> list[str]:
-        ending = after(text, landmark).partition(header)[0]
-        return [tag for tag in lab.tags(ending) if tag in lab.added]
 
-    ending = tokens_after(lab.transcript([user(), assistant(OLD_ANSWER)]), OLD_ANSWER)
-    usual = [token for token in ending if token in lab.declared_stops] or ending[-1:]
-    call_ending = tokens_after(_written_call(lab, dialect), TOOL_NAME)[-1:]
-    if not usual and not lab.declared_stops:
+def _stops(lab: Lab, header: str, ending: str, call: str) -> tuple[str | None, list[str]]:
+    """The one in an answer's ending, and all of them."""
+    found = [one for one in lab.phrases(ending) if one not in header or one == header]
+    declared = [phrase for phrase in found if phrase in lab.declared_stops]
+    usual = declared[:1] or [one for one in found[-1:] if lab.token(one, ends_a_turn=True)]
+    stops = [*usual, *lab.declared_stops]
+    if lab.bare and not usual:  # a turn may also end where the next one starts
+        stops = lab.tags(lab.around_old_answer[1])[:1] or [ASSUMED_EOS]
+    if not stops:
         raise InputError(f"{lab.source}: no stop token: set `eos_token` in tokenizer_config.json")
-    return list(dict.fromkeys([*usual, *lab.declared_stops, *(call_ending if usual else ())]))
-
-
-def find_tool_call(lab: Lab, dialect: Dialect) -> str | None:
-    """The tag that starts a call."""
-    before, name, _ = _written_call(lab, dialect).partition(TOOL_NAME)
-    tags = lab.tags(before) if name else []
-    return next((tag for tag in tags if re.search("tool|call", tag, re.IGNORECASE)), None)
+    call_end = lab.tags(after(call, TOOL_NAME).partition(header)[0])[-1:] if usual else []
+    stops += [tag for tag in call_end if lab.bare or tag in lab.added]
+    return next(iter(usual), None), list(dict.fromkeys(stops))
 
 
 def _header(lab: Lab, markers: Markers | None) -> str:
     """What follows the user's message in a prompt, without the end of that message."""
     tail = _before_markers(after(lab.first_prompt), markers).strip()
-    ending = after(lab.transcript([user()])).strip()
-    if tail.startswith(ending) and tail != ending:
+    ending = lab.shared_start(lab.transcript([user()]).strip(), tail)
+    if tail != ending:
         return tail.removeprefix(ending).strip()
     # The template does not heed `add_generation_prompt`. Its first tag may end any message.
-    first, *rest = lab.pieces(tail) or [""]
-    ends_answers = first in lab.tags(after(lab.transcript(Dialect().later_turn()), OLD_ANSWER))[:2]
-    return "".join(rest).strip() if ends_answers and lab.tags("".join(rest)) else tail
-
-
-def _written_call(lab: Lab, dialect: Dialect) -> str:
-    return after(lab.transcript(dialect.tool_loop()[:2], TOOLS))
+    first = "".join(lab.tags(tail)[:1])
+    rest = tail.removeprefix(first).strip()
+    return rest if first in lab.tags(lab.around_old_answer[1])[:2] and lab.tags(rest) else tail
 
 
 def _before_markers(text: str, markers: Markers | None) -> str:
-    return text.partition(markers.start)[0].partition(markers.end)[0] if markers else text
+    for marker in (one for pair in markers.pairs for one in pair) if markers else ():
+        text = text.partition(marker)[0]
+    return text.partition(markers.gap.strip())[0] if markers and markers.gap.strip() else text

@@ -42,6 +42,49 @@ def test_json_prints_the_facts_alone(cli, make_model, tmp_path):
     assert not {"default", "gemma4"} & set(facts["fitting_parsers"])
 
 
+def test_a_template_file_is_enough(make_model, tmp_path, run_generated):
+    path = (make_model(**SWITCHED) / "chat_template.jinja").rename(tmp_path / "My Model.jinja")
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    done = run(path, tmp_path / "out")
+    facts = done.as_json()
+    assert (facts["name"], facts["end_marker"], facts["stop"]) == (
+        "my-model",
+        "</think>",
+        ["<|im_end|>"],
+    )
+    assert facts["marker_tokens"]["</think>"] == {"ids": None, "special": None, "merges": []}
+    family = (tmp_path / "out/families/my-model.yaml").read_text(encoding="utf-8")
+    for fact in ("tokens", "stop", "tool_call", "wrapper"):
+        assert fact in facts["gaps"]
+        assert f"# Unknown {fact}:" in family
+        assert f"`{fact}` is unknown" in done.checklist
+    results = run_generated(tmp_path / "out", keyword="/thinking-o")
+    assert {result.status for result in results} == {"pass"}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "does not hold the user's message|no chat template"),
+        (b"\xff\xfe{", "not UTF-8"),
+        (b'{"chat_template": "{{ messages[0].content }}"}', "give its folder"),
+    ],
+)
+def test_a_file_that_is_no_template_is_refused(tmp_path, content, message):
+    (tmp_path / "model").write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        run(tmp_path / "model", tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"engine": "vlm"}, "must be one of"), ({"python": Path("python")}, "give --engine too")],
+)
+def test_a_bad_engine_option_is_refused(tmp_path, options, message):
+    with pytest.raises(InputError, match=message):
+        onboard("model", tmp_path, None, Given(), force=False, **options)
+
+
 def test_json_says_what_is_unknown(cli, make_model, tmp_path):
     done = cli("onboard", make_model(tokens=THINK), "--out", tmp_path / "out", "--json")
     facts = json.loads(done.stdout)

@@ -75,12 +75,6 @@ FORMATS = {
     "no-reasoning": ({}, ((None, None), None, (C, C, C))),
 }
 
-MESSAGES = {
-    "history": "{% if m.reasoning %}<|mind|>{{ m.reasoning }}<|im_end|><|im_start|>assistant\n"
-    "{% endif %}{% if m.role == 'assistant' %}<|say|>{% endif %}",
-    "tokens": ("<|mind|>", "<|say|>"),
-}
-
 # The model's parts, the fact that they leave open, and what supplies it.
 UNKNOWNS = {
     "tokens-that-the-template-never-uses": ({"tokens": THINK}, "markers", Given(*THINK)),
@@ -90,7 +84,11 @@ UNKNOWNS = {
         Given(*THINK),
     ),
     "two-pairs": ({"head": f"Use {EMPTY} or <reason></reason>."}, "markers", Given(*THINK)),
-    "reasoning-in-a-message-of-its-own": (MESSAGES, "markers", Given("<|mind|>", "<|say|>")),
+    "a-switch-that-only-takes-the-opener-away": (
+        {"history": WRITES, "tail": "{% if mull %}<think>{% endif %}"},
+        "switch",
+        Given(switch="mull"),
+    ),
     "a-mode-that-no-marker-shows": (
         {"history": WRITES, "head": "{% if think_mode == 'quick' %}Hurry.{% endif %}"},
         "switch",
@@ -124,13 +122,6 @@ def test_it_says_unknown_until_an_option_supplies_the_fact(
         onboard(model, out, None, Given(), force=False)
     assert not out.exists()
     assert onboard(model, out, None, supplied, force=False).tryout.own is None
-
-
-def test_a_wrapper_around_the_answer_is_a_hazard(make_model, tmp_path):
-    model = make_model(history=WRITES + "{% if m.role == 'assistant' %}<answer>{% endif %}")
-    done = onboard(str(model), tmp_path / "out", None, Given(), force=False)
-    assert done.facts.markers.end == "</think>"
-    assert "The template writes `<answer>` between the closer and the answer" in done.checklist
 
 
 def test_a_switch_that_the_template_ignores_is_refused(make_model):

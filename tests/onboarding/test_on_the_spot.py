@@ -10,15 +10,22 @@ from thinkcheck.suite.options import Options
 THINK = ("<think>", "</think>")
 WRITES = "{% if m.reasoning_content %}<think>{{ m.reasoning_content }}</think>{% endif %}"
 SWITCHED = {"tail": "{% if enable_thinking is false %}<think></think>{% endif %}", "tokens": THINK}
+CALLS = "{% for call in m.tool_calls %}<call>{{ call.function | tojson }}</call>{% endfor %}"
 
 
 @pytest.mark.parametrize(
     ("parts", "closer", "doubt"),
     [
-        (SWITCHED, "</think>", None),
-        ({}, None, "no sign of reasoning"),
-        ({"tokens": THINK}, None, "Unknown markers"),
-        ({"history": WRITES, "head": "detailed thinking off"}, "</think>", "Unknown switch"),
+        (SWITCHED | {"history": WRITES + CALLS}, "</think>", None),
+        (SWITCHED | {"history": WRITES}, "</think>", "Unknown tool_call"),
+        (SWITCHED | {"history": CALLS}, "</think>", "Unknown wrapper"),
+        ({"history": CALLS}, None, "no sign of reasoning"),
+        ({"history": CALLS, "tokens": THINK}, None, "Unknown markers"),
+        (
+            {"history": WRITES + CALLS, "head": "detailed thinking off"},
+            "</think>",
+            "Unknown switch",
+        ),
     ],
 )
 def test_a_run_can_use_the_draft_whatever_is_unknown(make_model, parts, closer, doubt):

@@ -69,13 +69,28 @@ def onboarded(request, models, tmp_path_factory):
 def test_it_finds_what_the_family_file_states(onboarded):
     family, _, folder = onboarded
     found = load_family(folder / "out/families/model.yaml")
-    for fact in ("opener", "closer", "switch", "states", "turn_starts"):
+    for fact in ("opener", "closer", "switch", "states", "turn_starts", "wrapper", "trailer"):
         assert getattr(found, fact) == getattr(family, fact), fact
+    assert found.tool_call == family.tool_call
     assert found.stop[0] == family.stop[0]
     stated = {token.text: token for token in family.tokens}
     for token in found.tokens:
         if other := stated.get(token.text):
             assert (token.special, token.id) == (other.special, other.id or token.id)
+
+
+def test_qwen3_with_other_names_needs_no_option(models, tmp_path):
+    names = {"</think>": "<|mulled|>", "<think>": "<|mull|>", "enable_thinking": "do_mull"}
+    for path in (models / "qwen3").iterdir():
+        text = path.read_text(encoding="utf-8")
+        for old, new in names.items():
+            text = text.replace(old, new)
+        (tmp_path / path.name).write_text(text, encoding="utf-8")
+    done = onboard(str(tmp_path), tmp_path / "out", "renamed", Given(), force=False)
+    found = done.facts.family
+    assert (found.markers, found.switch.argument) == (["<|mull|>", "<|mulled|>"], "do_mull")
+    assert (found.states, found.tool_call) == (FAMILIES["qwen3"].states, "<tool_call>")
+    assert done.tryout.own is None
 
 
 def test_the_generated_parser_and_the_familys_own_pass_the_generated_cases(onboarded):

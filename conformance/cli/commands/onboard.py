@@ -1,14 +1,19 @@
 """`thinkcheck onboard`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..selecting import Python
+
 
 def command(
-    model: Annotated[str, typer.Argument(help="A tokenizer folder, or ORG/NAME on the hub.")],
+    model: Annotated[
+        str, typer.Argument(help="A tokenizer folder, ORG/NAME on the hub, or a template file.")
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
     name: Annotated[
         str | None, typer.Option(metavar="FAMILY", help="The family's name. Default: the model's.")
@@ -23,6 +28,11 @@ def command(
         str | None,
         typer.Option(help="The thinking switch: NAME, NAME=ON,OFF, system=ON,OFF or none."),
     ] = None,
+    engine: Annotated[
+        str,
+        typer.Option(metavar="vllm|sglang", help="Also say which of this engine's parsers fit."),
+    ] = "builtin",
+    python: Python = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite files in DIR.")] = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the facts, in place of the checklist.")
@@ -36,16 +46,17 @@ def command(
     from ...onboarding.onboard import onboard
     from ...onboarding.unknown import UnknownError
 
+    given = Given(start_marker, end_marker, switch)
+    if engine != "builtin" and sys.stderr.isatty():
+        print("Each of the engine's parsers is tried, which takes minutes.", file=sys.stderr)
     try:
-        done = onboard(model, out, name, Given(start_marker, end_marker, switch), force=force)
+        done = onboard(model, out, name, given, force=force, engine=engine, python=python)
     except UnknownError as error:
         if as_json:
             print(json.dumps(unknown_as_json(error), indent=2))
         raise
     if as_json:
-        fitting = [parser for parser, failure in done.tryout.registered.items() if not failure]
-        facts = done.facts.as_json() | {"name": done.name, "fitting_parsers": fitting}
-        print(json.dumps(facts, indent=2))
+        print(json.dumps(done.as_json(), indent=2))
     else:
         print(done.checklist, end="")
     raise typer.Exit(1 if done.tryout.own else 0)

@@ -1,0 +1,83 @@
+"""What a template's syntax tree shows: its variables, and the constants that they meet."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from jinja2 import Environment, meta, nodes
+
+_NOT_ARGUMENTS = {"messages", "tools", "add_generation_prompt", "continue_final_message"}
+_NOT_ARGUMENTS |= {"bos_token", "eos_token", "raise_exception", "strftime_now"}
+# Through these fields an expression hands on a value. Of a mapping, that is its keys.
+_HANDS_ON: dict[type[nodes.Node], tuple[str, ...]] = {
+    nodes.CondExpr: ("expr1", "expr2"),
+    nodes.Or: ("left", "right"),
+    nodes.Filter: ("node", "args"),
+    nodes.Call: ("node", "args"),
+    nodes.Getattr: ("node",),
+    nodes.Operand: ("expr",),
+    nodes.List: ("items",),
+    nodes.Tuple: ("items",),
+    nodes.Dict: ("items",),
+    nodes.Pair: ("key",),
+}
+
+
+class Syntax:
+    def __init__(self, template: str) -> None:
+        # `generation` is transformers' own tag, and only marks a stretch of the output.
+        text = re.sub(r"{%[-+]?\s*(end)?generation\s*[-+]?%}", "", template)
+        tree = Environment(extensions=["jinja2.ext.loopcontrols"]).parse(text)
+        self.literals = _texts([*tree.find_all(nodes.Const), *tree.find_all(nodes.TemplateData)])
+        # What it may look up in a message, and what it may look for in a message's text.
+        self.keys = {*self.literals, *(node.attr for node in tree.find_all(nodes.Getattr))}
+        tests = tree.find_all((nodes.Compare, nodes.Call))
+        self.sought = _texts(leaf for test in tests for leaf in _leaves(test.iter_child_nodes()))
+        self._met: dict[str, list[nodes.Node]] = defaultdict(list)
+        for group in map(list, map(_leaves, _meetings(tree))):
+            for name in filter(None, map(_name, group)):
+                self._met[name] += group
+        # This folds the tree's constants, so it comes last.
+        self.variables = sorted(meta.find_undeclared_variables(tree) - _NOT_ARGUMENTS)
+
+    def constants(self, variable: str) -> list[Any]:
+        """The words and numbers that its value is compared with, or that stand in for it."""
+        names, found = [variable], []
+        for name in names:
+            for leaf in self._met[name]:
+                if (other := _name(leaf)) is None:
+                    found.append(leaf.as_const())  # type: ignore[attr-defined]
+                elif other not in names:
+                    names.append(other)
+        return list(dict.fromkeys(value for value in found if type(value) in (str, int)))
+
+
+def _meetings(tree: nodes.Template) -> Iterator[Iterable[nodes.Node]]:
+    """Expressions that hold values of one kind: the sides of an assignment or a comparison."""
+    kinds = (nodes.Assign, nodes.Compare, nodes.Getitem, nodes.Filter, nodes.Call, nodes.Test)
+    yield from (node.iter_child_nodes() for node in tree.find_all(kinds))
+    macros = {macro.name: macro.args for macro in tree.find_all(nodes.Macro)}
+    for call in tree.find_all(nodes.Call):
+        yield from zip(macros.get(_name(call.node) or "", ()), call.args, strict=False)
+
+
+def _leaves(expressions: Iterable[nodes.Node]) -> Iterator[nodes.Node]:
+    for node in expressions:
+        if isinstance(node, nodes.Name | nodes.NSRef | nodes.Const):
+            yield node
+        elif isinstance(node, nodes.Neg) and isinstance(node.node, nodes.Const):
+            yield nodes.Const(-node.node.value if isinstance(node.node.value, int) else None)
+        else:
+            yield from _leaves(node.iter_child_nodes(only=_HANDS_ON.get(type(node), ())))
+
+
+def _name(node: nodes.Node) -> str | None:
+    return node.name if isinstance(node, nodes.Name | nodes.NSRef) else None
+
+
+def _texts(found: Iterable[nodes.Node]) -> list[str]:
+    values = (getattr(node, "value", None) or getattr(node, "data", None) for node in found)
+    return list(dict.fromkeys(value for value in values if isinstance(value, str)))

@@ -1,0 +1,44 @@
+"""From a publisher's template alone, onboarding finds what the family file states."""
+
+import pytest
+from requirements import missing
+from samples import FAMILIES, WITH_TEMPLATES
+
+from thinkcheck.onboarding.facts import Given, investigate
+from thinkcheck.onboarding.lab import Lab
+from thinkcheck.onboarding.switches import first_turn_prompts
+
+FACTS = "opener closer variants bridge wrapper trailer states tool_call call_syntax turn_starts"
+# The family file has these from another source than the template.
+UNKNOWN = {
+    "hunyuan-a13b": {"wrapper"},
+    "kimi-k2-thinking": {"tool_call"},  # a copy that raises on a call
+    "step-5": {"tool_call"},
+}
+# The template is the instruct model's, whose switch the family's checkpoint has set for good.
+OF_ANOTHER_CHECKPOINT = {"gigachat-3.5": {"switch", "states"}}
+
+
+def compare(path, family):
+    """The facts that onboarding calls unknown though the family has them, and the wrong ones."""
+    facts = investigate(lab := Lab(str(path)), Given())
+    if facts.unknown:
+        return {facts.unknown.details["fact"]}, {}
+    pairs = {key: (getattr(facts.family, key), getattr(family, key)) for key in FACTS.split()}
+    # A template may take its switch under several names.
+    if first_turn_prompts(lab, family.switch) != facts.prompts or not family.switch:
+        pairs["switch"] = facts.switch, family.switch
+    differing = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+    unknown = {gap.fact for gap in facts.gaps} & set(differing)
+    return unknown, {key: pair for key, pair in differing.items() if key not in unknown}
+
+
+@pytest.mark.parametrize("name", WITH_TEMPLATES)
+def test_it_finds_the_familys_facts_in_the_template(name, templates):
+    if not (path := templates / f"{name}.jinja").is_file():
+        if FAMILIES[name].evidence == "port":
+            pytest.skip(f"the hub has no template of {name}")
+        missing(f"there is no {path}: run `make models`")
+    unknown, wrong = compare(path, FAMILIES[name])
+    assert set(wrong) == OF_ANOTHER_CHECKPOINT.get(name, set()), wrong
+    assert unknown <= UNKNOWN.get(name, set())

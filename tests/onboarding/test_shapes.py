@@ -1,0 +1,160 @@
+"""Made-up templates that show more than a pair of markers, under names that give nothing away."""
+
+import pytest
+from hypothesis import HealthCheck, Phase, assume, given, settings
+from hypothesis import strategies as st
+
+from thinkcheck.onboarding.facts import Given, investigate
+from thinkcheck.onboarding.lab import Lab
+from thinkcheck.onboarding.onboard import onboard
+
+WRITES = "{% if m.reasoning_content %}<mull>{{ m.reasoning_content }}</mull>{% endif %}"
+CALLS = "{% for c in m.tool_calls %}<do>{{ c.function | tojson }}</do>{% endfor %}"
+WRAPPER = {"begin": "<b>", "end": "</b>"}
+
+
+def template(turn, tail="", head=""):
+    return (
+        f"{head}{{% for m in messages %}}<|im_start|>{{{{ m.role + '\\n' }}}}"
+        f"{{% if m.role == 'assistant' %}}{turn}{{% else %}}{{{{ m.content }}}}{{% endif %}}"
+        "<|im_end|>{% endfor %}"
+        f"{{% if add_generation_prompt %}}<|im_start|>assistant{{{{ '\\n' }}}}{tail}{{% endif %}}"
+    ).replace("ANSWER", "{{ m.content }}")
+
+
+# The template, and the keys that it shows.
+SHAPES = {
+    "a-wrapper": (
+        template(WRITES + "{% if m.content %}<b>ANSWER</b>{% endif %}" + CALLS),
+        {"wrapper": WRAPPER, "tool_call": "<do>"},
+    ),
+    "calls-instead-of-the-wrapper": (
+        template(f"{WRITES}{{% if m.tool_calls %}}{CALLS}{{% else %}}<b>ANSWER</b>{{% endif %}}"),
+        {"wrapper": WRAPPER | {"calls": "instead"}, "tool_call": "<do>"},
+    ),
+    "calls-inside-the-wrapper": (
+        template(f"{WRITES}<b>ANSWER{CALLS}</b>"),
+        {"wrapper": WRAPPER | {"calls": "inside"}, "tool_call": "<do>"},
+    ),
+    "calls-after-the-wrapper-and-a-trailer": (
+        template(f"{WRITES}<b>ANSWER</b>{CALLS}<fin>"),
+        {"wrapper": WRAPPER | {"calls": "after"}, "trailer": "<fin>", "tool_call": "<do>"},
+    ),
+    "a-wrapper-only-after-reasoning": (
+        template(WRITES + "{% if m.reasoning_content %}<b>ANSWER</b>{% else %}ANSWER{% endif %}"),
+        {"wrapper": WRAPPER | {"after_reasoning_only": True}},
+    ),
+    "a-wrapper-that-is-cut-from-old-turns": (
+        template(WRITES + "{{ m.content | replace('<b>', '') | replace('</b>', '') }}"),
+        {"wrapper": WRAPPER | {"after_reasoning_only": True}},
+    ),
+    "variants": (
+        template(WRITES + "ANSWER", "{{ '<z>' if pace == 'brisk' else '<mull>' }}"),
+        {"variants": [{"opener": "<z>", "closer": "</z>"}]},
+    ),
+    "messages": (
+        template(
+            "{% if m.reasoning %}<|mind|>{{ m.reasoning }}<|im_end|><|im_start|>assistant\n"
+            "{% endif %}<|say|>ANSWER"
+        ),
+        {"opener": "<|mind|>", "closer": "<|say|>", "bridge": "<|im_end|><|im_start|>assistant\n"},
+    ),
+    "reasoning-in-blocks": (
+        template(
+            "{% if m.content is mapping %}{% for b in m.content.blocks %}"
+            "{{ '<|in|>' ~ b.text ~ '<|out|>' if b.type == 'thoughts' else b.text }}"
+            "{% endfor %}{% else %}ANSWER{% endif %}"
+        ),
+        {"opener": "<|in|>", "closer": "<|out|>"},
+    ),
+    "every-answer-must-have-reasoning": (
+        template(
+            "{{ raise_exception('No.') if m.reasoning_content is undefined }}"
+            f"{WRITES}ANSWER{CALLS}"
+        ),
+        {"tool_call": "<do>"},
+    ),
+    "a-call-named-by-its-id": (
+        template(WRITES + "ANSWER" + CALLS.replace("c.function | tojson", "c.id")),
+        {"tool_call": "<do>"},
+    ),
+    "a-call-that-only-the-system-prompt-shows": (
+        template(
+            WRITES + "ANSWER",
+            head='{% if tools %}Say <do>{"name": <name>, "arguments": <args>}</do>{% endif %}',
+        ),
+        {
+            "tool_call": "<do>",
+            "call_syntax": '<do>{"name": "${name}", "arguments": ${arguments}}</do>',
+        },
+    ),
+}
+KEYS = {"opener", "closer", "variants", "bridge", "wrapper", "trailer", "tool_call", "call_syntax"}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (tmp_path / "made-up.jinja").write_text(text, encoding="utf-8")
+        return str(tmp_path / "made-up.jinja")
+
+    return save
+
+
+@pytest.mark.parametrize(("text", "keys"), SHAPES.values(), ids=SHAPES)
+def test_it_states_the_keys_that_the_template_shows(saved, text, keys):
+    family = investigate(Lab(saved(text)), Given()).family
+    stated = family.model_dump(include=KEYS, exclude_defaults=True)
+    assert stated == {"opener": "<mull>", "closer": "</mull>"} | keys
+
+
+@pytest.mark.parametrize(
+    ("shape", "item"),
+    [
+        ("a-wrapper-only-after-reasoning", "It stands between `<b>` and `</b>`"),
+        ("messages", "Reasoning and the answer are messages"),
+        ("a-call-named-by-its-id", "A tool call's spelling is known"),
+    ],
+)
+def test_the_parser_and_the_checklist_know_the_shape(saved, tmp_path, shape, item):
+    done = onboard(saved(SHAPES[shape][0]), tmp_path / "out", None, Given(), force=False)
+    assert done.tryout.own is None
+    assert item in done.checklist
+    assert ("No generated case has a call" in done.checklist) == (
+        bool(done.facts.calls.marker) and not done.tryout.has_calls
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "fact", "reason"),
+    [
+        (template(WRITES + "<b>ANSWER"), "wrapper", "nothing ends: ‹<b>›"),
+        (template("ANSWER", "<think>"), "wrapper", "never writes reasoning"),
+        (template("ANSWER", head="{{ tools }}"), "tool_call", "offers tools, but"),
+        (template("ANSWER{{ m.tool_calls or '' }}"), "tool_call", "with no marker"),
+        (template("ANSWER{{ raise_exception('Nay') if m.tool_calls }}"), "tool_call", "Nay"),
+    ],
+)
+def test_what_the_template_leaves_open_is_said(saved, text, fact, reason):
+    facts = investigate(Lab(saved(text)), Given())
+    assert getattr(facts.family, fact) is None
+    assert reason in facts.as_json()["gaps"][fact]
+
+
+WORDS = st.text("bcdfgklmuy", min_size=3, max_size=8)
+
+
+@settings(
+    max_examples=15,
+    phases=[Phase.generate],
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(WORDS, WORDS, WORDS, st.sampled_from(["<{}>", "<|{}|>", "◁{}▷"]), st.booleans())
+def test_no_name_matters(saved, first, second, switch, form, closing):
+    assume(first != second)
+    opener, closer = form.format(first), form.format(second)
+    turn = WRITES.replace("</mull>", closer).replace("<mull>", opener) + "ANSWER"
+    tail = f"{{% if {switch} is {str(closing).lower()} %}}{opener}{closer}{{% endif %}}"
+    family = investigate(Lab(saved(template(turn, tail))), Given()).family
+    assert family.markers == [opener, closer]
+    assert family.switch.model_dump() == {"argument": switch, "on": not closing, "off": closing}
