@@ -80,10 +80,11 @@ class TextParser(ABC):
 
     def spell(self, ids: Sequence[int]) -> str:
         """A `decode` that is quick, unless a character spans tokens."""
-        for token_id in ids:
-            if token_id not in self._pieces:
-                self._pieces[token_id] = self.decode([token_id])
-        text = "".join([self._pieces[token_id] for token_id in ids])
+        try:
+            text = "".join(map(self._pieces.__getitem__, ids))
+        except KeyError:
+            self._pieces.update({one: self.decode([one]) for one in set(ids) - self._pieces.keys()})
+            return self.spell(ids)
         return self.decode(ids) if len(ids) > 1 and PART_OF_A_CHARACTER in text else text
 
     def token_id(self, text: str) -> int | None:

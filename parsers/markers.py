@@ -96,7 +96,7 @@ class MarkerParser(TextParser):
             return place
         text = self.spell(ids)  # one of them is plain text, in several tokens
         end = max((text.rfind(t) + len(t) for t in self.turn_starts if t in text), default=0)
-        return bisect_left(range(len(ids)), end, key=lambda n: len(self.spell(ids[:n])))
+        return end and bisect_left(range(len(ids)), end, key=lambda n: len(self.spell(ids[:n])))
 
     def _has_ended(self, ids: Sequence[int]) -> bool:
         if any(self._holds(ids, closer) for closer in self._closers):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from dataclasses import replace
-from functools import partial
+from itertools import accumulate
 
 from ..engines.protocol import Subject
 from ..exchange import Chunking, Sight
@@ -27,12 +28,27 @@ def check_boundary(trial: Trial, subject: Subject) -> Violation | None:
     edges = [edge for start, end in trial.marker_spans for edge in range(start, end + 1)]
     edges += [trial.boundary - 1, trial.boundary] if trial.boundary else []
     at_markers = from_cuts(edges[-64:], len(trial.script.output_ids))
-    streaming = partial(_judge, trial, subject, streaming=True)
+    passed: set[Chunking] = set()
+
+    def streaming(chunking: Chunking) -> Violation | None:
+        if (asked := _as_far_as_asked(trial, chunking)) in passed:
+            return None
+        if (violation := _judge(trial, subject, chunking, streaming=True)) is None:
+            passed.add(asked)
+        return violation
+
     return (
         first_failure(trial, streaming, exhaustive=True)
         or _judge(trial, subject, at_markers, streaming=False)
         or _judge_with_the_stop_token(trial, subject)
     )
+
+
+def _as_far_as_asked(trial: Trial, chunking: Chunking) -> Chunking:
+    """A parser that passes has said true by the end of these steps, and never sees the others."""
+    if (latest := trial.latest_boundary) is None:
+        return chunking
+    return chunking[: bisect_left(list(accumulate(chunking, initial=0)), latest)]
 
 
 def _judge_with_the_stop_token(trial: Trial, subject: Subject) -> Violation | None:

@@ -28,6 +28,7 @@ _CONTRADICTS: dict[str, tuple[State | None, ...]] = {
     "not closed": ("closed",),
 }
 _DEPARTURES: WeakKeyDictionary[Model, Violation | None] = WeakKeyDictionary()
+_SAMPLE_CALLS: WeakKeyDictionary[Model, str | None] = WeakKeyDictionary()
 
 
 @Check(
@@ -77,7 +78,9 @@ def _check_tool_marker(trial: Trial) -> Violation | None:
     has_a_call = trial.expect.tool_calls or any(message.get("tool_calls") for message in messages)
     if not (has_a_call and family.tool_call) or family.call_syntax:
         return None
-    written = Speller(trial.model).dialect.sample_call
+    if trial.model not in _SAMPLE_CALLS:
+        _SAMPLE_CALLS[trial.model] = Speller(trial.model).dialect.sample_call
+    written = _SAMPLE_CALLS[trial.model]
     if written is None or family.tool_call in written:
         return None
     return _violation(
