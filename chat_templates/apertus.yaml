@@ -25,5 +25,7 @@ tokens:
   - {text: "<|assistant_end|>", special: true}
   - {text: "<|tools_prefix|>", special: true}
   - {text: "<|tools_suffix|>", special: true}
+engines: {sglang: [apertus2509]}
+tool_parsers: {sglang: apertus2509}
 model_type: apertus
 architecture: ApertusForCausalLM

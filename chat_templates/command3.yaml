@@ -27,5 +27,7 @@ tokens:
   - {text: "<|CHATBOT_TOKEN|>"}
   - {text: "<BOS_TOKEN>", special: true}
   - {text: "<|END_OF_TURN_TOKEN|>", special: true}
+engines: {vllm: [cohere_command3]}
+tool_parsers: {vllm: cohere_command3}
 model_type: cohere2
 architecture: Cohere2ForCausalLM

@@ -44,5 +44,7 @@ fixed_ids:
   "<|audio_end|>": 200043
   "<|content_invoke_tool_json|>": 200049
   "<|content_invoke_tool_text|>": 200057
+engines: {vllm: [inkling]}
+tool_parsers: {vllm: inkling}
 model_type: inkling_mm_model
 architecture: InklingForConditionalGeneration

@@ -16,5 +16,7 @@ tokens:
   - {text: "]~!b[", special: true}
   - {text: "]~b]", special: true}
   - {text: "[e~[", special: true}
+engines: {vllm: [minimax_m3], sglang: [minimax-m3]}
+tool_parsers: {vllm: minimax_m3, sglang: minimax-m3}
 model_type: minimax_m3_vl
 architecture: MiniMaxM3SparseForConditionalGeneration

@@ -13,5 +13,6 @@ tokens:
   - {text: "<|im_end|>", special: true}
   - {text: "<|endoftext|>", special: true}
 merges: [" </", ">\n", ">\n\n"]
+engines: {vllm: [olmo3]}
 model_type: olmo3
 architecture: Olmo3ForCausalLM

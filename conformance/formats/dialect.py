@@ -108,8 +108,8 @@ class Dialect:
     @cached_property
     def _demanded(self) -> Json:
         """Some templates refuse a turn of the model that does not state its reasoning."""
-        empty: Json = {_CARRIERS[0]: ""}
-        return empty if not self._written({}, None) and self._written(empty, None) else {}
+        stated: Json = {_CARRIERS[0]: "Let me see."}  # an engine may drop an empty one
+        return stated if not self._written({}, None) and self._written(stated, None) else {}
 
     def _written(self, keys: Json, tools: list[Json] | None) -> str:
         messages = [

@@ -6,7 +6,7 @@ cause: >-
   reasoning parser once the ids hold the closer.
 releases: [0.35.0]
 signs:
-  - parser: [k2_horizon, hunyuan_a13b]
+  - parser: [hunyuan_a13b, k2_horizon, kimi_k3]
     case: ['*stop-string-delays-text*']
     check: stream
     fault: [marker-leaked, reasoning-in-answer, text-lost]

@@ -6,7 +6,8 @@ cause: >-
   `parser/abstract_parser.py` flushes only the parsers of the parser engine.
 releases: [0.35.0]
 signs:
-  - parser: [k2_horizon, minimax_m3, olmo3]
+  - parser: [k2_horizon, kimi_k3, minimax_m3, olmo3]
     case: cut-off-like-marker
     check: stream
     fault: text-lost
+  - {parser: olmo3, case: answer-ends-like-marker, fault: text-lost, got: token by token}

@@ -7,7 +7,7 @@ cause: >-
   call, but does not demand one.
 releases: [0.35.0]
 signs:
-  - parser: [cohere_command3, cohere_command4, inkling, minimax_m3, muse, muse_glimmer, musespark]
-    tool_parser: [cohere_command*, inkling, minimax_m3, muse*]
+  - parser: [cohere_command3, cohere_command4, inkling, k2_horizon, minimax_m3, muse*]
+    tool_parser: [cohere_command*, inkling, k2_horizon, minimax_m3, muse*]
     check: forced
     fault: unforced

@@ -1,0 +1,11 @@
+id: vllm-kimi-k3-quoted-marker
+engine: vllm
+title: A quoted opener discards all that came before it, and a stream differs from the whole reply
+cause: >-
+  `reasoning/kimi_k3_reasoning_parser.py` finds markers in text, and starts the reasoning after an
+  opener wherever that stands.
+releases: [0.35.0]
+signs:
+  - parser: kimi_k3
+    case: [closer-spelled-out, opener-in-answer, opener-in-reasoning]
+    fault: [answer-in-reasoning, marker-leaked, text-lost, stream-differs]
