@@ -27,5 +27,7 @@ tokens:
   - {text: "[/TOOL_RESULTS]", special: true}
   - {text: "[TOOL_CALLS]", special: true}
   - {text: "[ARGS]", special: true}
+engines: {sglang: [mistral]}
+tool_parsers: {sglang: mistral}
 model_type: mistral3
 architecture: Mistral3ForConditionalGeneration

@@ -24,7 +24,7 @@ fixed_ids:
   "assistant": 140680
   " to": 328
   "=user": 76976
-engines: {vllm: [muse_glimmer]}
-tool_parsers: {vllm: muse_glimmer}
+engines: {vllm: [muse_glimmer], sglang: [muse]}
+tool_parsers: {vllm: muse_glimmer, sglang: muse}
 model_type: muse_glimmer
 architecture: MuseGlimmerForConditionalGeneration
