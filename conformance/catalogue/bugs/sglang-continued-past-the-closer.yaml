@@ -7,4 +7,4 @@ cause: >-
 releases: [1.0.1]
 reproduction: continued_past_the_closer
 signs:
-  - {case: continued-with-its-markers, fault: bypass}
+  - {case: continued-with-its-markers, api: '!ollama', fault: bypass}

@@ -7,4 +7,7 @@ cause: >-
   `parse_output_message` in `entrypoints/harmony_utils.py` raises, or the harmony library does.
 releases: [1.0.1]
 signs:
-  - {case: [garbled-channel, nameless-channel], api: responses, fault: [refused, crash]}
+  - case: [garbled-channel, nameless-channel]
+    api: responses
+    fault: [refused, crash]
+    got: '[Cc]hannel'

@@ -6,6 +6,7 @@ cause: >-
   `resolve_reasoning_ended` in `entrypoints/openai/chat_completion/protocol.py` applies the schema
   at once, so no closer comes, and a parser that starts in reasoning takes the answer for it.
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+workaround: Leave the field out, and drop the reasoning in the client.
 reproduction: include_reasoning_false
 signs:
   - case: reasoning-not-included*

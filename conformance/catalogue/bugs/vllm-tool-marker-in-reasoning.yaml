@@ -17,4 +17,4 @@ signs:
   - parser: [qwen3, nemotron_v3, gemma4, seed_oss]
     case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: too-early
-    got: token ‹(?!<think>)
+    got: token ‹(?!<think>|<\|channel>|No›|Maybe›)
