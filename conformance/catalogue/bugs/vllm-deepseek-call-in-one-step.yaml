@@ -14,4 +14,9 @@ signs:
   - tool_parser: [deepseek_v3, deepseek_v31]
     check: stream
     fault: [text-lost, stream-differs]
-    got: '(›, content nothing, streamed when ‹|when ‹Let me look).*<｜tool▁calls▁end｜>› arrives in one'
+    got: (›, content nothing, streamed when ‹|when ‹Let me look).*<｜tool▁calls▁end｜>› arrives in one
+  - tool_parser: [deepseek_v3, deepseek_v31]
+    case: tool-call-ends-reasoning
+    api: messages
+    fault: text-lost
+    got: <｜tool▁calls▁end｜>› arrives in one step

@@ -4,7 +4,7 @@ title: With thinking off, the schema is never enforced
 cause: >-
   `is_reasoning_end` in `reasoning/basic_parsers.py` waits for a closer, which the prompt lacks and
   the model never writes.
-releases: [0.19.0]
+releases: [0.19.0, 0.22.0, 0.23.0]
 fixed_in: 0.24.0
 refs: [vllm-project/vllm#39130]
 signs:
@@ -20,3 +20,14 @@ signs:
     check: calls
     fault: [call-lost, call-wrong]
     got: content nothing$|^the call ‹get_weather\("<\|tool_call>
+  - parser: gemma4
+    case: ['!*[absent]', '!raw-*', '!thinking-skipped', '!continued-*', '!reasoning-effort-*']
+    api: responses
+    check: gate
+    fault: bypass
+    got: Oslo\.›$
+  - parser: gemma4
+    case: tool-choice-*
+    api: [responses, messages]
+    fault: [unforced, call-lost]
+    got: Oslo\.›$|^no call; reasoning nothing, content nothing$

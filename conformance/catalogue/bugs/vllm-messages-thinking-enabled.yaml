@@ -3,8 +3,9 @@ engine: vllm
 title: In Messages, `thinking` does not turn thinking on
 cause: >-
   `_handle_thinking` in `entrypoints/anthropic/serving.py` sets a budget at most. Where the parser
-  offers none, as on DeepSeek-V3.1, `enabled` gets HTTP 400.
-releases: [0.35.0]
+  offers none, as on DeepSeek-V3.1, `enabled` gets HTTP 400. Up to 0.29.0 the request has no such
+  field.
+releases: [0.19.0, 0.35.0]
 reproduction: messages_thinking_enabled
 signs:
   - {api: messages, fault: switch-ignored, got: which is closed}

@@ -5,7 +5,7 @@ cause: >-
   `_parse_tool_calls_from_content` in `entrypoints/openai/engine/serving.py` asserts that there is
   content.
 releases: [0.19.0]
-fixed_in: 0.24.0
+fixed_in: 0.22.0
 refs: [vllm-project/vllm#40528]
 signs:
   - case: forced-call-never-comes

@@ -1,0 +1,10 @@
+id: vllm-responses-stream-with-a-schema
+engine: vllm
+title: In Responses, a stream with a forced call breaks before its first event
+cause: >-
+  `responses_stream_generator` in `entrypoints/openai/responses/serving.py` dumps the schema that
+  forces the call without its alias, and `ResponseCreatedEvent` refuses that.
+releases: [0.19.0]
+fixed_in: 0.24.0
+signs:
+  - {api: responses, check: [stream, calls], fault: crash, got: ResponseCreatedEvent}

@@ -1,0 +1,9 @@
+id: vllm-responses-unknown-channel
+engine: vllm
+title: >-
+  On GPT-OSS in Responses, one message with a misspelt channel gets HTTP 400, or breaks the stream
+cause: '`_parse_message_no_recipient` in `entrypoints/openai/responses/harmony.py` raises.'
+releases: [0.35.0]
+reproduction: responses_unknown_channel
+signs:
+  - {parser: openai_gptoss, case: garbled-channel, api: responses, fault: [refused, crash]}

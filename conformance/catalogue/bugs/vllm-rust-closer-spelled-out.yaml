@@ -1,0 +1,9 @@
+id: vllm-rust-closer-spelled-out
+engine: vllm-rust
+title: With a schema, a closer that is spelled in ordinary tokens ends the reasoning
+cause: >-
+  `wrap_visible_format` in `parser/src/reasoning/delimited.rs` gives the grammar the closer as text.
+advisory: true
+releases: [0.35.0]
+signs:
+  - {case: closer-spelled-out, check: gate, fault: too-early, got: token ‹ in›}
