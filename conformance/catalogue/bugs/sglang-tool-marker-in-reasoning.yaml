@@ -20,3 +20,4 @@ signs:
   - parser: [k2_horizon, kimi_k3]
     case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: too-early
+  - {parser: k2_horizon, case: tool-call-drafted-in-reasoning, fault: marker-leaked}

@@ -15,3 +15,4 @@ signs:
     fault: [call-lost, marker-leaked]
     got: reasoning ‹⏎?I need the forecast\.⏎<
   - {parser: [hy_v3, minimax_m3], case: tool-call-ends-reasoning, fault: [call-lost, marker-leaked]}
+  - {parser: kimi_k3, case: tool-call-ends-reasoning, fault: [call-lost, marker-leaked]}

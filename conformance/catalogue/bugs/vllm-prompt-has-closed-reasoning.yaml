@@ -9,7 +9,7 @@ cause: >-
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
 reproduction: prompt_that_has_closed_reasoning
 signs:
-  - parser: [deepseek_r1, deepseek_v3, hy_v3, k2_horizon, minimax_m3]
+  - parser: [deepseek_r1, deepseek_v3, hy_v3, k2_horizon, minimax_m3, kimi_k3]
     case: [continued-answer-on, continued-without-reasoning-on]
     check: [gate, split]
     status: fail
