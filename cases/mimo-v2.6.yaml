@@ -2,9 +2,10 @@
 format: 1
 family: mimo-v2.6
 cases:
-  - id: thinking-on
+  - &thinks
+    id: thinking-on
     why: The prompt holds no marker, and the model writes the opener itself.
-    enable_thinking: [true, absent, null]
+    enable_thinking: [true]
     messages: [{role: user, content: Name a city.}]
     output: "<think>Any city will do.</think>{\"city\": \"Oslo\"}"
     expect:
@@ -12,6 +13,11 @@ cases:
       boundary: {after: "</think>"}
       reasoning: Any city will do.
       content: '{"city": "Oslo"}'
+
+  - <<: *thinks
+    id: thinking-by-default
+    why: The prompt is the same as with thinking on.
+    enable_thinking: [absent, null]
 
   - id: thinking-off
     why: The prompt has closed reasoning, and the model will write no closer.

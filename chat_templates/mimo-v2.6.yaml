@@ -17,5 +17,8 @@ tokens:
   - {text: "<|im_end|>", special: true}
   - {text: "<tool_call>", special: false}
   - {text: "</tool_call>", special: false}
+advisory:
+  thinking-by-default: &copy Only a copy of the template shows this default, and the engines disagree.
+  tool-call-by-default: *copy
 model_type: mimo_v2
 architecture: MiMoV2ForCausalLM

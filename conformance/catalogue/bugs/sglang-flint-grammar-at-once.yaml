@@ -1,0 +1,11 @@
+id: sglang-flint-grammar-at-once
+engine: sglang
+title: Under a schema or a forced call, Flint cannot reason
+cause: >-
+  `_FlintDetector` in `parser/reasoning_parser.py` has no `reasoning_default`, so
+  `_get_reasoning_from_request` in `entrypoints/openai/serving_chat.py` starts the grammar at once.
+advisory: true
+releases: [1.0.1]
+reproduction: flint_cannot_reason_under_a_schema
+signs:
+  - {parser: flint, case: '!raw-*', fault: too-early, got: '^true|‹<think>›'}

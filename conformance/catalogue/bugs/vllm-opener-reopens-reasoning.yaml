@@ -1,0 +1,14 @@
+id: vllm-opener-reopens-reasoning
+engine: vllm
+title: An opener that is quoted in the answer moves the rest of the answer to reasoning, or drops it
+cause: >-
+  The transition tables in `parser/glm47_moe.py`, which `ling3` shares, and `parser/deepseek_v4.py`
+  go from content back to reasoning at any opener. `parser/minicpmv.py` does so with thinking off,
+  and then discards the reasoning.
+releases: [0.35.0]
+reproduction: opener_reopens_reasoning
+signs:
+  - parser: [deepseek_v4*, glm4*, ling3, minicpmv]
+    case: opener-in-answer*
+    fault: [answer-in-reasoning, text-lost]
+    got: 'content ‹\{"tag": "›'

@@ -1,0 +1,15 @@
+id: vllm-poolside-thinks-by-default
+engine: vllm
+title: >-
+  On Laguna S with the switch left out, the reasoning is returned as the answer, or has the schema
+  forced onto it
+cause: >-
+  `poolside_v1` takes its default from `reasoning/deepseek_v3_reasoning_parser.py`, where thinking
+  is off. This template thinks by default.
+releases: [0.35.0]
+refs: [vllm-project/vllm#49728]
+reproduction: thinking_on_by_default
+signs:
+  - parser: poolside_v1
+    case: ['thinking-on[absent]', 'thinking-off[null]', tool-call-by-default]
+    fault: [too-early, reasoning-in-answer]
