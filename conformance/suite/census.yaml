@@ -6,6 +6,9 @@ gaps:
     despite_a_family: true
     engines:
       vllm: [mistral]
+  - reason: it parses the control ids of Ergo's own SentencePiece tokenizer, which has no stand-in
+    engines:
+      sglang: [ergo]
   - reason: it has no family yet
     engines:
       vllm:
@@ -53,7 +56,6 @@ gaps:
         - deepseek-v4
         - deepseek-v41
         - dots
-        - ergo
         - ernie55
         - flint
         - gigachat35
