@@ -14,12 +14,14 @@ from .questions import Question, question_of
 Ask = Callable[[Serving, str, Collection[Question] | None], list[Result]]
 
 _SCREENED_PER_FINDING = 6
+# The right parser may have a bug of its own, in a check that the wrong one happened to pass.
+_CURED_PER_BROKEN = 10
 
 
 @dataclass(frozen=True)
 class Advice:
-    words: str  # all the changes, which were made together
     cures: Mapping[str, str]  # for the id of each finding that is gone, the changes that did it
+    breaks: tuple[str, ...]  # the cases that passed before, and now fail
     passes: bool  # no failure that counts is left
 
 
@@ -70,7 +72,11 @@ class Adviser:
             # Another bug may have been hidden behind it, in a few of its cases.
             if 2 * len(_cured(questions, results)) > len(questions):
                 cures[finding.id] = _words([t for t in trials if t.cured & questions] or trials)
-        return Advice(_words(trials), cures, passes=not left) if cures and not left & held else None
+        failed = {question_of(r) for failures in self.failures.values() for r in failures}
+        broken = left & held
+        if not cures or _CURED_PER_BROKEN * len(broken) > len(_cured(failed, results)):
+            return None
+        return Advice(cures, tuple(sorted({case for case, _, _ in broken})), passes=not left)
 
 
 def _words(trials: Iterable[_Promising]) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from packaging.version import Version
 
 from ..deployments.deployment import Deployment
+from ..engines.workers.serve_command import Serving
 from ..environments.cache import is_cached
 from ..environments.published import later_releases
 from ..environments.releases import Release
@@ -19,6 +20,7 @@ from .advice import Advice, Adviser
 from .bearing import not_honoured, variables_of
 from .changes import Offer, candidates
 from .choices import Choices
+from .engine import NO_PARSER
 from .fixes import Bisection, Fix
 from .gaps import not_checked
 from .opening import opened
@@ -53,6 +55,7 @@ def audit(deployment: Deployment, choices: Choices, known: KnownFailures | None)
         remarks = [
             *run.remarks,
             *served.notes,
+            *_chosen_parsers(engine.command.serving, runner.serving, engine.label),
             *_other_release(deployment, engine.version),
             *not_checked(runner, run.results),
             *not_honoured(engine.command, variables_of(deployment), engine.label),
@@ -64,6 +67,8 @@ def audit(deployment: Deployment, choices: Choices, known: KnownFailures | None)
         except InputError as error:
             advice = None
             remarks.append(f"Not tried: any change to the command, as {error}")
+    if advice and advice.breaks:
+        remarks.insert(0, f"With what was tried, newly failing: {', '.join(advice.breaks)}.")
     audited = Audited(heading, replace(run, remarks=tuple(remarks)), settings, advice)
     if choices.find_fix:
         return _with_fixes(audited, deployment, choices, served, Version(engine.version))
@@ -78,6 +83,13 @@ def _summary(runner: AuditRunner, results: list[Result], known: KnownFailures | 
 def _other_release(deployment: Deployment, version: str) -> Iterator[str]:
     if deployment.version and deployment.version.public != Version(version).public:
         yield f"Not checked: {deployment.engine} {deployment.version}, which the image holds."
+
+
+def _chosen_parsers(stated: Serving, used: Serving, label: str) -> Iterator[str]:
+    if stated.reasoning_parser != used.reasoning_parser:
+        yield f"The reasoning parser that {label} chose: {used.reasoning_parser or NO_PARSER}."
+    if stated.tool_parser != used.tool_parser:
+        yield f"The tool parser that {label} chose: {used.tool_parser or NO_PARSER}."
 
 
 def _advise(

@@ -79,7 +79,9 @@ def _print_findings(console: Console, audited: Audited, strict: bool) -> None:
 def _evidence(results: Sequence[Result]) -> str:
     """What a client got. The `prompt` check sees only what the engine thinks."""
     result = min(results, key=lambda r: (r.check == "prompt", r.case != results[0].case))
-    got = result.evidence.got if result.evidence and result.check != "prompt" else result.message
+    got = result.evidence.got if result.evidence else result.message
+    if result.evidence and result.check == "prompt":
+        got = f"expected {result.evidence.expected}; got {got}"
     cut = got[:_LONGEST_EVIDENCE] + "…" * (len(got) > _LONGEST_EVIDENCE)
     via = "" if result.api in (None, "chat") else f" via {result.api}"
     return f"{result.case}{via}: {cut}"
@@ -112,7 +114,7 @@ def _verdict(audited: Audited, strict: bool) -> str:
     if advisory := sum(finding.advisory for finding in run.findings):
         sentences.append(f"{counted(advisory, 'warning')} where engines may differ.")
     if advice:
-        gone = f"{len(advice.cures)} went, and no check broke"
+        gone = f"{len(advice.cures)} went" + ", and no check broke" * (not advice.breaks)
         sentences.append(f"With all that was tried, {'it passes' if advice.passes else gone}.")
     sentences += ["-k CASE or --html FILE shows more."] * bool(run.findings)
     return " ".join(sentences)

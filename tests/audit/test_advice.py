@@ -35,20 +35,26 @@ def advice(*candidates):
 
 def test_changes_add_up_until_the_audit_passes():
     assert advice([USELESS, RIGHT], [NO_DRAFTS]) == Advice(
-        "right, and no drafts", {"calls": "right", "drafts": "no drafts"}, passes=True
+        {"calls": "right", "drafts": "no drafts"}, (), passes=True
     )
 
 
 def test_a_change_is_offered_only_for_what_it_cured():
-    assert advice([RIGHT]) == Advice("right", {"calls": "right"}, passes=False)
+    assert advice([RIGHT]) == Advice({"calls": "right"}, (), passes=False)
 
 
 def test_a_change_that_breaks_another_check_is_not_offered():
     assert advice([HARMFUL]) is None
-    assert advice([NO_DRAFTS], [HARMFUL]) == Advice(
-        "no drafts", {"drafts": "no drafts"}, passes=False
-    )
+    assert advice([NO_DRAFTS], [HARMFUL]) == Advice({"drafts": "no drafts"}, (), passes=False)
 
 
 def test_neither_a_useless_change_nor_one_that_only_skips_is_offered():
     assert advice([USELESS, MUTE]) is None
+
+
+def test_a_change_that_cures_ten_checks_for_each_it_breaks_is_offered_with_that_said():
+    lost = [failed(f"call-{number}") for number in range(10)]
+    after = [*(passed(result.case) for result in lost), failed("answer")]
+    before = [*lost, passed("answer")]
+    adviser = Adviser(lambda *_: after, WRONG, before, {CALLS: lost}, lambda _: after[-1:])
+    assert adviser.advise([[RIGHT]]) == Advice({"calls": "right"}, ("answer",), passes=False)

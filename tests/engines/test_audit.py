@@ -72,7 +72,7 @@ def test_the_guides_command_is_never_enforced_and_gets_no_bad_workaround(audit, 
     done = audit(OLD, models / "gemma4", guides_words())
     assert_never_enforced_with_its_fix(done)
     assert step_for("never enforced", done.stdout).startswith("fixed in 0.2")
-    assert "enable_in_reasoning" not in done.output + json.dumps(done.findings)
+    assert "enable_in_reasoning" not in done.stdout + done.stderr + json.dumps(done.findings)
     assert len(done.stdout.splitlines()) <= 45
     for line in blocks(GUIDE, "text")[0].splitlines():
         assert all(part.strip() in done.stdout for part in line.split("…")), line
@@ -130,8 +130,8 @@ def test_deepseek_with_another_models_switch_has_no_content(audit):
     ],
     ids=["vllm", "sglang"],
 )
-def test_a_wrong_tool_parser_comes_with_the_right_one(audit, spec, command, right):
-    done = audit(spec, "qwen3", f"-- {command}")
+def test_a_wrong_tool_parser_comes_with_the_right_one(audit, models, spec, command, right):
+    done = audit(spec, models / "qwen3", f"-- {command}")
     assert done.exit_code == 1
     assert step_for("call is lost", done.stdout) == f"tried: set --tool-call-parser {right}"
 
