@@ -17,9 +17,5 @@ tokens:
   - {text: "<|role_end|>", special: true}
   - {text: "<tool_call>", special: false}
   - {text: "</tool_call>", special: false}
-advisory:
-  continued-answer-on: &vocabulary >-
-    vLLM's verdict turns on whether the real vocabulary has GLM's role tokens, which is not known.
-  continued-without-reasoning-on: *vocabulary
 model_type: bailing_hybrid
 architecture: BailingMoeV3ForCausalLM

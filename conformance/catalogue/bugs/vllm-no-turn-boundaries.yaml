@@ -9,10 +9,9 @@ cause: >-
 releases: [0.35.0]
 reproduction: [continued_answer_without_turn_boundaries, thinking_off_by_default]
 signs:
-  - parser: [deepseek_v4, kimi_k2, minicpmv, minimax_m2]
+  - parser: [deepseek_v4, kimi_k2, ling3, minicpmv, minimax_m2]
     case: [continued-answer-on, continued-without-reasoning-on]
     check: [gate, split]
     status: fail
     fault: answer-in-reasoning
-  - {parser: ling3, case: continued-*, check: [gate, split], fault: answer-in-reasoning}
   - {parser: minicpmv, case: 'thinking-off[absent]', check: [gate, split], fault: answer-in-reasoning}

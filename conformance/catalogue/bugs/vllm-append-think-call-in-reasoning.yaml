@@ -1,0 +1,14 @@
+id: vllm-append-think-call-in-reasoning
+engine: vllm
+title: >-
+  With `minimax_m2_append_think`, a call inside the reasoning is made in a whole reply, which loses
+  the answer, and is text in a stream
+cause: >-
+  In `parser/abstract_parser.py`, `parse` gives the tool parser all of the content, which here holds
+  the reasoning, and `parse_delta` only what follows the closer.
+releases: [0.35.0]
+reproduction: call_in_unsplit_reasoning
+signs:
+  - parser: minimax_m2_append_think
+    case: [tool-call-drafted-in-reasoning, tool-call-ends-reasoning]
+    fault: [call-lost, call-wrong, stream-differs, text-lost]

@@ -1,0 +1,14 @@
+id: vllm-append-think-closer-lost
+engine: vllm
+title: >-
+  With `minimax_m2_append_think` and tools, a stream loses the closer, so the client cannot tell the
+  answer from the reasoning
+cause: >-
+  `parse_delta` in `parser/abstract_parser.py` hands the step that holds the closer to the tool
+  parser, and the transition table in `parser/minimax_m2.py` swallows a closer in content.
+releases: [0.35.0]
+reproduction: unsplit_stream_with_tools
+signs:
+  - parser: minimax_m2_append_think
+    case: [after-tool-result-*, tool-result-*, tools-offered-*, tool-marker-in-reasoning]
+    fault: stream-differs

@@ -1,0 +1,21 @@
+id: vllm-kimi-old-closer
+engine: vllm
+title: >-
+  On Kimi K2 Thinking after the first turn, the schema is forced onto the reasoning, and a stream
+  returns the reasoning as the answer
+cause: >-
+  `parser/kimi_k2.py` names no tokens that start a turn, so `is_reasoning_end` in
+  `parser/engine/parser_engine.py` goes by the last marker of the whole prompt. This template writes
+  a closer in each earlier turn, and no opener in the new one.
+releases: [0.35.0]
+reproduction: closer_of_an_earlier_turn
+signs:
+  - parser: kimi_k2
+    case:
+      - after-tool-result-on
+      - '*-turn-on'
+      - old-reasoning-inline-on
+      - '*-quotes-closer-on'
+      - user-quotes-block-on
+      - 'tool-call-in-a-loop[true]'
+    fault: [too-early, reasoning-in-answer]
