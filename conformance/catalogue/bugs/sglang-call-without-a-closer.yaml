@@ -9,4 +9,4 @@ releases: [1.0.1]
 signs:
   - case: tool-call-ends-reasoning
     fault: [call-lost, marker-leaked]
-    got: 'reasoning ‹I need the forecast\..*›, content nothing'
+    got: 'reasoning ‹⏎?I need the forecast\..*›, content nothing'

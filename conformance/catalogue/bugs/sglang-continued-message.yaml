@@ -12,7 +12,8 @@ releases: [1.0.1]
 reproduction: [continued_answer, continued_harmony_message]
 signs:
   - {case: continued-*, api: chat, fault: other-prompt, got: Here it is:›}
-  - case: [continued-answer-on, continued-without-reasoning-on]
+  - parser: '!deepseek-v4*'
+    case: [continued-answer-on, continued-without-reasoning-on]
     api: '!ollama'
     fault: [bypass, answer-in-reasoning]
   - parser: gpt-oss

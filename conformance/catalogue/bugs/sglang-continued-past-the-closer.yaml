@@ -8,3 +8,4 @@ releases: [1.0.1]
 reproduction: continued_past_the_closer
 signs:
   - {case: continued-with-its-markers, api: '!ollama', fault: bypass}
+  - {parser: deepseek-v4*, case: continued-*, fault: bypass}

@@ -11,3 +11,6 @@ reproduction: [opener_in_the_answer, opener_in_a_streamed_answer]
 signs:
   - {parser: '!gpt-oss', case: opener-in-answer*, fault: answer-in-reasoning}
   - {parser: kimi_k3, case: opener-in-answer*, fault: text-lost}
+  - parser: [ernie55, granite_thinking_parser, interns1, step3, xing4_0]
+    case: opener-in-answer*
+    fault: stream-differs

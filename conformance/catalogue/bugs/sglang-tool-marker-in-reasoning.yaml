@@ -1,12 +1,12 @@
 id: sglang-tool-marker-in-reasoning
 engine: sglang
 title: >-
-  Reasoning that drafts a call, or with `qwen3_coder` only mentions the tool marker, loses the
+  Reasoning that drafts a call, or with some tool parsers only mentions their marker, loses the
   answer
 cause: >-
-  With `qwen3`, `qwen3-thinking` and `nemotron_3`, `BaseReasoningFormatDetector` in
-  `parser/reasoning_parser.py` ends reasoning at `<tool_call>`. The tool parser's `detect_and_parse`
-  keeps only the text before a call.
+  `BaseReasoningFormatDetector` in `parser/reasoning_parser.py` ends reasoning at a parser's
+  `tool_start_token`, as deepseek-recipe does for DeepSeek V4, and `minimax-append-think` hands all of
+  it on. The tool parser keeps only the text before a call.
 releases: [1.0.1]
 reproduction: [call_drafted_in_reasoning, tool_marker_in_reasoning]
 signs:
@@ -21,3 +21,5 @@ signs:
     case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: too-early
   - {parser: k2_horizon, case: tool-call-drafted-in-reasoning, fault: marker-leaked}
+  - {parser: ernie55, case: tool-call-drafted-in-reasoning, fault: marker-leaked}
+  - {parser: minimax-append-think, case: tool-marker-in-reasoning, fault: text-lost, got: ‹<think>No›}

@@ -7,15 +7,15 @@ cause: >-
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
 reproduction: [opener_in_the_answer, opener_in_the_reasoning]
 signs:
-  - parser: [deepseek_r1, deepseek_v3, hy_v3]
+  - parser: [deepseek_r1, deepseek_v3, poolside_v1, step5, hy_v3]
     case: opener-in-answer
     fault: answer-in-reasoning
     got: ^reasoning ‹"\}›, content nothing
-  - parser: [deepseek_r1, deepseek_v3, hy_v3]
+  - parser: [deepseek_r1, deepseek_v3, poolside_v1, step5, hy_v3]
     case: opener-in-answer
     fault: text-lost
     got: ^reasoning nothing, content ‹\{.*in one step
-  - parser: [deepseek_r1, deepseek_v3, hy_v3]
+  - parser: [deepseek_r1, deepseek_v3, poolside_v1, step5, hy_v3]
     case: [opener-in-reasoning, opener-repeated]
     fault: stream-differs
   - release: 0.19.*
@@ -28,3 +28,7 @@ signs:
     case: [opener-in-reasoning, opener-repeated, words-before-opener]
     fault: stream-differs
     got: ^reasoning ‹
+  - parser: [ernie45, holo2]
+    case: opener-in-answer
+    fault: [answer-in-reasoning, text-lost]
+  - {parser: holo2, case: [opener-in-*, opener-repeated], fault: stream-differs}

@@ -3,8 +3,9 @@ engine: vllm
 title: A request with `thinking_token_budget` gets HTTP 400
 cause: >-
   `initialize_token_ids` in `config/reasoning.py` asks a parser that has no template arguments for
-  its markers. `deepseek_v3` then takes thinking for off and names none, and `openai_gptoss` never
-  does. 0.19.0 asks no parser, and must be given the markers in `--reasoning-config`.
+  its markers. `deepseek_v3` and `poolside_v1` then take thinking for off and name none.
+  `openai_gptoss` and `minimax_m2_append_think` never do. 0.19.0 asks no parser, and must be given
+  the markers in `--reasoning-config`.
 advisory: true
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
 signs:

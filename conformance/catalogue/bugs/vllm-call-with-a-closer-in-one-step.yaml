@@ -15,3 +15,8 @@ signs:
     fault: marker-leaked
     got: 'content ‹<\|?tool_call>.*in one step'
   - {parser: seed_oss, case: closer-in-arguments*, fault: marker-leaked, got: in one step}
+  - parser: [kimi_k2, ling3, mimo, minicpmv, minimax_m2, step3p5]
+    case: closer-in-arguments*
+    check: stream
+    fault: marker-leaked
+    got: 'content ‹<\S*tool_call.*in one step'

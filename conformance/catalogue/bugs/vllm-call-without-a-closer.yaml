@@ -5,7 +5,7 @@ cause: '`reasoning/basic_parsers.py` ends reasoning only at the closer.'
 advisory: true
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
 signs:
-  - parser: [deepseek_r1, deepseek_v3]
+  - parser: [deepseek_r1, deepseek_v3, poolside_v1, step5]
     case: tool-call-ends-reasoning
     fault: [call-lost, marker-leaked]
     got: reasoning ‹I need the forecast\.⏎<
@@ -16,3 +16,4 @@ signs:
     got: reasoning ‹⏎?I need the forecast\.⏎<
   - {parser: [hy_v3, minimax_m3], case: tool-call-ends-reasoning, fault: [call-lost, marker-leaked]}
   - {parser: kimi_k3, case: tool-call-ends-reasoning, fault: [call-lost, marker-leaked]}
+  - {parser: [ernie45, hy_v4, step3], case: tool-call-ends-reasoning, fault: [call-lost, marker-leaked]}

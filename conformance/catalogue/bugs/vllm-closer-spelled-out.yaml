@@ -12,3 +12,4 @@ signs:
     fault: stream-differs
     got: ^reasoning ‹It ends with \S+ in the end\.›
   - {parser: seed_oss, case: opener-in-reasoning, fault: stream-differs}
+  - {parser: [granite_thinking_parser, zaya], case: opener-in-reasoning, fault: stream-differs}

@@ -10,7 +10,11 @@ releases: [0.24.0, 0.35.0]
 workaround: Send `true` or `false`, or leave the switch out.
 reproduction: [null_switch, null_switch_that_the_template_never_sees]
 signs:
-  - parser: [qwen3, nemotron_v3]
+  - parser: [qwen3, nemotron_v3, deepseek_v4*, mimo]
+    case: thinking-*[null]
+    api: '!offline'
+    fault: [too-early, reasoning-in-answer]
+  - parser: [granite_thinking_parser, zaya]
     case: thinking-*[null]
     api: '!offline'
     fault: [too-early, reasoning-in-answer]

@@ -9,7 +9,7 @@ cause: >-
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
 reproduction: prompt_that_has_closed_reasoning
 signs:
-  - parser: [deepseek_r1, deepseek_v3, hy_v3, k2_horizon, minimax_m3, kimi_k3]
+  - parser: [deepseek_r1, deepseek_v3, poolside_v1, hy_v3, k2_horizon, minimax_m3, kimi_k3]
     case: [continued-answer-on, continued-without-reasoning-on]
     check: [gate, split]
     status: fail
@@ -24,3 +24,5 @@ signs:
     check: [gate, split, calls]
     fault: [answer-in-reasoning, marker-leaked, call-lost]
     got: ^(no call; )?reasoning ‹
+  - {parser: [ernie45, holo2, hy_v4, step3], case: continued-answer-on, fault: stream-differs}
+  - {parser: minimax_m2_append_think, case: continued-*, fault: stream-differs}

@@ -2,8 +2,8 @@ id: vllm-quoted-closer-deleted
 engine: vllm
 title: A closer that is quoted in the answer or in a call's argument is deleted
 cause: >-
-  The transition tables in `parser/qwen3.py` and `parser/gemma4.py` swallow a closer in content, and
-  the reasoning pass runs over calls too.
+  The transition tables in `parser/`, such as those of `qwen3.py` and `gemma4.py`, swallow a closer
+  in content, and the reasoning pass runs over calls too.
 releases: [0.24.0, 0.29.0, 0.35.0]
 reproduction: [closer_in_the_answer, closer_in_arguments]
 signs:
@@ -15,3 +15,11 @@ signs:
     case: closer-in-arguments*
     fault: call-wrong
     got: '"ab"'
+  - parser: [granite_thinking_parser, ripple, zaya]
+    case: closer-in-*
+    fault: [text-lost, call-wrong, stream-differs]
+    got: '""\}›|"ab"|"a?</think>b?"'
+  - parser: [deepseek_v4*, glm4*, kimi_k2, ling3, mimo, minicpmv, minimax_m2, step3p5]
+    case: closer-in-*
+    fault: [text-lost, call-wrong]
+    got: 'content ‹\{"tag": ""\}›|"ab"'

@@ -3,13 +3,13 @@ engine: vllm
 title: >-
   On `/v1/completions`, a prompt that starts or continues reasoning has the schema forced onto it
 cause: >-
-  A completion has no template arguments, so `deepseek_v3` and `gemma4` take thinking for off, and
-  `openai_gptoss` always answers that reasoning has ended.
+  A completion has no template arguments, so `deepseek_v3`, `poolside_v1` and `gemma4` take thinking
+  for off, and `openai_gptoss` always answers that reasoning has ended.
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
 reproduction: raw_prompt_inside_reasoning
 signs:
   - engine: [vllm, vllm-rust]
-    parser: [deepseek_v3, gemma4, openai_gptoss]
+    parser: [deepseek_v3, gemma4, openai_gptoss, poolside_v1]
     case: [raw-prompt-*, raw-completion-thinking-on]
     fault: too-early
   - {parser: [hy_v3], case: raw-prompt-*, fault: too-early}

@@ -10,7 +10,7 @@ releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
 refs: [vllm-project/vllm#51641]
 reproduction: stop_string_that_never_comes
 signs:
-  - parser: [deepseek_r1, deepseek_v3, hy_v3]
+  - parser: [deepseek_r1, deepseek_v3, poolside_v1, step5, hy_v3]
     case: '*stop-string-delays-text*'
     check: stream
     fault: [text-lost, reasoning-in-answer]
@@ -32,3 +32,4 @@ signs:
     family: '!smollm3'
     case: stop-string-in-reasoning
     fault: stream-differs
+  - {parser: holo2, case: '*stop-string-delays-text*', fault: [text-lost, stream-differs]}

@@ -4,8 +4,8 @@ title: >-
   With `enable_thinking: false` on a model that always thinks, the schema is forced onto the
   reasoning, or the reasoning is returned as the answer
 cause: >-
-  With the switch off, `parser/qwen3.py` starts in content, and `is_reasoning_end` in
-  `parser/engine/parser_engine.py` ignores the prompt's `<think>`.
+  With the switch off, `parser/qwen3.py` and `parser/kimi_k2.py` start in content, and
+  `is_reasoning_end` in `parser/engine/parser_engine.py` ignores a `<think>` in the prompt.
 releases: [0.24.0, 0.29.0, 0.35.0]
 workaround: Serve with `--reasoning-parser deepseek_r1`.
 reproduction: switch_that_the_template_lacks
@@ -16,3 +16,7 @@ signs:
     case: '*[false]'
     fault: too-early
     got: '^(true|the grammar refused (the reasoning token )?‹(I|Any)›)'
+  - parser: kimi_k2
+    family: kimi*-thinking*
+    case: '*[false]'
+    fault: [too-early, reasoning-in-answer]
