@@ -26,7 +26,7 @@ tokens:
   - {text: "<|CHATBOT_TOKEN|>"}
   - {text: "<BOS_TOKEN>", special: true}
   - {text: "<|END_OF_TURN_TOKEN|>", special: true}
-engines: {sglang: [cohere_command4]}
-tool_parsers: {sglang: cohere_command4}
+engines: {vllm: [cohere_command4], sglang: [cohere_command4]}
+tool_parsers: {vllm: cohere_command4, sglang: cohere_command4}
 model_type: cohere2_vision
 architecture: Cohere2VisionForConditionalGeneration

@@ -38,5 +38,7 @@ advisory:
   reasoning-ends-like-closer: *strays
   space-after-closer: *strays
   space-before-answer-off: *strays
+engines: {vllm: [hunyuan_a13b]}
+tool_parsers: {vllm: hunyuan_a13b}
 model_type: hunyuan_v1_moe
 architecture: HunYuanMoEV1ForCausalLM

@@ -18,6 +18,6 @@ tokens:
   - {text: "<|sep|>"}
   - {text: "<|end_of_msg|>", special: true}
 merges: [tools, call, argument]
-engines: {sglang: [kimi_k3]}
-tool_parsers: {sglang: kimi_k3}
+engines: {vllm: [kimi_k3], sglang: [kimi_k3]}
+tool_parsers: {vllm: kimi_k3, sglang: kimi_k3}
 # With its architecture, engines would want the prompt from the tokenizer's own code.

@@ -20,5 +20,7 @@ tokens:
   - {text: "<seed:eos>", special: true}
 advisory:
   tool-call-typed-arguments: The template writes a list as Python does, but the model may write JSON.
+engines: {vllm: [seed_oss]}
+tool_parsers: {vllm: seed_oss}
 model_type: seed_oss
 architecture: SeedOssForCausalLM
