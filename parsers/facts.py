@@ -19,7 +19,8 @@ def parser_for(facts: Mapping[str, Any]) -> type:
     attributes: dict[str, Any] = {"families": (facts["name"],)}
     if facts["closer"] is None:
         return type("Parser", (DefaultParser,), attributes)
-    if (facts["opener"], facts["closer"]) == _CHANNEL_MARKERS:
+    calls_a_function = facts["tool_call"] is None or "functions" in facts["tool_call"]
+    if (facts["opener"], facts["closer"]) == _CHANNEL_MARKERS and calls_a_function:
         return type("Parser", (GptOssParser,), attributes)
     attributes |= {key: facts[key] for key in ("opener", "label", "closer")}
     attributes["variants"] = tuple((pair["opener"], pair["closer"]) for pair in facts["variants"])
@@ -44,7 +45,8 @@ def _turn(facts: Mapping[str, Any]) -> dict[str, Any]:
     header, *others = facts["turn_starts"]
     # One token is quicker to find than text, and cannot be spelled out by a user.
     tokens = [token["text"] for token in facts["tokens"] if token["text"] in header]
-    tokens = [text for text in tokens if text not in facts["opener"] + facts["closer"]]
+    in_a_reply = "".join([facts["opener"], facts["closer"], *facts["stop"]])
+    tokens = [text for text in tokens if text not in in_a_reply]
     start = max(tokens, key=header.rindex, default=header)
     return {"turn_starts": (start, *others), "role": header.rpartition(start)[2]}
 

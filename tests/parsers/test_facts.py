@@ -51,3 +51,16 @@ def test_a_tool_marker_of_many_tokens_ends_reasoning_with_its_last(before):
 def test_a_bridge_before_the_closer_is_on_neither_side():
     built = parser({}, bridge="<|im_end|>")
     assert built.extract_reasoning("<think>Hm.<|im_end|></think>Oslo", None) == ("Hm.", "Oslo")
+
+
+def test_a_stop_token_that_also_starts_turns_does_not_hide_the_closer_before_it():
+    built, step = parser({}, stop=["<|im_start|>"]), MODEL.encode("</think>{}<|im_start|>")
+    assert built.is_reasoning_end_streaming([*MODEL.encode(ASKED + "<think>Hm."), *step], step)
+
+
+def test_channels_whose_calls_name_no_functions_keep_a_call_out_of_the_reasoning():
+    model = model_of("gpt-oss")
+    family = model.family.model_copy(update={"tool_call": " to="})
+    built = reference_parser(family)(model.tokenizer, chat_template_kwargs={})
+    call = " to=f<|channel|>analysis<|message|>x"
+    assert built.extract_reasoning(f"{family.opener}Hm.{family.bridge}{call}", None)[0] == "Hm."
