@@ -16,6 +16,7 @@ tokens:
   - {text: "]~!b[", special: true}
   - {text: "]~b]", special: true}
   - {text: "[e~[", special: true}
+optional_reasoning: true
 engines: {vllm: [minimax_m3], sglang: [minimax-m3]}
 tool_parsers: {vllm: minimax_m3, sglang: minimax-m3}
 model_type: minimax_m3_vl

@@ -102,6 +102,7 @@ def _with_its_sequel(
     if start is None or not answer or not can_obey(trial) or subject.lacks("reply", request):
         return violation
     ids, texts = trial.script.output_ids[start:], trial.script.output_texts[start:]
+    binding = trial.model.family.optional_reasoning  # that excuses a choice, but no harm
     try:
         seen = subject.observe(
             "masks", request, replace(trial.script, output_ids=ids, output_texts=texts)
@@ -110,7 +111,7 @@ def _with_its_sequel(
         raise
     except SubjectError as error:
         got = f"{violation.evidence.got}; the model answers at once, and the client gets {error}"
-        return replace(violation, evidence=replace(violation.evidence, got=got))
+        return replace(violation, evidence=replace(violation.evidence, got=got), binding=binding)
     if seen.finish_reason is None or any(record.refused for record in seen.tokens):
         return violation
     # Who asks to see no reasoning cannot miss it, so then only the answer counts.
@@ -119,7 +120,7 @@ def _with_its_sequel(
         return replace(violation, advisory=unwanted)
     got = f"{violation.evidence.got}; the model answers at once, and the client gets {show(seen)}"
     fault = Fault.TEXT_LOST if unwanted else Fault.TOO_EARLY
-    return Violation(fault, replace(violation.evidence, got=got))
+    return Violation(fault, replace(violation.evidence, got=got), binding=binding)
 
 
 def _loses_only_markers(trial: Trial, subject: Subject, whole: Script, index: int) -> bool:

@@ -11,7 +11,14 @@ from ..judging.replies import judge_text
 from ..judging.trial import Trial
 from ..judging.violation import Violation, evidence
 from ..results.faults import Fault
-from .fitting import as_advisory, judge_engine_prompt, respelled, unsplit, with_allowed_call
+from .fitting import (
+    as_advisory,
+    assumed_state,
+    judge_engine_prompt,
+    respelled,
+    unsplit,
+    with_allowed_call,
+)
 from .skips import OtherPromptError, RefusedError, Vetted
 
 
@@ -20,11 +27,21 @@ def judge_trial(check: Check, trial: Trial, subject: Subject, parser: str = "") 
     if parser in family.unsplit:
         trial = unsplit(trial)
     if family.evidence != "source":
-        return _judge_on_its_prompt(check, trial, subject)
+        violation = _judge_on_its_prompt(check, trial, subject)
+        if violation and _only_skips_reasoning(violation, trial):
+            return replace(violation, advisory=True)
+        return violation
     violation = _judge_on_its_prompt(check, as_advisory(trial), subject)
     if violation is None or _holds_for_any_format(violation, trial, subject):
         return violation
     return replace(violation, advisory=True)
+
+
+def _only_skips_reasoning(violation: Violation, trial: Trial) -> bool:
+    """Whether a grammar makes a model answer at once, as it might have by choice."""
+    at_once = violation.fault is Fault.TOO_EARLY and violation.evidence.token_at_fault == 0
+    may = trial.model.family.optional_reasoning and assumed_state(trial) == "undecided"
+    return at_once and may and not violation.binding
 
 
 def _holds_for_any_format(violation: Violation, trial: Trial, subject: Subject) -> bool:

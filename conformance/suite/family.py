@@ -154,6 +154,9 @@ class Family(FileModel):
     advisory: dict[str, str] = Field(
         {}, description="The ids of cases that are doubtful for this model, each with the reason."
     )
+    optional_reasoning: bool = Field(
+        default=False, description="Whether an engine may start a grammar at the first token."
+    )
     tool_parsers: dict[str, str] = Field({}, description="For each engine, its tool parser's name.")
     model_type: str | None = Field(None, description="As in the model's config.json.")
     architecture: str | None = Field(None, description="The first of its `architectures`.")

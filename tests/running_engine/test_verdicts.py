@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from scripted import ANSWER, Scripted, masks, thinks
+from scripted import ANSWER, Scripted, masks, thinks, written
 
 from thinkcheck.checks import CHECKS
 from thinkcheck.exchange import HttpError, Observation
@@ -50,3 +50,22 @@ def test_a_parser_may_leave_reasoning_in_the_answer_on_purpose():
     assert verdict("split", facts, reply=UNSPLIT) == ("fail", Fault.REASONING_IN_ANSWER)
     assert verdict("split", facts, "appends", reply=LOSES) == ("fail", Fault.TEXT_LOST)
     assert verdict("gate", facts, "appends", masks=never_masks) == ("fail", Fault.BYPASS)
+
+
+@pytest.mark.parametrize(
+    ("optional", "marks", "content", "status"),
+    [
+        (True, "x", ANSWER, "warn"),
+        (False, "x", ANSWER, "fail"),
+        (True, "x", "", "fail"),
+        (True, ".x", ANSWER, "fail"),
+    ],
+)
+def test_optional_reasoning_may_be_skipped_but_not_cut_short(optional, marks, content, status):
+    def constrained(script):
+        if written(script).strip() == ANSWER:
+            return masks("m", script, content=content, finish_reason="stop")
+        return masks(marks, script)
+
+    found = verdict("gate", {"optional_reasoning": optional}, masks=constrained, reply=RIGHT)
+    assert found == (status, Fault.TOO_EARLY)
