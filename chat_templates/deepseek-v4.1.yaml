@@ -19,5 +19,9 @@ tokens:
   - {text: "<｜User｜>", special: false}
   - {text: "<｜Assistant｜>", special: false}
   - {text: "｜DSML｜", special: false}
+engines:
+  vllm: [deepseek_v41]
+  sglang: [deepseek-v41]
+tool_parsers: {vllm: deepseek_v41, sglang: deepseekv41}
 model_type: deepseek_v41
 architecture: DeepseekV41ForCausalLM

@@ -20,5 +20,9 @@ tokens:
   - {text: "<｜User｜>", special: false}
   - {text: "<｜Assistant｜>", special: false}
   - {text: "｜DSML｜", special: false}
+engines:
+  vllm: [deepseek_v4]
+  sglang: [deepseek-v4]
+tool_parsers: {vllm: deepseek_v4, sglang: deepseekv4}
 model_type: deepseek_v4
 architecture: DeepseekV4ForCausalLM

@@ -14,5 +14,8 @@ tokens:
   - {text: "</think>", special: false}
   - {text: "<|assistant|>", special: true}
   - {text: "<|endofassistant|>", special: true}
+engines:
+  sglang: [dots]
+tool_parsers: {sglang: dots}
 model_type: dots3_note
 architecture: Dots3NoteForCausalLM

@@ -16,5 +16,9 @@ tokens:
   - {text: "<|user|>", special: true}
   - {text: "<|observation|>", special: true}
   - {text: "<|end_of_text|>", special: true}
+optional_reasoning: true
+engines:
+  sglang: [flint]
+tool_parsers: {sglang: flint}
 model_type: flint
 architecture: FlintForCausalLM

@@ -15,5 +15,8 @@ tokens:
   - {text: "</think>", special: false}
   - {text: "<s>", special: true}
   - {text: "</s>", special: true}
+engines:
+  sglang: [gigachat35]
+tool_parsers: {sglang: gigachat35}
 model_type: gigachat3_5
 architecture: GigaChat35ForCausalLM

@@ -25,5 +25,8 @@ tokens:
   - {text: "</arg_key>", special: false}
   - {text: "<arg_value>", special: false}
   - {text: "</arg_value>", special: false}
+engines:
+  vllm: [glm45]
+tool_parsers: {vllm: glm45}
 model_type: glm4_moe
 architecture: Glm4MoeForCausalLM

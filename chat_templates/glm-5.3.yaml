@@ -24,5 +24,9 @@ tokens:
   - {text: "</arg_key>", special: false}
   - {text: "<arg_value>", special: false}
   - {text: "</arg_value>", special: false}
+engines:
+  vllm: [glm47]
+  sglang: [glm45]
+tool_parsers: {vllm: glm47, sglang: glm47}
 model_type: glm_moe_dsa
 architecture: GlmMoeDsaForCausalLM

@@ -16,5 +16,8 @@ tokens:
   - {text: "<|iquest_end|>", special: true}
   - {text: "<iquest_tool_call>", special: false}
   - {text: "</iquest_tool_call>", special: false}
+engines:
+  sglang: [iquest_q1]
+tool_parsers: {sglang: iquest_q1}
 model_type: iquest_q1
 architecture: IQuestQ1ForCausalLM

@@ -21,5 +21,11 @@ tokens:
   - {text: "<|tool_call_begin|>", special: false}
   - {text: "<|tool_call_argument_begin|>", special: false}
   - {text: "<|tool_call_end|>", special: false}
+advisory:
+  budget-not-spent: An engine may mask the opener here, and the model may well reason without it.
+engines:
+  vllm: [kimi_k2]
+  sglang: [kimi_k2]
+tool_parsers: {vllm: kimi_k2, sglang: kimi_k2}
 model_type: kimi_k2
 architecture: DeepseekV3ForCausalLM

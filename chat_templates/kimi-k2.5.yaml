@@ -22,5 +22,9 @@ tokens:
   - {text: "<|tool_call_begin|>", special: false}
   - {text: "<|tool_call_argument_begin|>", special: false}
   - {text: "<|tool_call_end|>", special: false}
+engines:
+  vllm: [kimi_k2]
+  sglang: [kimi_k2]
+tool_parsers: {vllm: kimi_k2, sglang: kimi_k2}
 model_type: kimi_k25
 architecture: KimiK25ForConditionalGeneration

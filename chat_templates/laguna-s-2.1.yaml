@@ -18,5 +18,9 @@ tokens:
   - {text: "</assistant>", special: true}
   - {text: "<tool_call>", special: false}
   - {text: "</tool_call>", special: false}
+engines:
+  vllm: [poolside_v1]
+  sglang: [poolside_v1]
+tool_parsers: {vllm: poolside_v1, sglang: poolside_v1}
 model_type: laguna
 architecture: LagunaForCausalLM

@@ -17,5 +17,9 @@ tokens:
   - {text: "<|role_end|>", special: true}
   - {text: "<tool_call>", special: false}
   - {text: "</tool_call>", special: false}
+engines:
+  vllm: [ling3]
+  sglang: [ling3]
+tool_parsers: {vllm: ling3, sglang: ling3}
 model_type: bailing_hybrid
 architecture: BailingMoeV3ForCausalLM

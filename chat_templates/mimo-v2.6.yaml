@@ -20,5 +20,9 @@ tokens:
 advisory:
   thinking-by-default: &copy Only a copy of the template shows this default, and the engines disagree.
   tool-call-by-default: *copy
+engines:
+  vllm: [mimo]
+  sglang: [mimo]
+tool_parsers: {vllm: mimo, sglang: mimo}
 model_type: mimo_v2
 architecture: MiMoV2ForCausalLM

@@ -17,5 +17,8 @@ tokens:
   - {text: "<|im_end|>", special: true}
   - {text: "<tool_call>", special: false}
   - {text: "</tool_call>", special: false}
+engines:
+  vllm: [minicpmv]
+tool_parsers: {vllm: hermes}
 model_type: minicpmv
 architecture: MiniCPMV

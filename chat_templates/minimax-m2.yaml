@@ -17,5 +17,10 @@ tokens:
   - {text: "[e~[", special: true}
   - {text: "<minimax:tool_call>", special: false}
   - {text: "</minimax:tool_call>", special: false}
+engines:
+  vllm: [minimax_m2, minimax_m2_append_think]
+  sglang: [minimax, minimax-append-think]
+unsplit: [minimax_m2_append_think, minimax-append-think]
+tool_parsers: {vllm: minimax_m2, sglang: minimax-m2}
 model_type: minimax_m2
 architecture: MiniMaxM2ForCausalLM

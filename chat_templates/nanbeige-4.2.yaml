@@ -16,5 +16,8 @@ tokens:
   - {text: "<|im_end|>", special: true}
   - {text: "<tool_call>", special: false}
   - {text: "</tool_call>", special: false}
+engines:
+  sglang: [nanbeige]
+tool_parsers: {sglang: nanbeige}
 model_type: nanbeige
 architecture: NanbeigeForCausalLM

@@ -17,5 +17,9 @@ tokens:
   - {text: "<|im_end|>", special: true}
   - {text: "<tool_call>", special: false}
   - {text: "</tool_call>", special: false}
+engines:
+  vllm: [step3p5]
+  sglang: [step3p5]
+tool_parsers: {vllm: step3p5, sglang: step3p5}
 model_type: step3p5
 architecture: Step3p5ForCausalLM

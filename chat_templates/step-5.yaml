@@ -1,5 +1,6 @@
 # From a sketch in vLLM's tests, which has no tools and no reasoning in earlier turns.
 # It may differ from the publisher's template, so the repository, stepfun-ai/Step-5-Preview, is not named.
+# A call is spelled as the engines' `step5` tool parsers read it.
 format: 1
 name: step-5
 evidence: port
@@ -19,5 +20,9 @@ tokens:
   - {text: "<|EOT|>", special: true}
   - {text: "<tool_call>", special: false}
   - {text: "</tool_call>", special: false}
+engines:
+  vllm: [step5]
+  sglang: [step5]
+tool_parsers: {vllm: step5, sglang: step5}
 model_type: step5
 architecture: Step5ForCausalLM

@@ -1,0 +1,12 @@
+id: sglang-glm53-tool-grammar
+engine: sglang
+title: >-
+  With tools and `enable_thinking: false` on GLM-5.3, which always thinks, the grammar refuses the
+  closer
+cause: >-
+  For `glm47`, `_process_messages` in `entrypoints/openai/serving_chat.py` builds the tools' grammar
+  from the request's switch, which this template does not have.
+releases: [1.0.1]
+reproduction: tool_grammar_without_the_closer
+signs:
+  - {parser: glm45, case: 'tool-choice-*[false]', fault: too-early, got: refused ‹</think>›}
