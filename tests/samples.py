@@ -1,5 +1,8 @@
 """The families that a costly test goes over. `make report` checks every one."""
 
+import pytest
+from requirements import missing
+
 from thinkcheck.suite.family import load_families
 
 # `make models` fetches these families' tokenizers, and only the templates of the others.
@@ -29,3 +32,11 @@ WITH_TEMPLATES = [
     for name, family in FAMILIES.items()
     if name not in WITH_TOKENIZERS and family.evidence != "source"
 ]
+
+
+def publishers_template(name, templates):
+    if not (path := templates / f"{name}.jinja").is_file():
+        if FAMILIES[name].evidence == "port":
+            pytest.skip(f"the hub has no template of {name}")
+        missing(f"there is no {path}: run `make models`")
+    return path

@@ -1,8 +1,7 @@
 """From a publisher's template alone, onboarding finds what the family file states."""
 
 import pytest
-from requirements import missing
-from samples import FAMILIES, WITH_TEMPLATES
+from samples import FAMILIES, WITH_TEMPLATES, publishers_template
 
 from thinkcheck.onboarding.facts import Given, investigate
 from thinkcheck.onboarding.lab import Lab
@@ -35,10 +34,7 @@ def compare(path, family):
 
 @pytest.mark.parametrize("name", WITH_TEMPLATES)
 def test_it_finds_the_familys_facts_in_the_template(name, templates):
-    if not (path := templates / f"{name}.jinja").is_file():
-        if FAMILIES[name].evidence == "port":
-            pytest.skip(f"the hub has no template of {name}")
-        missing(f"there is no {path}: run `make models`")
+    path = publishers_template(name, templates)
     unknown, wrong = compare(path, FAMILIES[name])
     assert set(wrong) == OF_ANOTHER_CHECKPOINT.get(name, set()), wrong
     assert unknown <= UNKNOWN.get(name, set())

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 from requirements import missing
 from running import verdicts
-from samples import FAMILIES, WITH_TEMPLATES, WITH_TOKENIZERS
+from samples import FAMILIES, WITH_TEMPLATES, WITH_TOKENIZERS, publishers_template
 
 from thinkcheck.checks.template import check_family
 from thinkcheck.errors import InputError
@@ -120,10 +120,7 @@ def test_our_template_renders_what_the_tokenizers_does(runners):
 
 @pytest.mark.parametrize("name", WITH_TEMPLATES)
 def test_our_template_renders_what_the_publishers_file_does(name, templates):
-    if not (path := templates / f"{name}.jinja").is_file():
-        if FAMILIES[name].evidence == "port":
-            pytest.skip(f"the hub has no template of {name}")
-        missing(f"there is no {path}: run `make models`")
+    path = publishers_template(name, templates)
     ours, template = stand_in(name), Template.read(path)
     template = replace(template, text=template.text.replace(*REPAIRS.get(name, ("", ""))))
     theirs = Model(ours.family, ours.tokenizer, template, "embedded", str(path))
