@@ -30,7 +30,7 @@ tokens:
   - {text: "<｜hy_begin_of_sentence:opensource｜>", special: true}
   - {text: "<｜hy_eos:opensource｜>", special: true}
 tokenizer_config: {token_suffix: ":opensource"}
-engines: {vllm: [hy_v3]}
-tool_parsers: {vllm: hy_v3}
+engines: {vllm: [hy_v3], sglang: [hunyuan]}
+tool_parsers: {vllm: hy_v3, sglang: hunyuan}
 model_type: hy_v3
 architecture: HYV3ForCausalLM

@@ -20,7 +20,7 @@ tokens:
   - {text: "</ifm|think_faster>"}
   - {text: "<|ifm|im_start|>"}
   - {text: "<|ifm|im_end|>", special: true}
-engines: {vllm: [k2_horizon]}
-tool_parsers: {vllm: k2_horizon}
+engines: {vllm: [k2_horizon], sglang: [k2_horizon]}
+tool_parsers: {vllm: k2_horizon, sglang: k2_horizon}
 model_type: k2_horizon
 architecture: K2HorizonForCausalLM

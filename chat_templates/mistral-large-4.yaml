@@ -26,5 +26,7 @@ tokens:
   - {text: "[/TOOL_RESULTS]", special: true}
   - {text: "[TOOL_CALLS]", special: true}
   - {text: "[ARGS]", special: true}
+engines: {sglang: [mistral]}
+tool_parsers: {sglang: mistral}
 model_type: mistral3
 architecture: MistralLarge4ForCausalLM

@@ -24,7 +24,7 @@ fixed_ids:
   "assistant": 140680
   " to": 328
   "=user": 76976
-engines: {vllm: [muse, musespark]}
-tool_parsers: {vllm: muse}
+engines: {vllm: [muse, musespark], sglang: [muse]}
+tool_parsers: {vllm: muse, sglang: muse}
 model_type: muse_spark
 architecture: MuseSparkForConditionalGeneration
