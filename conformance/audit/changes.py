@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import shlex
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -52,11 +53,10 @@ def _parsers(serving: Serving, family: Family, offer: Offer) -> Iterator[Change]
     if serving.reasoning_parser and family.closer is None:
         yield Change("drop --reasoning-parser", {"reasoning_parser": ""})
         return
-    kin = [f for f in offer.families if (f.markers, f.states) == (family.markers, family.states)]
-    kin += [f for f in offer.families if f.markers == family.markers]
-    names = family.engines.get(offer.engine) or [
-        name for each in kin if family.closer for name in each.engines.get(offer.engine, ())
-    ]
+    kin = [f for f in offer.families if family.closer and f.markers == family.markers]
+    names = family.engines.get(offer.engine) or _likeliest(
+        family, [(each, name) for each in kin for name in each.engines.get(offer.engine, ())]
+    )
     for name in _others(names, offer.parsers, serving.reasoning_parser):
         yield Change(f"set --reasoning-parser {name}", {"reasoning_parser": name})
 
@@ -66,13 +66,24 @@ def _tool_parsers(serving: Serving, family: Family, offer: Offer) -> Iterator[Ch
         return
     kin = [f for f in offer.families if family.tool_call and f.tool_call == family.tool_call]
     named = [family] if offer.engine in family.tool_parsers else kin
-    names = [each.tool_parsers.get(offer.engine, "") for each in named]
+    names = _likeliest(family, [(each, each.tool_parsers.get(offer.engine, "")) for each in named])
     flag, switched = "--enable-auto-tool-choice", {"auto_tool_choice": True}
     if not serving.auto_tool_choice:
         yield Change(f"add {flag}", switched)
     for name in _others(names, offer.tool_parsers, serving.tool_parser):
         words = f"set --tool-call-parser {name}" + f" {flag}" * (not serving.auto_tool_choice)
         yield Change(words, switched | {"tool_parser": name})
+
+
+def _likeliest(family: Family, used: Sequence[tuple[Family, str]]) -> list[str]:
+    """Of its kin's parsers, first those of its type, then of its states, then the most used."""
+    uses = Counter(name for _, name in used)
+
+    def distance(pair: tuple[Family, str]) -> tuple[bool, bool, int]:
+        other, name = pair
+        return other.model_type != family.model_type, other.states != family.states, -uses[name]
+
+    return [name for _, name in sorted(used, key=distance)]
 
 
 def _others(names: Iterable[str], registered: Collection[str], present: str) -> list[str]:

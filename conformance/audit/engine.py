@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
@@ -105,14 +104,6 @@ class DeployedEngine(RemoteEngine):
         stated = {option: value for option, value in options.items() if value} | dict(files)
         words = command_words(self.name, model, self.serving, stated, passed_on(self._variables))
         return list(map(scrubbed, words))  # what `--config` holds has not been through that
-
-    def _new_folder(self) -> Path:
-        """The Rust front end picks a parser that the command leaves out by the model's name."""
-        folder = super()._new_folder()
-        if self.serving.front_end == "rust":
-            folder /= re.sub(r"[^\w.-]", "_", self.command.model)[-200:] + "_"
-            folder.mkdir()
-        return folder
 
     def _serving(self, parser: str, model: Model, backend: str | None) -> Serving:
         return self.serving

@@ -69,6 +69,15 @@ def test_a_model_with_no_family_gets_the_parsers_of_those_that_write_alike():
     ]
 
 
+def test_of_many_kin_those_of_the_models_own_type_are_tried_first():
+    drafted = FAMILIES["qwen3"].model_copy(update={"engines": {}, "tool_parsers": {}})
+    names = [name for family in FAMILIES.values() for name in family.engines.get("vllm", ())]
+    tool_names = [family.tool_parsers.get("vllm") for family in FAMILIES.values()]
+    every, serving = Offer("vllm", names, tool_names, FAMILIES.values()), Serving("", "wrong")
+    parsers, tool_parsers = candidates(serving, drafted, every, fails_by_default=False)
+    assert applied(serving, [parsers[0], tool_parsers[0]]) == Serving("qwen3", "hermes")
+
+
 def test_enable_in_reasoning_is_never_a_candidate():
     for family in FAMILIES.values():
         for change in changes(family, Serving("gemma4", "hermes", drafts=2), True):

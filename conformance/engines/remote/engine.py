@@ -135,12 +135,9 @@ class RemoteEngine:
         """The worker keeps the servers of one model at a time."""
         with self._choosing:
             if self._latest is None or self._latest[0] is not model:
-                folder = write_model_folder(model, self._new_folder())
+                folder = write_model_folder(model, Path(tempfile.mkdtemp(dir=self._scratch)))
                 self._latest = model, Servers(self.worker, folder), {}
             return self._latest
-
-    def _new_folder(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self._scratch))
 
     def close(self) -> None:
         self._clean_up()
