@@ -8,4 +8,4 @@ advisory: true
 releases: [1.0.1]
 reproduction: budget_ignored
 signs:
-  - {parser: '!qwen3*', api: chat, fault: budget-ignored}
+  - {parser: ['!qwen3*', '!flint'], api: chat, fault: budget-ignored}

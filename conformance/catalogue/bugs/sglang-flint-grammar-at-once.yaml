@@ -1,6 +1,6 @@
 id: sglang-flint-grammar-at-once
 engine: sglang
-title: Under a schema or a forced call, Flint cannot reason
+title: Under a schema or a forced call, Flint cannot reason, and a thinking budget has no effect
 cause: >-
   `_FlintDetector` in `parser/reasoning_parser.py` has no `reasoning_default`, so
   `_get_reasoning_from_request` in `entrypoints/openai/serving_chat.py` starts the grammar at once.
@@ -9,3 +9,4 @@ releases: [1.0.1]
 reproduction: flint_cannot_reason_under_a_schema
 signs:
   - {parser: flint, case: '!raw-*', fault: too-early, got: '^true|‹<think>›'}
+  - {parser: flint, api: chat, fault: budget-ignored}

@@ -8,4 +8,4 @@ releases: [1.0.1]
 reproduction: [words_before_the_opener, opener_in_streamed_reasoning]
 signs:
   - {case: ['*-before-opener', opener-in-reasoning], api: '!ollama', fault: stream-differs}
-  - {case: space-before-opener, fault: marker-leaked, got: ^reasoning ‹}
+  - {case: '*-before-opener', fault: marker-leaked, got: ^reasoning ‹}

@@ -13,7 +13,7 @@ signs:
   - case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: [text-lost, stream-differs]
     got: ^reasoning ‹(No|Maybe)›
-  - {case: tool-call-drafted-in-reasoning, fault: call-wrong}
+  - {case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning], fault: call-wrong}
   - case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: too-early
     got: 'token ‹<[^›]*tool'
