@@ -4,11 +4,14 @@ BIN := $(VENV)/bin
 CACHE ?= .cache
 # Real tokenizers, one folder for each family. `make models` fetches them.
 MODELS ?= $(or $(THINKCHECK_MODELS),$(wildcard $(CACHE)/models))
-ENGINES := vllm-0.19.0 vllm-0.24.0 vllm-0.29.0 vllm-0.35.0 sglang-1.0.1
+NEWEST := vllm-0.35.0 sglang-1.0.1
+ENGINES := vllm-0.19.0 vllm-0.24.0 vllm-0.29.0 vllm-rust-0.35.0 $(NEWEST)
+PARTS := $(ENGINES:%=%.json) servers
 READY := $(VENV)/.installed
 PYTEST := THINKCHECK_MODELS="$(MODELS)" $(BIN)/pytest
 
-.PHONY: help run models test test-engines lint format report schemas bench bench-peers mutation matrix
+.PHONY: help run models test test-engines lint format report schemas bench bench-peers mutation
+.PHONY: matrix matrix-docs matrix-parts
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -47,10 +50,11 @@ bench: $(READY) ## Measure speed and memory against the targets
 	$(BIN)/python benchmarks/speed.py $(MODELS)
 	$(BIN)/python benchmarks/report.py
 ifneq ($(MODELS),)
-	for name in vllm-0.35.0 sglang-1.0.1; do \
+	for name in $(NEWEST); do \
 		$(BIN)/thinkcheck env create $${name%-*}==$${name#*-} $(CACHE)/$$name >/dev/null && \
 		$(BIN)/python benchmarks/engines.py $(MODELS) $${name%-*} $(CACHE)/$$name || exit; \
 	done
+	$(BIN)/python benchmarks/audit.py $(MODELS) $(CACHE)/vllm-0.35.0
 endif
 
 bench-peers: $(READY) ## Measure beside canitoolcall and vLLM's own parsers
@@ -66,14 +70,24 @@ mutation: $(READY) ## Mutate the checks and the reference parsers, and list what
 	$(BIN)/python benchmarks/mutation_parsers.py
 
 # Exit status 1 means that faults were found, which is what the matrix is there to show.
-matrix: $(ENGINES:%=out/matrix/%.json) out/matrix/servers ## Write docs/matrix.md and .html
+matrix: $(PARTS:%=out/matrix/%) | $(READY) ## Measure each release, and write the whole matrix to out/site
 	$(BIN)/thinkcheck report $(filter %.json,$^) out/matrix/servers/*.json \
-		--markdown docs/matrix.md --html docs/matrix.html >/dev/null || test $$? = 1
+		--html out/site/index.html >/dev/null || test $$? = 1
 
+matrix-docs: $(READY) ## Write the docs' tables anew; with RESULTS=FOLDER, their summary too
+	$(BIN)/python -m thinkcheck.cli.catalogue publish $(RESULTS)
+
+matrix-parts:
+	@echo $(PARTS)
+
+# The Rust front end comes with vLLM's own package.
+out/matrix/%.json: release = $(lastword $(subst -, ,$*))
+out/matrix/%.json: package = $(firstword $(subst -, ,$*))
 out/matrix/%.json: | $(READY)
-	$(BIN)/thinkcheck env create $(subst -,==,$*) $(CACHE)/$*
-	$(BIN)/thinkcheck run --engine $(firstword $(subst -, ,$*)) --python $(CACHE)/$*/bin/python \
-		--tokenizers real $(MODELS:%=--models %) --json $@ >/dev/null || test $$? = 1
+	$(BIN)/thinkcheck env create $(package)==$(release) $(CACHE)/$(package)-$(release)
+	$(BIN)/thinkcheck run --engine $(*:%-$(release)=%) --python $(CACHE)/$(package)-$(release) \
+		$(if $(filter $*,$(NEWEST)),--api all) $(MODELS:%=--models %) $(ARGS) \
+		--json $@ >/dev/null || test $$? = 1
 
 out/matrix/servers: | $(READY)
 	PYTHONPATH=tests $(BIN)/python -m probe.server_matrix $@

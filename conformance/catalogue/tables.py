@@ -9,7 +9,7 @@ from ..guards.text import counted
 from .bug import Bug
 from .summary import Coverage, Sighting, Summary
 
-MOST_ROWS = 25  # of one engine's table of releases
+MOST_ROWS = 12  # in a table of releases: of open bugs, and again of fixed ones
 MOST_NAMES = 4
 
 _SLOT = re.compile(r"(<!-- table: (.+?) -->\n).*?(<!-- end of table -->)", re.DOTALL)
@@ -59,14 +59,17 @@ def _releases(summary: Summary, bugs: list[Bug]) -> str:
         for bug in bugs
         if (seen := summary.bugs[bug.id]).results and not (bug.advisory or seen.rare)
     ]
-    ordinary.sort(key=lambda pair: -max(pair[1].results.values()))
+    ordinary.sort(key=lambda pair: ("chat" not in pair[1].apis, -max(pair[1].results.values())))
     rows = [
         [_title(bug), _where(seen), *(_mark(bug, seen, engine) for engine in engines)]
-        for bug, seen in ordinary[:MOST_ROWS]
+        for is_fixed in (False, True)
+        for bug, seen in [pair for pair in ordinary if bool(pair[0].fixed_in) == is_fixed][
+            :MOST_ROWS
+        ]
     ]
     table = _table(["what a client suffers", "where", *engines], rows)
     if rest := len(bugs) - len(rows):
-        table += f"\nNot shown: {counted(rest, 'bug')} that fewer requests meet.\n"
+        table += f"\nNot shown: {counted(rest, 'more bug')}.\n"
     return table
 
 

@@ -1,0 +1,73 @@
+# Measures every release, and publishes the whole matrix with GitHub Pages.
+name: matrix
+
+on:
+  schedule:
+    - cron: "17 3 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency: matrix
+
+jobs:
+  list:
+    runs-on: ubuntu-latest
+    outputs:
+      parts: ${{ steps.list.outputs.parts }}
+    steps:
+      - uses: actions/checkout@v5
+      - id: list
+        run: echo "parts=$(make -s matrix-parts | jq -cR 'split(" ")')" >> "$GITHUB_OUTPUT"
+
+  measure:
+    needs: list
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        part: ${{ fromJSON(needs.list.outputs.parts) }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v2
+        if: matrix.part == 'servers'
+      - run: make "out/matrix/$PART"
+        env:
+          PART: ${{ matrix.part }}
+          HF_TOKEN: ${{ secrets.HF_TOKEN }} # optional: it opens the gated tokenizers
+      - uses: actions/upload-artifact@v6
+        with:
+          name: results-${{ matrix.part }}
+          path: out/matrix
+          if-no-files-found: error
+
+  publish:
+    needs: measure
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: actions/download-artifact@v6
+        with:
+          pattern: results-*
+          merge-multiple: true
+          path: out/matrix
+      - run: make matrix
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: out/site
+      - id: deploy
+        uses: actions/deploy-pages@v4
