@@ -8,6 +8,7 @@ cause: >-
   is off. This template thinks by default.
 releases: [0.35.0]
 refs: [vllm-project/vllm#49728]
+workaround: 'Serve with `--default-chat-template-kwargs ''{"enable_thinking": true}''`.'
 reproduction: thinking_on_by_default
 signs:
   - parser: poolside_v1
