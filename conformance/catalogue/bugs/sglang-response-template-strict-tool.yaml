@@ -1,0 +1,11 @@
+id: sglang-response-template-strict-tool
+engine: sglang
+title: >-
+  With the `response_template` tool parser, a request with a strict tool gets HTTP 400
+cause: >-
+  `validate_structure_constraint_request` in `parser/response_template.py` declines it, having no
+  grammar for the template's calls.
+advisory: true
+releases: [1.0.1]
+signs:
+  - {parser: response_template, fault: refused, got: does not support strict tool constraints}

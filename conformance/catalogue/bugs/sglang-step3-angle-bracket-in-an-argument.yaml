@@ -1,0 +1,13 @@
+id: sglang-step3-angle-bracket-in-an-argument
+engine: sglang
+title: >-
+  On Step 3, a call loses any argument that holds `<`
+cause: >-
+  `param_regex` in `function_call/step3_detector.py` matches only values without that character.
+releases: [1.0.1]
+signs:
+  - parser: step3
+    tool_parser: step3
+    case: closer-in-arguments*
+    fault: [call-wrong, text-lost]
+    got: get_weather\(\{\}\)

@@ -1,0 +1,10 @@
+id: sglang-step3-call-in-one-step
+engine: sglang
+title: >-
+  On Step 3, a streamed call that arrives in one step is lost
+cause: >-
+  `parse_streaming_increment` in `function_call/step3_detector.py` returns when it has seen the
+  marker, and reads the call only in later steps.
+releases: [1.0.1]
+signs:
+  - {parser: step3, tool_parser: step3, fault: [call-lost, text-lost], got: arrives in one step}

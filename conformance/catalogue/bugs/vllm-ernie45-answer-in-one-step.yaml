@@ -1,0 +1,14 @@
+id: vllm-ernie45-answer-in-one-step
+engine: vllm
+title: >-
+  On ERNIE 4.5 with tools offered, an answer that is streamed in one step with the closer loses its
+  start
+cause: >-
+  The reasoning parser has taken `<response>` off the text. `extract_tool_calls_streaming` in
+  `tool_parsers/ernie45_tool_parser.py` sees its id, and cuts again.
+releases: [0.35.0]
+signs:
+  - parser: ernie45
+    tool_parser: ernie45
+    fault: text-lost
+    got: </response›, streamed when .* arrives in one step

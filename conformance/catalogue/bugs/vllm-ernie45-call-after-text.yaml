@@ -1,0 +1,10 @@
+id: vllm-ernie45-call-after-text
+engine: vllm
+title: >-
+  On ERNIE 4.5, a whole reply loses a call that follows an answer
+cause: >-
+  `extract_reasoning` in `reasoning/ernie45_reasoning_parser.py` keeps only what stands between
+  `<response>` and `</response>`.
+releases: [0.35.0]
+signs:
+  - {parser: ernie45, case: tool-call-after-text*, fault: [call-lost, text-lost, stream-differs]}

@@ -1,0 +1,12 @@
+id: vllm-granite-schema-never-enforced
+engine: vllm
+title: >-
+  With the `granite` parser, the schema is never enforced
+cause: >-
+  `GraniteReasoningParser` in `reasoning/granite_reasoning_parser.py` has no `is_reasoning_end`, and
+  the one that it inherits returns nothing.
+releases: [0.35.0]
+signs:
+  - parser: granite
+    case: ['!thinking-skipped', '!continued-answer-on', '!continued-without-*', '!raw-completion']
+    fault: bypass

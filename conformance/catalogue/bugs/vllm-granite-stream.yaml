@@ -1,0 +1,15 @@
+id: vllm-granite-stream
+engine: vllm
+title: >-
+  With the `granite` parser, a stream loses or misplaces text unless the reply starts with the
+  opener and each marker comes word by word
+cause: >-
+  `extract_reasoning_streaming` in `reasoning/granite_reasoning_parser.py` finds the markers by
+  offsets that hold only then, and never sends what it has held back. A whole reply is searched with
+  a pattern.
+releases: [0.35.0]
+signs:
+  - {parser: granite, check: stream, fault: text-lost}
+  - parser: granite
+    case: [closer-first, '*stop-string-delays-text*', opener-in-reasoning, '*-before-opener']
+    fault: stream-differs

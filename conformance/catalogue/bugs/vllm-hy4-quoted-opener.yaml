@@ -1,0 +1,10 @@
+id: vllm-hy4-quoted-opener
+engine: vllm
+title: >-
+  On Hy4, a quoted opener discards all that came before it in a whole reply, and a stream differs
+cause: >-
+  `extract_reasoning` in `reasoning/hy_v4_reasoning_parser.py` splits at the opener first, wherever
+  that is.
+releases: [0.35.0]
+signs:
+  - {parser: hy_v4, case: opener-in-*, fault: [answer-in-reasoning, text-lost, stream-differs]}

@@ -1,0 +1,11 @@
+id: vllm-response-template-forced-call
+engine: vllm
+title: >-
+  With the `hf` tool parser, a request with a forced call or a strict tool gets HTTP 400
+cause: >-
+  `_constrain_request` in `parser/response_template.py` declines it, having no grammar for the
+  template's calls.
+advisory: true
+releases: [0.35.0]
+signs:
+  - {parser: hf, fault: refused, got: response_template parsing cannot guarantee}

@@ -1,0 +1,13 @@
+id: vllm-response-template-regions
+engine: vllm
+title: >-
+  With the `hf` parser, an opener that is quoted in the answer starts reasoning, and a call with no
+  closer before it is returned as reasoning
+cause: >-
+  `ResponseParser` in `parser/chat_parsing/response_parser.py` looks for every opener in an answer
+  that has no opener of its own, and only for the closer in reasoning.
+advisory: true
+releases: [0.35.0]
+signs:
+  - {parser: hf, case: opener-in-answer*, fault: answer-in-reasoning}
+  - {parser: hf, case: tool-call-ends-reasoning, fault: [call-lost, marker-leaked]}

@@ -1,0 +1,13 @@
+id: vllm-step3-call-in-one-step
+engine: vllm
+title: >-
+  On Step 3, a streamed call that arrives in one step has no arguments
+cause: >-
+  `extract_tool_calls_streaming` in `tool_parsers/step3_tool_parser.py` returns when it has sent the
+  name, and reads on only in later steps.
+releases: [0.35.0]
+signs:
+  - parser: step3
+    tool_parser: step3
+    fault: [call-lost, call-wrong, text-lost]
+    got: \(\{\}\)›.* arrives in one step
