@@ -17,5 +17,8 @@ tokens:
   - {text: "<|ernie:im_start|>", special: true}
   - {text: "<|ernie:im_end|>", special: true}
   - {text: "<|ERNIE_MASK|>", special: true}
+engines:
+  sglang: [ernie55]
+tool_parsers: {sglang: ernie55}
 model_type: ernie5_5_moe
 architecture: Ernie5_5_MoeForCausalLM

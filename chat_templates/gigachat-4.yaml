@@ -13,5 +13,8 @@ tokens:
   - {text: "<think>"}
   - {text: "</think>"}
   - {text: "</s>", special: true}
+engines:
+  sglang: [gigachat4]
+tool_parsers: {sglang: gigachat4}
 model_type: gigachat4
 architecture: GigaChat4ForCausalLM

@@ -14,5 +14,7 @@ tokens:
   - {text: "<|start_of_role|>", special: true}
   - {text: "<|end_of_role|>", special: true}
   - {text: "<|end_of_text|>", special: true}
+engines:
+  vllm: [granite]
 model_type: granite
 architecture: GraniteForCausalLM

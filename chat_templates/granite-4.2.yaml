@@ -18,5 +18,9 @@ tokens:
   - {text: "</tool_call>"}
   - {text: "<|im_start|>", special: true}
   - {text: "<|im_end|>", special: true}
+engines:
+  vllm: [granite_thinking_parser]
+  sglang: [granite_thinking_parser]
+tool_parsers: {vllm: granite_toolcall_parser, sglang: granite_toolcall_parser}
 model_type: granite
 architecture: GraniteForCausalLM

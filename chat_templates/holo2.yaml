@@ -13,3 +13,5 @@ tokens:
   - {text: "</think>"}
   - {text: "<|im_start|>", special: true}
   - {text: "<|im_end|>", special: true}
+engines:
+  vllm: [holo2]

@@ -22,5 +22,8 @@ tokens:
   - {text: "</arg_value:opensource>"}
   - {text: "<|im_start|>", special: true}
   - {text: "<|im_end|>", special: true}
+engines:
+  vllm: [hy_v4]
+tool_parsers: {vllm: hy_v4}
 model_type: hy_v4
 architecture: HYV4ForCausalLM

@@ -17,3 +17,6 @@ tokens:
   - {text: "<|action_end|>"}
   - {text: "<|im_start|>", special: true}
   - {text: "<|im_end|>", special: true}
+engines:
+  sglang: [interns1]
+tool_parsers: {sglang: interns1}

@@ -13,3 +13,5 @@ tokens:
   - {text: "<|im_assistant|>", special: true}
   - {text: "<|im_middle|>", special: true}
   - {text: "<|im_end|>", special: true}
+engines:
+  sglang: [kimi]

@@ -16,4 +16,7 @@ tokens:
   - {text: "</tool_call>"}
   - {text: "<|im_start|>", special: true}
   - {text: "<|im_end|>", special: true}
+engines:
+  sglang: [qwen4]
+tool_parsers: {sglang: qwen4}
 model_type: qwen4

@@ -20,5 +20,8 @@ tokens:
   - {text: "</param_value>"}
   - {text: "<|im_start|>", special: true}
   - {text: "<|im_end|>", special: true}
+engines:
+  sglang: [xing4_0]
+tool_parsers: {sglang: xing4_0}
 model_type: xing4_0
 architecture: Xing4_0ForCausalLM

@@ -16,5 +16,8 @@ tokens:
   - {text: "</zyphra_tool_call>"}
   - {text: "<|im_start|>", special: true}
   - {text: "<|im_end|>", special: true}
+engines:
+  vllm: [zaya]
+tool_parsers: {vllm: zaya}
 model_type: zaya
 architecture: ZayaForCausalLM
