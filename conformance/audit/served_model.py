@@ -17,7 +17,8 @@ from ..tokenizing.model import Model, load_tokenizer
 from ..tokenizing.sources import locate
 from ..tokenizing.template import Template
 
-_GREETING = Request({"messages": [{"role": "user", "content": "Hi"}]})
+_QUESTION = "Name a city."
+_PLAIN = Request({"messages": [{"role": "user", "content": _QUESTION}]})
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def load_model(
         raise InputError(f"{error}\nName a folder with its tokenizer: --model-path DIR") from None
     tokenizer = load_tokenizer(folder, origin)
     template = template or Template.of(tokenizer, origin, folder)
-    template.render(tokenizer, _GREETING)  # a broken one is refused once, and not for each family
+    template.render(tokenizer, _PLAIN)  # a broken one is refused once, and not for each family
     models = [
         Model(family, tokenizer, template, kind, origin, folder) for family in families.values()
     ]
@@ -54,8 +55,14 @@ def load_model(
     return ServedModel(model, drafted=True, notes=(note, *unsure))
 
 
-def _rank(family: Family, name: str, model_type: object) -> tuple[bool, ...]:
-    return not _is_of(family, name), family.evidence != "publisher", family.model_type != model_type
+def _rank(family: Family, name: str, model_type: object) -> tuple[int, ...]:
+    """A family that states more tokens and ids fits fewer models, so its fit says more."""
+    return (
+        not _is_of(family, name),
+        family.evidence != "publisher",
+        family.model_type != model_type,
+        -sum(1 + (token.id is not None) for token in family.tokens),
+    )
 
 
 def _is_of(family: Family, name: str) -> bool:
@@ -76,11 +83,22 @@ def _fitting(models: list[Model], name: str) -> Model | None:
             departure = check_family(model)
         except InputError:  # the template refuses this family's switch
             continue
-        if (departure is None or departure.advisory) and _calls_alike(model):
+        if departure and not departure.advisory:
+            continue
+        if (is_named or _prompts_alike(model)) and _calls_alike(model):
             if departure is None or is_named:
                 return model
             nearly = nearly or model
     return nearly
+
+
+def _prompts_alike(model: Model) -> bool:
+    """Cases go on from where the family's prompt ends, which may be before or after a header."""
+    if not (path := model.family.template_path).exists():
+        return True
+    templates = (model.template, Template.read(path))
+    own, stated = (t.render(model.tokenizer, _PLAIN).partition(_QUESTION)[2] for t in templates)
+    return own.split() == stated.split()
 
 
 def _calls_alike(model: Model) -> bool:

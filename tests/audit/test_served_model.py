@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from requirements import missing
 from running import embedded_model
 from samples import SAMPLE
 
@@ -28,6 +29,13 @@ def test_a_fine_tune_is_taken_for_a_family_that_reasons_and_calls_as_it_does(nam
     assert not served.drafted
     assert (found.states, found.markers) == (real.states, real.markers)
     assert found.tool_call == real.tool_call
+
+
+def test_a_real_tokenizer_is_taken_for_the_family_that_states_most_of_it(models):
+    if not (models / "qwen3.5").is_dir():
+        missing("no real tokenizer of qwen3.5: run `make models`")
+    served = load_model("me/tuned", str(models / "qwen3.5"), None, FAMILIES)
+    assert served.model.family.name == "qwen3.5"
 
 
 def test_the_repository_and_then_the_models_type_break_a_tie(tmp_path):
