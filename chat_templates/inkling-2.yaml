@@ -40,4 +40,9 @@ fixed_ids:
   "<|content_xml|>": 200024
   "<|content_invoke_tool_json|>": 200049
   "<|content_invoke_tool_text|>": 200057
+advisory:
+  continued-answer-on: &encoded An engine's own encoder may continue a message in another way.
+  continued-without-reasoning-on: *encoded
+engines: {sglang: [inkling]}
+tool_parsers: {sglang: inkling2}
 # With its architecture, SGLang would make the prompt itself, for which it wants the real tokenizer.

@@ -122,11 +122,20 @@ def _check_states(model: Model) -> Iterator[Violation]:
             got = f"a prompt without {quoted(family.turn_starts[0])}"
         elif shown != state and (shown or state == "open"):
             got = f"a prompt that is {shown}" if shown else "no marker in the model's turn"
+        elif not shown and _has_begun_the_opener(trial):
+            got = "a prompt that ends with the opener's first token"
         elif family.states.of(twin) != state:
             got = f"the same prompt as with {twin}, which is {family.states.of(twin)}"
         else:
             continue
         yield _violation(model, expected, got, tail=trial.prompt_tail)
+
+
+def _has_begun_the_opener(trial: Trial) -> bool:
+    """The model would then write another opener than the family's."""
+    model = trial.model
+    first = tuple(model.encode(model.family.opener or "")[:1])
+    return trial.script.prompt_ids[-1:] == first and not model.added_ids.isdisjoint(first)
 
 
 def _violation(

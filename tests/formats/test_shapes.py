@@ -1,5 +1,6 @@
 """Each shape beyond a pair of markers: how it is spelled, and a parser that gets it wrong."""
 
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -9,6 +10,7 @@ from samples import FAMILIES
 from scripted import ANSWER, Scripted, a_trial, judge, masks, model_of, written
 
 from thinkcheck.checks import CHECKS
+from thinkcheck.checks.template import check_family
 from thinkcheck.engines.builtin.registry import reference_parser
 from thinkcheck.engines.builtin.subject import BuiltinSubject
 from thinkcheck.errors import UnsupportedError
@@ -183,6 +185,17 @@ def test_a_grammar_that_admits_the_opener_has_not_begun_whatever_the_case_writes
     for case in ("thinking-skipped", "thinking-off[false]"):
         trial = trial_of("mistral-medium-3.5", case)
         assert judge("prompt", trial, Scripted(prompt=first_mask)) is None
+
+
+def test_a_prompt_that_holds_the_start_of_the_opener_is_another_familys():
+    other = replace(model_of("inkling-2"), template=model_of("inkling").template)
+    assert "the opener's first token" in check_family(other).evidence.got
+
+
+@pytest.mark.parametrize("name", ["muse-glimmer", "muse-spark"])
+def test_the_template_reads_the_format_without_which_sglang_drops_its_frame(name):
+    arguments = {"response_format": {"type": "json_object"}}
+    assert "json_object" in a_trial(name, chat_template_kwargs=arguments).prompt
 
 
 def test_the_stand_in_has_the_ids_that_an_engine_has_built_in():

@@ -4,10 +4,10 @@ title: A quoted closer moves the text before it to reasoning, or is deleted
 cause: >-
   `detect_and_parse` of `CohereCommand4Detector` and `KimiK3Detector` in
   `parser/reasoning_parser.py` splits at the first closer in the text, with thinking off too.
-  `MistralDetector` drops each one.
+  `MistralDetector` and `InklingDetector` drop each one.
 releases: [1.0.1]
 signs:
   - parser: [cohere_command4, kimi_k3]
     case: [closer-in-answer-off, 'closer-in-arguments[false]', closer-spelled-out]
     fault: [answer-in-reasoning, marker-leaked, call-lost, stream-differs]
-  - {parser: mistral, case: closer-in-answer*, fault: text-lost}
+  - {parser: [inkling, mistral], case: closer-in-answer*, fault: text-lost}
