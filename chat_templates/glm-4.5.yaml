@@ -27,6 +27,7 @@ tokens:
   - {text: "</arg_value>", special: false}
 engines:
   vllm: [glm45]
-tool_parsers: {vllm: glm45}
+  sglang: [glm45]
+tool_parsers: {vllm: glm45, sglang: glm}
 model_type: glm4_moe
 architecture: Glm4MoeForCausalLM
