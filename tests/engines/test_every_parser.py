@@ -10,9 +10,9 @@ from thinkcheck.suite.census import UNKNOWN
 pytestmark = pytest.mark.engines
 
 RELEASES = {"vllm": "0.35.0", "sglang": "1.0.1"}
-# A wrapper and an extra package; markers of several tokens; a mode for a switch; built-in ids.
-SHAPES = ("command4", "kimi-k3", "minimax-m3", "muse-glimmer")
-# Five families take two lanes. `make matrix` runs them all.
+# A pair; a wrapper and a package; markers of several tokens; a mode for a switch; built-in ids.
+SHAPES = ("glm-4.7", "command4", "kimi-k3", "minimax-m3", "muse-glimmer")
+# So many families take two lanes. `make matrix` runs them all.
 SAMPLES = {"vllm": (*SHAPES, "inkling"), "sglang": (*SHAPES, "apertus")}
 
 
