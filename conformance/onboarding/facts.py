@@ -145,11 +145,15 @@ class Facts:
         return any(self.markers and self.markers.shown(start) for start in starts)
 
     @property
+    def is_off_by_default(self) -> bool:
+        return self.states["absent"] == "closed" or self.prompts["absent"] == self.prompts["off"]
+
+    @property
     def switch_name(self) -> str | None:
         """The argument, or the word that departs from the default."""
         if self.switch is None:
             return None
-        word = self.switch.on if self.states["absent"] == "closed" else self.switch.off
+        word = self.switch.on if self.is_off_by_default else self.switch.off
         return self.switch.argument or str(word)
 
     def is_special(self, text: str) -> bool:

@@ -89,7 +89,7 @@ def _switch(facts: Facts, markers: Markers) -> Iterator[Item]:
         return
     on, off = (code(json.dumps(value, ensure_ascii=False)) for value in (switch.on, switch.off))
     where = f"The argument {code(switch.argument)}" if switch.argument else "The system prompt"
-    default = "off" if states["absent"] == "closed" else "on"
+    default = "off" if facts.is_off_by_default else "on"
     evidence = f"{where} turns thinking on with {on} and off with {off}; the default is {default}."
     if switch.argument == "enable_thinking":
         yield Item("passed", "The switch is known", evidence + others)
@@ -109,7 +109,14 @@ def _first_turn(facts: Facts) -> Iterator[Item]:
     on, off = (facts.situations["first_turn"][setting] for setting in ("on", "off"))
     if on is None or off is None:
         return
-    if facts.switch and off.marked:
+    if facts.switch and off.state == "undecided":
+        yield Item(
+            "hazard",
+            "With thinking off, the answer still needs its header",
+            f"The prompt ends {_tail(off)}, and the model writes the closer itself.",
+            "Answer `is_reasoning_end` false here, or the schema is forced onto the header.",
+        )
+    elif facts.switch and off.marked:
         yield Item("passed", "Thinking off renders a marker", f"The prompt ends {_tail(off)}.")
     elif facts.switch:
         yield Item(
@@ -119,7 +126,7 @@ def _first_turn(facts: Facts) -> Iterator[Item]:
             "Answer `is_reasoning_end` true here, or the schema is never enforced "
             "(vllm-project/vllm#39130).",
         )
-    if facts.switch and not on.marked and not off.marked:
+    if facts.switch and not on.marked and not off.marked and on.state != off.state:
         yield Item(
             "hazard",
             "On and off end alike, so the parser needs the switch",

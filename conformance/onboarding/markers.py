@@ -92,6 +92,8 @@ def _discover(lab: Lab, turn: WrittenTurn | None) -> tuple[Pair, str] | None:
             return pair, "the template writes them around the reasoning of an assistant turn"
         if (found := find_pair(lab)) and turn.between.strip() == found[0][1]:
             return found
+        if pair := _opened_by_a_prompt(lab, turn):
+            return pair, "a prompt ends in one, and the template writes the other after reasoning"
         written = f"{quoted(turn.before)}, the reasoning, {quoted(turn.between)} and the answer"
         raise UnknownError("markers", f"the template writes {written}, which is no known shape.")
     if found := find_pair(lab):
@@ -141,6 +143,16 @@ def _as_a_pair(lab: Lab, turn: WrittenTurn) -> Pair | None:
     frames_messages = end in lab.around_old_answer[1]
     fits = len(wrapper) < 2 and start != end and not frames_messages
     return (start, end) if fits and (optional or alike(start, end)) else None
+
+
+def _opened_by_a_prompt(lab: Lab, turn: WrittenTurn) -> Pair | None:
+    """A written turn has only the closer. Just where its reasoning starts, a prompt has more."""
+    end, *others = lab.phrases(turn.between)
+    tails = (tail for tail in map(after, lab.prompts) if tail.startswith(turn.before))
+    added = {tail.removeprefix(turn.before).strip() for tail in tails}
+    starts = [text for text in added if lab.phrases(text) == [text] and end not in text]
+    frames_messages = end in lab.around_old_answer[1]
+    return (starts[0], end) if len(starts) == 1 and not others and not frames_messages else None
 
 
 def _with_variants(lab: Lab, markers: Markers, turns: list[WrittenTurn]) -> Markers:

@@ -61,9 +61,13 @@ def find_switch(lab: Lab, markers: Markers, turn: WrittenTurn | None) -> Switch 
         text = lab.transcript(turn.messages, None, arguments)
         return OLD_ANSWER in text and OLD_REASONING not in text
 
-    # An answer that is a message needs its header anyway, so only a prompt with that is off.
+    def ends_reasoning(attempt: Attempt) -> bool:
+        return markers.bridge.strip() in after(attempt.turn, markers.start)
+
+    # Where reasoning is a message, only a prompt that leads past that message is off.
     in_messages = bool(markers.bridge.strip())
-    signs = [closes] if in_messages else [closes, is_what_clients_send, drops_reasoning]
+    weaker = [ends_reasoning] if in_messages else [is_what_clients_send, drops_reasoning]
+    signs = [closes, *weaker]
     # Where a template has several switches, the one that clients send wins.
     names = sorted(filter(None, lab.attempts), key=_rank)
     found = (

@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable
 
 from ..guards.text import quoted
-from .chats import OLD_ANSWER, OLD_REASONING, QUESTION, Dialect, chat
+from .chats import OLD_ANSWER, OLD_REASONING, QUESTION, Dialect, assistant, chat, user
 from .lab import ABOUT_THINKING, Lab, after
 from .unknown import UnknownError
 
 Pair = tuple[str, str]
 
 _CLOSING = re.compile(r"/|(?<![a-z])(end|close)|(end|close)(?![a-z])|^<\w+\|>$", re.IGNORECASE)
+_TOPIC = re.compile(rf"{ABOUT_THINKING.pattern}|answer|response|solution|final", re.IGNORECASE)
 
 
 def alike(one: str, other: str) -> bool:
@@ -65,7 +66,9 @@ def _is_an_empty_block(lab: Lab, pair: Pair) -> bool:
 
 
 def _is_cut_out(lab: Lab, pair: Pair) -> bool:
-    prompt = lab.render(chat(Dialect(block=pair).later_turn()))
+    # A template may spare the newest answer, so another one follows.
+    messages = [*Dialect(block=pair).later_turn(), assistant("Quito."), user("One more.")]
+    prompt = lab.render(chat(messages))
     return OLD_ANSWER in prompt and OLD_REASONING not in prompt
 
 
@@ -75,10 +78,18 @@ def _ends_a_prompt(lab: Lab, pair: Pair) -> bool:
 
 
 def _is_asked_for(lab: Lab, pair: Pair) -> bool:
-    """The words that lead up to the opener speak of thinking."""
     heads = (prompt.rpartition(QUESTION)[0] for prompt in lab.prompts)
-    leads = (head.partition(pair[0])[0] for head in heads if all(tag in head for tag in pair))
-    return any(ABOUT_THINKING.search(re.split(r"[.>\]]", lead)[-1]) for lead in leads)
+    return any(_asks_to_think(head, pair) for head in heads if all(tag in head for tag in pair))
+
+
+def _asks_to_think(head: str, pair: Pair) -> bool:
+    """The words that lead up to the opener speak of thinking, and the pair is not the answer's."""
+    before, opener, rest = head.partition(pair[0])
+    lead, inside = re.split(r"[.>\]]", before)[-1], opener + rest.partition(pair[1])[0]
+    if not ABOUT_THINKING.search(lead):
+        return False
+    nearest = _TOPIC.findall(inside)[:1] or _TOPIC.findall(lead)[-1:]
+    return bool(ABOUT_THINKING.search(nearest[0]))
 
 
 _EVIDENCE: dict[str, Callable[[Lab, Pair], bool]] = {

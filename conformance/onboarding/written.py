@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -18,6 +19,9 @@ from .chats import (
     user,
 )
 from .lab import ABOUT_THINKING, Lab
+
+# A template may print content that it does not know as data: the reasoning is then a key's value.
+_QUOTED_KEY = re.compile(r"""["']\w+["']:\s*["']$""")
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ def _written(lab: Lab, carrier: str, extra: Message, setting: dict[str, Any]) ->
     messages = [user(), Dialect(carrier).reasoned(OLD_ANSWER) | extra]
     before, _, rest = lab.transcript(messages, None, setting).partition(OLD_REASONING)
     between, answer, rest = rest.partition(OLD_ANSWER)
-    if not answer or "'type'" in before or '"type"' in between:  # it dumped the content as data
+    if not answer or (carrier in SHAPES and _QUOTED_KEY.search(before)):
         return None
     if TOOL_NAME in between:  # the call stands before the answer
         between = "".join(between.partition(lab.phrases(between)[0])[:2])

@@ -10,6 +10,10 @@ from thinkcheck.onboarding.onboard import onboard
 
 WRITES = "{% if m.reasoning_content %}<mull>{{ m.reasoning_content }}</mull>{% endif %}"
 CALLS = "{% for c in m.tool_calls %}<do>{{ c.function | tojson }}</do>{% endfor %}"
+MESSAGES = (
+    "{% if m.reasoning %}<|mind|>{{ m.reasoning }}<|im_end|><|im_start|>assistant\n"
+    "{% endif %}<|say|>ANSWER"
+)
 WRAPPER = {"begin": "<b>", "end": "</b>"}
 
 
@@ -53,10 +57,7 @@ SHAPES = {
         {"variants": [{"opener": "<z>", "closer": "</z>"}]},
     ),
     "messages": (
-        template(
-            "{% if m.reasoning %}<|mind|>{{ m.reasoning }}<|im_end|><|im_start|>assistant\n"
-            "{% endif %}<|say|>ANSWER"
-        ),
+        template(MESSAGES),
         {"opener": "<|mind|>", "closer": "<|say|>", "bridge": "<|im_end|><|im_start|>assistant\n"},
     ),
     "reasoning-in-blocks": (
@@ -67,6 +68,14 @@ SHAPES = {
         ),
         {"opener": "<|in|>", "closer": "<|out|>"},
     ),
+    "an-opener-that-only-a-prompt-has": (
+        template("{{ m.reasoning ~ '[SO THEN]' if m.reasoning }}ANSWER", "Let me see:"),
+        {"opener": "Let me see:", "closer": "[SO THEN]"},
+    ),
+    "cut-out-of-all-but-the-newest-answer": (
+        template("{{ m.content.split('</mull>')[-1] if loop.revindex > 2 else m.content }}"),
+        {},
+    ),
     "every-answer-must-have-reasoning": (
         template(
             "{{ raise_exception('No.') if m.reasoning_content is undefined }}"
@@ -75,7 +84,9 @@ SHAPES = {
         {"tool_call": "<do>"},
     ),
     "a-call-named-by-its-id": (
-        template(WRITES + "ANSWER" + CALLS.replace("c.function | tojson", "c.id")),
+        template(
+            WRITES + "ANSWER" + CALLS.replace("c.function |", "c.id }}{{ c.function.arguments |")
+        ),
         {"tool_call": "<do>"},
     ),
     "a-call-that-only-the-system-prompt-shows": (
@@ -139,6 +150,42 @@ def test_what_the_template_leaves_open_is_said(saved, text, fact, reason):
     facts = investigate(Lab(saved(text)), Given())
     assert getattr(facts.family, fact) is None
     assert reason in facts.as_json()["gaps"][fact]
+
+
+@pytest.mark.parametrize("dump", ["p | tojson", "p | tojson(indent=1, sort_keys=true)", "p"])
+@pytest.mark.parametrize("reasoning", [WRITES, ""], ids=["written", "only-cut-out"])
+def test_content_that_is_printed_as_data_shows_no_markers(saved, reasoning, dump):
+    turn = (
+        reasoning + "{% if m.content is string %}{{ m.content.split('</mull>')[-1] }}{% else %}"
+        "{% for p in m.content %}{{ p.text or DUMP }}{% endfor %}{% endif %}"
+    )
+    markers = investigate(Lab(saved(template(turn.replace("DUMP", dump)))), Given()).markers
+    assert markers.pairs == [("<mull>", "</mull>")]
+
+
+@pytest.mark.parametrize(
+    ("instruction", "opener"),
+    [
+        ("Before you answer, think in <z></z>.", "<z>"),
+        ("Give thoughts and a solution so: <z>thoughts on the answer</z> solution.", "<z>"),
+        ("Think, then put the answer in <z></z>.", None),
+        ("Think, then write <z>the solution</z>.", None),
+        ("Think, then write [BEGIN FINAL] this [END FINAL].", None),
+    ],
+)
+def test_a_pair_that_is_asked_for_the_answer_is_not_the_markers(saved, instruction, opener):
+    facts = investigate(Lab(saved(template("ANSWER", head=instruction))), Given())
+    assert facts.family.opener == opener
+    assert bool(facts.unknown) == (opener is None)
+
+
+def test_a_value_that_fills_in_the_reasoning_message_is_a_switch(saved, tmp_path):
+    tail = "{{ '<|mind|><|im_end|><|im_start|>assistant\\n' if pace == 'brisk' }}"
+    done = onboard(saved(template(MESSAGES, tail)), tmp_path / "out", None, Given(), force=False)
+    assert done.facts.switch.model_dump() == {"argument": "pace", "on": "high", "off": "brisk"}
+    assert set(done.facts.states.values()) == {"undecided"}
+    assert "the answer still needs its header" in done.checklist
+    assert "never write a closer" not in done.checklist
 
 
 WORDS = st.text("bcdfgklmuy", min_size=3, max_size=8)
