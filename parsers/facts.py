@@ -53,7 +53,9 @@ def _turn(facts: Mapping[str, Any]) -> dict[str, Any]:
 
 def _switch(facts: Mapping[str, Any]) -> dict[str, Any]:
     switch, states = facts["switch"], facts["states"]
-    argument, thinks = switch and switch["argument"], states["absent"] != "closed"
+    # Among messages the answer needs its header even with thinking off, so the switch ends nothing.
+    argument = switch["argument"] if switch and not facts["bridge"] else None
+    thinks = states["absent"] != "closed"
     found = {"switch": argument, "thinks_by_default": thinks}
     null_thinks = (states["null"] or states["absent"]) != "closed"
     if argument and not (switch["on"] is True and switch["off"] is False and null_thinks == thinks):

@@ -186,6 +186,7 @@ def test_a_value_that_fills_in_the_reasoning_message_is_a_switch(saved, tmp_path
     assert set(done.facts.states.values()) == {"undecided"}
     assert "the answer still needs its header" in done.checklist
     assert "never write a closer" not in done.checklist
+    assert done.tryout.own is None
 
 
 WORDS = st.text("bcdfgklmuy", min_size=3, max_size=8)
