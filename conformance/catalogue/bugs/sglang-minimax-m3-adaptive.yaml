@@ -4,6 +4,7 @@ title: With no `thinking_mode`, a schema leaves the model no way to reason
 cause: >-
   `_get_reasoning_from_request` in `entrypoints/openai/serving_chat.py` has the grammar wait only if
   the mode is `enabled`. The template's default lets the model decide.
+advisory: true
 releases: [1.0.1]
 signs:
   - parser: minimax-m3
