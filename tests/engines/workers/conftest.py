@@ -1,6 +1,18 @@
 import json
 
 import pytest
+from pydantic import TypeAdapter
+
+from thinkcheck.catalogue.bug import catalogue
+from thinkcheck.catalogue.triage import misfits
+from thinkcheck.results.run import Result
+
+
+@pytest.fixture(scope="session")
+def unexplained():
+    """Of a results file's rows, the failures that fit no entry of the catalogue, or several."""
+    read = TypeAdapter(list[Result]).validate_python
+    return lambda rows: "\n".join(misfits(read(rows), catalogue()))
 
 
 @pytest.fixture(scope="session")

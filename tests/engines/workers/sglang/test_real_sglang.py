@@ -40,6 +40,10 @@ def test_an_ordinary_request_passes_every_check(qwen, case):
     assert {qwen[1]["qwen3", case, check]["status"] for check in checks} == {"pass"}
 
 
+def test_each_failure_is_one_known_bug(qwen, every_api, unexplained):
+    assert unexplained([*qwen[2]["results"], *every_api]) == ""
+
+
 def test_both_backends_stop_at_their_stop_token(qwen):
     ended = {(r["parser"], r["status"]) for r in qwen[1].values() if r["check"] == "termination"}
     assert ended == {("xgrammar", "pass"), ("llguidance", "pass")}

@@ -157,6 +157,12 @@ def test_what_no_request_suffers_is_no_failure_of_guidance(new):
     assert failed == {"tool-call-auto[refused-token]"}
 
 
+def test_each_failure_is_one_known_bug(old, new, rust, unexplained):
+    for results in (old, new, rust):
+        assert results.exit_code == 1
+        assert unexplained(results.file["results"]) == ""
+
+
 def test_a_parser_that_was_not_checked_is_not_covered(new):
     not_covered = new.file["not_covered"]["vllm 0.35.0"]
     assert "granite" in not_covered
