@@ -10,3 +10,4 @@ signs:
   - case: tool-call-ends-reasoning
     fault: [call-lost, marker-leaked]
     got: 'reasoning ‹⏎?I need the forecast\..*›, content nothing'
+  - {parser: response_template, case: tool-call-ends-reasoning, fault: call-lost}

@@ -11,3 +11,4 @@ signs:
     check: stream
     fault: [marker-leaked, reasoning-in-answer, text-lost]
     got: 'content ‹(?!<answer>).*>.*\{'
+  - {parser: [ernie45, step3], case: '*stop-string-delays-text*', fault: [text-lost, stream-differs]}

@@ -1,11 +1,12 @@
 id: vllm-no-turn-boundaries
 engine: vllm
 title: >-
-  After a continued answer, or by default on MiniCPM-V, an unstreamed answer is returned as reasoning
+  After a continued answer, or by default on MiniCPM-V, an unstreamed answer is returned as
+  reasoning
 cause: >-
   `set_prompt_token_ids` in `parser/engine/parser_engine.py` sees that a prompt has closed reasoning
   only if the parser names the tokens that start a turn. `deepseek_v4`, `kimi_k2`, `minicpmv` and
-  `minimax_m2` name none, and `ling3` names GLM's.
+  `minimax_m2` name none, nor does `plamo3`, and `ling3` names GLM's.
 releases: [0.35.0]
 reproduction: [continued_answer_without_turn_boundaries, thinking_off_by_default]
 signs:
@@ -14,4 +15,8 @@ signs:
     check: [gate, split]
     status: fail
     fault: answer-in-reasoning
-  - {parser: minicpmv, case: 'thinking-off[absent]', check: [gate, split], fault: answer-in-reasoning}
+  - parser: minicpmv
+    case: thinking-off[absent]
+    check: [gate, split]
+    fault: answer-in-reasoning
+  - {parser: plamo3, case: continued-answer-on, fault: stream-differs}

@@ -18,3 +18,7 @@ signs:
     case: thinking-*[null]
     api: '!offline'
     fault: [too-early, reasoning-in-answer]
+  - parser: [hf, plamo3]
+    case: thinking-*[null]
+    api: '!offline'
+    fault: [too-early, reasoning-in-answer]

@@ -3,8 +3,8 @@ engine: vllm
 title: An opener that is quoted in the answer moves the rest of the answer to reasoning, or drops it
 cause: >-
   The transition tables in `parser/glm47_moe.py`, which `ling3` shares, and `parser/deepseek_v4.py`
-  go from content back to reasoning at any opener. `parser/minicpmv.py` does so with thinking off,
-  and then discards the reasoning.
+  go from content back to reasoning at any opener, as do those of `plamo3` and `ripple`.
+  `parser/minicpmv.py` does so with thinking off, and then discards the reasoning.
 releases: [0.35.0]
 reproduction: opener_reopens_reasoning
 signs:
@@ -12,3 +12,4 @@ signs:
     case: opener-in-answer*
     fault: [answer-in-reasoning, text-lost]
     got: 'content ‹\{"tag": "›'
+  - {parser: [plamo3, ripple], case: opener-in-answer*, fault: answer-in-reasoning}

@@ -23,3 +23,4 @@ signs:
     case: closer-in-*
     fault: [text-lost, call-wrong]
     got: 'content ‹\{"tag": ""\}›|"ab"'
+  - {parser: plamo3, case: closer-in-*, fault: [text-lost, call-wrong, stream-differs]}

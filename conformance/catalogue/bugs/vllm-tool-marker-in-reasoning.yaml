@@ -28,3 +28,4 @@ signs:
     case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: [text-lost, reasoning-in-answer, stream-differs, call-wrong, too-early]
     got: '^(reasoning ‹(No|Maybe)›|the call|the grammar refused the reasoning token ‹(<| is))'
+  - {parser: plamo3, case: tool-*-in-reasoning, fault: [text-lost, stream-differs, call-wrong]}
