@@ -11,6 +11,7 @@ import json
 import os
 import sys
 import unittest
+from dataclasses import replace
 from functools import cache
 from http.client import HTTPConnection
 from pathlib import Path
@@ -72,7 +73,8 @@ class Served(unittest.TestCase):
     def serve(self, output, stop=None, **flags):
         """The server's host. Its model writes the output, as far as a grammar lets it."""
         family, folder = self.model.family, engine().folder(self.model)
-        serving = Serving(family.engines["sglang"][0], family.tool_parsers["sglang"], **flags)
+        usual = Serving(family.engines["sglang"][0], family.tool_parsers["sglang"])
+        serving = replace(usual, **flags)
         address = engine().worker.call("adapter", "serve", folder, serving, set_up=True)
         ids = tuple(self.model.encode(output))
         texts = tuple(self.model.decode([token]) for token in ids)
@@ -300,6 +302,65 @@ class DeepSeek(Served):
         called = {"role": "assistant", "content": None, "tool_calls": [call]}
         result = {"role": "tool", "tool_call_id": "1", "content": "Rain."}
         self.post(self.serve(PROSE), CHAT, messages=[QUESTION, called, result], **TOOLS)
+
+
+class DeepSeekV4(Served):
+    family = "deepseek-v4"
+
+    def test_closer_in_a_deepseek_answer(self):
+        answer = '{"tag": "</think>"}'
+        self.assertEqual(self.whole(self.serve(answer)), ("", answer))
+
+    def test_strict_deepseek_tool_with_a_schema(self):
+        closed = {"properties": {"city": {"type": "string"}}, "additionalProperties": False}
+        strict = {"strict": True, "parameters": SCHEMA | closed}
+        tools = [{"type": "function", "function": FUNCTION | strict}]
+        self.post(self.serve(ANSWER), CHAT, tools=tools, **AS_JSON)
+
+
+class Flint(Served):
+    family = "flint"
+
+    def test_flint_cannot_reason_under_a_schema(self):
+        host = self.serve(f"<think>Any.</think>{ANSWER}")
+        self.assertEqual(self.whole(host, **AS_JSON), ("Any.", ANSWER))
+
+
+class Glm53(Served):
+    family = "glm-5.3"
+
+    def test_tool_grammar_without_the_closer(self):
+        call = "<tool_call>f<arg_key>city</arg_key><arg_value>Oslo</arg_value></tool_call>"
+        reasoning, _ = self.whole(self.serve(f"Any.</think>{call}"), **FORCED, **OFF)
+        self.assertEqual(reasoning, "Any.")
+
+
+class Ling(Served):
+    family = "ling-3.0"
+
+    def test_reasoning_in_place_of_an_answer(self):
+        self.assertEqual(self.streamed(self.serve("Let me")), ("Let me", ""))
+
+
+class Mimo(Served):
+    family = "mimo-v2.6"
+
+    def test_mimo_thinks_by_default(self):
+        host = self.serve(f"<think>Any.</think>{ANSWER}")
+        self.assertEqual(self.whole(host, **AS_JSON), ("Any.", ANSWER))
+
+
+class MiniMax(Served):
+    family = "minimax-m2"
+
+    def test_switch_that_the_template_lacks(self):
+        # A model whose reasoning is masked answers at once.
+        self.assertEqual(self.whole(self.serve(ANSWER), **OFF, **AS_JSON), ("", ANSWER))
+
+    def test_forced_call_behind_unsplit_reasoning(self):
+        output = f'Any.</think>[{{"name": "f", "parameters": {ANSWER}}}]'
+        host = self.serve(output, reasoning_parser="minimax-append-think")
+        self.assertTrue(self.message(host, **FORCED).get("tool_calls"))
 
 
 if __name__ == "__main__":

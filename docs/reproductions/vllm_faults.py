@@ -11,6 +11,7 @@ import unittest
 from vllm_server import Server, events
 
 QUESTION = [{"role": "user", "content": "Name a city."}]
+OPENED = "Any.</think>"  # reasoning, after a prompt that has opened it
 ANSWER, PROSE = '{"city": "Oslo"}', "It rains."
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 AS_JSON = {
@@ -246,6 +247,67 @@ class GptOss(unittest.TestCase):
     def test_rust_output_cut_off_in_a_header(self):
         reply = self.rust.chat(self.thought + "<|channel|>final", cut_off=True)
         self.assertEqual(reply.status, 200, reply.body)
+
+
+class Glm(unittest.TestCase):
+    def test_opener_reopens_reasoning(self):
+        answer = '{"tag": "<think>"}'
+        self.assertEqual(Server("glm-4.7").chat(OPENED + answer).content, answer)
+
+
+class Kimi(unittest.TestCase):
+    server = Server("kimi-k2.5")
+
+    def test_continued_answer_without_turn_boundaries(self):
+        messages = [*QUESTION, {"role": "assistant", "content": "Here:"}]
+        continued = {"continue_final_message": True, "add_generation_prompt": False}
+        self.assertEqual(self.server.chat(PROSE, messages=messages, **continued).content, PROSE)
+
+    def test_effort_that_the_template_never_sees(self):
+        self.assertEqual(self.server.chat(OPENED + PROSE, reasoning_effort="none").content, PROSE)
+
+
+class KimiThinking(unittest.TestCase):
+    def test_closer_of_an_earlier_turn(self):
+        messages = [*QUESTION, {"role": "assistant", "content": "Lima."}, *QUESTION]
+        server = Server("kimi-k2-thinking")
+        reply = server.chat(f"<think>{OPENED}{PROSE}", messages=messages, stream=True)
+        self.assertEqual(reply.content, PROSE)
+
+
+class Laguna(unittest.TestCase):
+    server = Server("laguna-s-2.1")
+
+    def test_thinking_on_by_default(self):
+        self.assertEqual(self.server.chat(OPENED + PROSE).content, PROSE)
+
+    def test_forced_laguna_call(self):
+        self.assertNotEqual(self.server.chat(OPENED + PROSE, **FORCED, **ON).content, PROSE)
+
+    def test_text_after_a_call(self):
+        call = "<tool_call>look<arg_key>city</arg_key><arg_value>Oslo</arg_value></tool_call>"
+        whole, streamed = (
+            self.server.chat(OPENED + call + PROSE, tools=TOOLS, stream=stream, **ON).content
+            for stream in (False, True)
+        )
+        self.assertEqual(streamed, whole)
+
+
+class MiniMax(unittest.TestCase):
+    server = Server("minimax-m2", reasoning_parser="minimax_m2_append_think")
+
+    def test_unsplit_stream_with_tools(self):
+        self.assertIn(OPENED, self.server.chat(OPENED + PROSE, tools=TOOLS, stream=True).content)
+
+    def test_call_in_unsplit_reasoning(self):
+        call = '<invoke name="look"><parameter name="city">Oslo</parameter></invoke>'
+        output = f"Maybe <minimax:tool_call>{call}</minimax:tool_call></think>{PROSE}"
+        self.assertIn(PROSE, self.server.chat(output, tools=TOOLS).content)
+
+
+class MiniCpm(unittest.TestCase):
+    def test_thinking_off_by_default(self):
+        self.assertEqual(Server("minicpm-v-4.5").chat(ANSWER).content, ANSWER)
 
 
 if __name__ == "__main__":

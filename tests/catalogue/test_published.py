@@ -54,7 +54,8 @@ def test_the_tables_are_current(page, summary, bugs):
 
 
 @pytest.mark.parametrize("engine", ["vllm", "sglang"])
-def test_each_reproduction_belongs_to_an_entry(engine):
+def test_each_reproduction_belongs_to_an_entry(engine, bugs):
     script = (DOCS / f"reproductions/{engine}_faults.py").read_text("utf-8")
     tests = set(re.findall(r"def test_(\w+)", script))
     assert tests <= {name for b in catalogue() if engine in b.engine for name in b.reproduction}
+    assert tests >= {name for b in bugs if engine in b.engine for name in b.reproduction}

@@ -10,7 +10,7 @@ from running import ROOT
 pytestmark = pytest.mark.engines
 
 
-def test_each_reproduction_shows_its_fault_and_is_in_the_guide(engine_python, models):
+def test_each_reproduction_shows_its_fault(engine_python, models):
     if not (models / "deepseek-v3.1").is_dir():
         missing("no real tokenizer of deepseek-v3.1: run `make models`")
     script = ROOT / "docs/reproductions/sglang_faults.py"
@@ -19,5 +19,3 @@ def test_each_reproduction_shows_its_fault_and_is_in_the_guide(engine_python, mo
     done = subprocess.run(command, env=os.environ | offline, capture_output=True, text=True)
     names = set(re.findall(r"def test_(\w+)", script.read_text()))
     assert set(re.findall(r"^FAIL: test_(\w+)", done.stderr, re.MULTILINE)) == names, done.stderr
-    guide = (ROOT / "docs/sglang.md").read_text()
-    assert [name for name in names if f"`{name}`" not in guide] == []
