@@ -19,5 +19,8 @@ tokens:
   - {text: "</tool_call>"}
   - {text: "<|im_start|>", special: true}
   - {text: "<|im_end|>", special: true}
+engines:
+  vllm: [ernie45]
+tool_parsers: {vllm: ernie45}
 model_type: ernie4_5_moe
 architecture: Ernie4_5_MoeForCausalLM

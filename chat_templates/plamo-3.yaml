@@ -14,5 +14,8 @@ tokens:
   - {text: "<|plamo:end_"}
   - {text: ":plamo|>"}
   - {text: "<|plamo:tag|>", special: true}
+engines:
+  vllm: [plamo3]
+tool_parsers: {vllm: plamo3}
 model_type: plamo3
 architecture: Plamo3ForCausalLM

@@ -31,3 +31,7 @@ tokenizer_config:
         content: json
         transform: {type: function, function: "{content}"}
       content: {close: "<|im_end|>", content: text}
+engines:
+  vllm: [hf]
+  sglang: [response_template]
+tool_parsers: {vllm: hf, sglang: response_template}

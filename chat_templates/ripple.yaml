@@ -11,3 +11,6 @@ stop: ["<|im_end|>"]
 tokens:
   - {text: "<|im_start|>", special: true}
   - {text: "<|im_end|>", special: true}
+engines:
+  vllm: [ripple]
+tool_parsers: {vllm: ripple}

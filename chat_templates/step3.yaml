@@ -18,5 +18,9 @@ tokens:
   - {text: "<｜tool_sep｜>"}
   - {text: "<|BOT|>", special: true}
   - {text: "<|EOT|>", special: true}
+engines:
+  vllm: [step3]
+  sglang: [step3]
+tool_parsers: {vllm: step3, sglang: step3}
 model_type: step3_vl
 architecture: Step3VLForConditionalGeneration

@@ -9,7 +9,3 @@ gaps:
   - reason: it parses the control ids of Ergo's own SentencePiece tokenizer, which has no stand-in
     engines:
       sglang: [ergo]
-  - reason: it has no family yet
-    engines:
-      vllm: [ernie45, hf, plamo3, ripple, step3]
-      sglang: [response_template, step3]
