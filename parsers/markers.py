@@ -13,6 +13,7 @@ State = Literal["undecided", "open", "closed"]
 
 # More tokens than a turn's header takes. Looking no further keeps each token's work constant.
 LOOKBACK = 12
+_MOST_TOKENS_A_CHARACTER = 4
 # After one of these, as in "No <tool_call> is needed", the tool marker is only mentioned.
 MENTIONED_AFTER = tuple(" `'\"(")
 
@@ -96,7 +97,13 @@ class MarkerParser(TextParser):
             return place
         text = self.spell(ids)  # one of them is plain text, in several tokens
         end = max((text.rfind(t) + len(t) for t in self.turn_starts if t in text), default=0)
-        return end and bisect_left(range(len(ids)), end, key=lambda n: len(self.spell(ids[:n])))
+        after = len(text) - end
+        earliest = max(len(ids) - _MOST_TOKENS_A_CHARACTER * after - 1, 0)
+
+        def is_past_it(place: int) -> bool:
+            return len(self.spell(ids[place:])) <= after
+
+        return end and bisect_left(range(len(ids)), True, lo=earliest, key=is_past_it)
 
     def _has_ended(self, ids: Sequence[int]) -> bool:
         if any(self._holds(ids, closer) for closer in self._closers):
