@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 
+from thinkcheck.cli.commands.run import _until_stopped
 from thinkcheck.errors import InputError
 from thinkcheck.running import lanes
 from thinkcheck.running.plan import Plan
@@ -77,3 +78,17 @@ def test_what_the_second_lane_drops_is_run_by_the_first(share, alone, second_lan
 def test_bad_input_ends_both_lanes(share):
     with pytest.raises(InputError, match="no such template"):
         share(run_side_by_side, refuse)
+
+
+def test_a_family_that_cannot_be_served_keeps_the_results_before_it():
+    tasks, reasons = Runner(OPTIONS).plan.tasks(), []
+    first = [task for task in tasks if task.case.family.name == FAMILIES[0]]
+
+    def outcomes(count):
+        yield from first[:count]
+        refuse()
+
+    assert list(_until_stopped(outcomes(len(first)), tasks, reasons.append)) == first
+    assert reasons == [f"{len(tasks) - len(first)} planned checks gave no result: no such template"]
+    with pytest.raises(InputError):
+        list(_until_stopped(outcomes(1), tasks, reasons.append))

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ...guards.text import one_line, quoted
+from ...errors import InputError
+from ...guards.text import counted, one_line, quoted
 from ...suite.options import Options
 from .. import reporting as report
 from .. import selecting as select
 
 if TYPE_CHECKING:
     from ...results.run import Run
+    from ...running.plan import Task
+    from ...running.supervision import Outcome
 
 
 def command(
@@ -80,11 +85,14 @@ def _run(options: Options) -> Run:
         auto_refresh=False,
         disable=not console.is_terminal,
     )
-    results, notes = [], {}
+    results, notes, stopped = [], {}, list[str]()
     with closing(Runner(options)) as runner, progress:
         tasks = runner.plan.tasks()
         bar = progress.add_task(tasks[0].case.family.name, total=len(tasks))
-        for done, (result, printed, _) in enumerate(run_supervised(runner, tasks), start=1):
+        outcomes = run_supervised(runner, tasks)
+        if options.engine != "builtin":
+            outcomes = _until_stopped(outcomes, tasks, stopped.append)
+        for done, (result, printed, _) in enumerate(outcomes, start=1):
             results.append(result)
             if printed and result.parser not in notes:
                 notes[result.parser] = f"{result.family}/{result.case}: {quoted(printed)}"
@@ -97,4 +105,19 @@ def _run(options: Options) -> Run:
     for name, note in notes.items():
         line = f"thinkcheck: {name} prints, first on {note} (`explain` shows all of it)"
         print(one_line(line), file=sys.stderr)
-    return run
+    return replace(run, unfinished=(*run.unfinished, *stopped))
+
+
+def _until_stopped(
+    outcomes: Iterator[Outcome], tasks: Sequence[Task], report: Callable[[str], None]
+) -> Iterator[Outcome]:
+    """A family that a real engine cannot serve must not cost the minutes spent on those before."""
+    done = 0
+    try:
+        for outcome in outcomes:
+            yield outcome
+            done += 1
+    except InputError as error:
+        if tasks[done].case.family is tasks[0].case.family:
+            raise
+        report(f"{counted(len(tasks) - done, 'planned check')} gave no result: {error}")
