@@ -3,7 +3,8 @@ engine: vllm
 title: With the thinking switch left out, the schema is never enforced
 cause: >-
   The template's default is off. In 0.19.0, `is_reasoning_end` in `reasoning/basic_parsers.py` waits
-  for a closer all the same. In 0.24.0, `parser/gemma4.py` takes the default for on.
+  for a closer all the same. In 0.24.0, `parser/gemma4.py` takes the default for on. Messages has no
+  way to set the switch there.
 releases: [0.19.0, 0.24.0]
 fixed_in: 0.29.0
 refs: [vllm-project/vllm#39130, vllm-project/vllm#52430]
@@ -23,3 +24,8 @@ signs:
     fault: bypass
     got: '^(false|invalid text got through: ‹[^›]*›)$'
   - {parser: gemma4, case: '*-off[absent]', check: stream, fault: answer-in-reasoning}
+  - release: 0.24.*
+    parser: gemma4
+    api: messages
+    fault: [bypass, answer-in-reasoning]
+    got: ^false$|Oslo\.›$|^reasoning ‹\{"city.*token by token

@@ -5,6 +5,6 @@ cause: >-
   `build_chat_params` in `entrypoints/openai/responses/protocol.py` hands it to the template only as
   `reasoning_effort`.
 releases: [0.19.0]
-fixed_in: 0.35.0
+fixed_in: 0.24.0
 signs:
   - {parser: '!deepseek_v3', api: responses, fault: switch-ignored}

@@ -5,6 +5,6 @@ cause: >-
   `responses_stream_generator` in `entrypoints/openai/responses/serving.py` dumps the schema that
   forces the call without its alias, and `ResponseCreatedEvent` refuses that.
 releases: [0.19.0]
-fixed_in: 0.35.0
+fixed_in: 0.24.0
 signs:
   - {api: responses, check: [stream, calls], fault: crash, got: ResponseCreatedEvent}
