@@ -148,6 +148,8 @@ def _answer(trial: Trial, reading: Reading) -> list[str | Plain] | None:
     # The start of the wrapper may move between the prompt and the output.
     text, begin = (text, is_due * (not was_due)) if is_due else (text.removeprefix(was_due), "")
     start = trial.span(len(trial.output) - len(text), 1)[0] if text else len(trial.tokens)
+    while start and not trial.text(start - 1, start):  # the first bytes of its first character
+        start -= 1
     if trial.text(start) != text:  # it starts inside a token
         return [begin + text]
     runs = groupby(trial.script.output_ids[start:], key=model.added_ids.__contains__)

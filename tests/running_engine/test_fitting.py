@@ -82,6 +82,12 @@ def test_a_call_is_still_a_call_after_the_engines_prompt():
     assert written(engine.scripts[-1]) == CALL
 
 
+def test_an_answer_that_starts_inside_a_character_keeps_all_of_it():
+    engine = Appends("")
+    assert outcome("split", answers("🫎 Oslo"), engine) == ("pass", None)
+    assert written(engine.scripts[-1]).endswith("</think>\n\n🫎 Oslo")
+
+
 def test_a_marker_that_the_answer_spells_out_stays_spelled_out():
     engine, pieces = Appends(CLOSED), ["<think> think</think>It is ", {"plain": "<think>"}]
     assert outcome("split", thinks(pieces, {"content": "It is <think>"}), engine) == ("pass", None)
