@@ -42,8 +42,8 @@ class Engine(Protocol):
     def apis(self) -> tuple[str, ...]:
         """The ways in which a request can reach it."""
 
-    def sights(self, api: str, *, closed: bool = False) -> frozenset[Sight]:
-        """What its subjects can observe through that API at best, or after a closed prompt."""
+    def sights(self, api: str, parser: str = "", *, closed: bool = False) -> frozenset[Sight]:
+        """What one parser, or at best any, shows through that API; or after a closed prompt."""
 
     def remarks(self) -> list[str]:
         """What it left out of the parsers that it loaded, each as a sentence."""

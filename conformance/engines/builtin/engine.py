@@ -30,7 +30,7 @@ class BuiltinEngine:
         self._backends: dict[str, Any] = {}
         self._built: WeakKeyDictionary[Model, dict[str, GuardedBackend]] = WeakKeyDictionary()
 
-    def sights(self, api: str, *, closed: bool = False) -> frozenset[Sight]:
+    def sights(self, api: str, parser: str = "", *, closed: bool = False) -> frozenset[Sight]:
         """After a closed prompt the stream goes past the parser, as it does in vLLM."""
         return _SIGHTS - {"stream"} if closed else _SIGHTS
 

@@ -69,7 +69,7 @@ class RemoteEngine:
     def remarks(self) -> list[str]:
         return []
 
-    def sights(self, api: str, *, closed: bool = False) -> frozenset[Sight]:
+    def sights(self, api: str, parser: str = "", *, closed: bool = False) -> frozenset[Sight]:
         return MASK_SIGHTS if api == "offline" else MASK_SIGHTS | REPLY_SIGHTS
 
     def registered_parsers(self) -> list[str]:
