@@ -24,6 +24,7 @@ PAIRS = ["gemma4", "nemotron-nano-v2", "qwen3", "deepseek-v3.1", "nemotron-v3", 
 # In the order of their imports, each with the families whose cases are to kill its mutants.
 MODULES = {
     "base": ["gpt-oss", "gemma4", "nemotron-nano-v2", "smollm2"],
+    "finding": PAIRS,
     "markers": PAIRS,
     "channels": ["gpt-oss"],
     "default": ["smollm2"],

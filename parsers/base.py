@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
@@ -81,7 +82,7 @@ class TextParser(ABC):
     def spell(self, ids: Sequence[int]) -> str:
         """A `decode` that is quick, unless a character spans tokens."""
         try:
-            text = "".join(map(self._pieces.__getitem__, ids))
+            text = "".join(itemgetter(*ids)(self._pieces)) if len(ids) else ""
         except KeyError:
             self._pieces.update({one: self.decode([one]) for one in set(ids) - self._pieces.keys()})
             return self.spell(ids)

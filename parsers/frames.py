@@ -32,6 +32,8 @@ class Unframer:
 
     def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
         reasoning, content = self._splitter.feed(text, last=last)
+        if not (content or last):
+            return reasoning, ""
         content, self._held = self._held + content, ""
         if self._begin:
             start = content.lstrip()

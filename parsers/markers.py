@@ -2,20 +2,35 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
-from .base import NO_TEXT, PART_OF_A_CHARACTER, Splitter, TextParser, hold_back
+from .base import PART_OF_A_CHARACTER, Splitter, TextParser, hold_back
+from .finding import Markers, TurnStarts
 
 State = Literal["undecided", "open", "closed"]
 
 # More tokens than a turn's header takes. Looking no further keeps each token's work constant.
 LOOKBACK = 12
-_MOST_TOKENS_A_CHARACTER = 4
 # After one of these, as in "No <tool_call> is needed", the tool marker is only mentioned.
 MENTIONED_AFTER = tuple(" `'\"(")
+
+
+class _Format(NamedTuple):
+    """A format's markers, and what finds them among one tokenizer's ids."""
+
+    openers: list[str]
+    closers: list[str]
+    opening: Markers
+    closing: Markers
+    calling: Markers
+    turns: TurnStarts
+    lookback: int
+
+
+# Engines build a parser for every request, so each format is looked up once for a tokenizer.
+_FORMATS: WeakKeyDictionary[Any, dict[object, _Format]] = WeakKeyDictionary()
 
 
 class MarkerParser(TextParser):
@@ -41,13 +56,10 @@ class MarkerParser(TextParser):
         if self.off_values and self.switch in chat_template_kwargs:
             self._asked = self._asked not in self.off_values
         self._thinks = self.thinks_by_default if self._asked is None else bool(self._asked)
-        self._openers = [self.opener, *(opener for opener, _ in self.variants)]
-        self._closers = [self.closer, *(closer for _, closer in self.variants)]
-        self._calls = [self.tool_call] if self.tool_call else []
-        # A marker with no token of its own may come byte by byte.
-        spelled = (text for text in (*self._closers, *self._calls) if self.token_id(text) is None)
-        self._lookback = max([LOOKBACK, *(len(text.encode()) for text in spelled)])
-        self._turn_ids = {self.token_id(text) for text in self.turn_starts}
+        known = _FORMATS.setdefault(tokenizer, {})
+        markers = self.opener, self.closer, self.tool_call, *map(tuple, self.variants)
+        key = markers, tuple(self.tokens), tuple(self.turn_starts)
+        self._format = known.get(key) or known.setdefault(key, self._look_up())
         self._start: State = "undecided" if self._thinks else "closed"
 
     def is_reasoning_end(self, input_ids: Sequence[int]) -> bool:
@@ -57,76 +69,61 @@ class MarkerParser(TextParser):
         self, input_ids: Sequence[int], delta_ids: Sequence[int]
     ) -> bool:
         """Engines stop asking at the first true, so only the newest tokens can matter."""
-        recent = input_ids[-len(delta_ids) - self._lookback :]
-        if self._turn_start(recent) == 0:
-            return self._has_ended(recent)
-        return self.is_reasoning_end(recent)
+        recent = input_ids[-len(delta_ids) - self._format.lookback :]
+        if self._format.turns.are_in(recent, self.spell):
+            return self.is_reasoning_end(recent)
+        return self._has_ended(recent)
 
     def start(self, prompt_ids: Sequence[int]) -> None:
         self._start = self._state(prompt_ids)
 
     def new_splitter(self) -> Splitter:
-        closers = [self.bridge + closer for closer in self._closers]
-        return MarkerSplitter(self._start, self._openers, self.label, closers, self.tool_call)
+        openers = self._format.openers
+        closers = [self.bridge + closer for closer in self._format.closers]
+        return MarkerSplitter(self._start, openers, self.label, closers, self.tool_call)
+
+    def _look_up(self) -> _Format:
+        openers = [self.opener, *(opener for opener, _ in self.variants)]
+        closers = [self.closer, *(closer for _, closer in self.variants)]
+        calls = [self.tool_call] if self.tool_call else []
+        opening, closing, calling = (
+            Markers(texts, self.tokens, self.token_id) for texts in (openers, closers, calls)
+        )
+        # A marker with no token of its own may come byte by byte.
+        lengths = [len(text.encode()) for text in (*closing.spelled, *calling.spelled)]
+        turns = TurnStarts(self.turn_starts, self.token_id)
+        return _Format(
+            openers, closers, opening, closing, calling, turns, max([LOOKBACK, *lengths])
+        )
 
     def _state(self, ids: Sequence[int]) -> State:
-        start = self._turn_start(ids)
+        start = self._format.turns.after_last(ids, self.spell)
         turn = ids[max(start - 1, 0) :]  # in plain text, a marker may begin in the token before
         if self._has_ended(turn):
             return "closed"
-        if any(self._holds(turn, opener) for opener in self._openers):
+        if self._format.opening.are_in(turn, self.spell):
             return "open"
         if start == 0:  # a raw completion, where nothing but the request speaks of reasoning
             return "undecided" if self._asked else "closed"
         # No marker. With thinking on the model may yet write the opener, unless it began to answer.
         said = self.spell(ids[start:]).removeprefix(self.role).lstrip().rstrip(PART_OF_A_CHARACTER)
-        may_open = any(marker.lstrip().startswith(said) for marker in self._first_markers)
-        return "undecided" if self._thinks and may_open else "closed"
+        for marker in self._first_markers if self._thinks else ():
+            if marker.lstrip().startswith(said):
+                return "undecided"
+        return "closed"
 
     @property
     def _first_markers(self) -> list[str]:
         """Those with which a turn may begin."""
-        return [*self._openers, *self._calls]
-
-    def _turn_start(self, ids: Sequence[int]) -> int:
-        """The place after the last turn start, or 0 where there is none."""
-        if None not in self._turn_ids:
-            place = len(ids)
-            while place and ids[place - 1] not in self._turn_ids:
-                place -= 1
-            return place
-        text = self.spell(ids)  # one of them is plain text, in several tokens
-        end = max((text.rfind(t) + len(t) for t in self.turn_starts if t in text), default=0)
-        after = len(text) - end
-        earliest = max(len(ids) - _MOST_TOKENS_A_CHARACTER * after - 1, 0)
-
-        def is_past_it(place: int) -> bool:
-            return len(self.spell(ids[place:])) <= after
-
-        return end and bisect_left(range(len(ids)), True, lo=earliest, key=is_past_it)
+        return self._format.openers + ([self.tool_call] if self.tool_call else [])
 
     def _has_ended(self, ids: Sequence[int]) -> bool:
-        if any(self._holds(ids, closer) for closer in self._closers):
+        if self._format.closing.are_in(ids, self.spell):
             return True
-        if not (self.tool_call and self._holds(ids, self.tool_call)):
+        if not (self.tool_call and self._format.calling.are_in(ids, self.spell)):
             return False
         # What stands before the first token is not known, but that token was judged earlier.
         return call_start(self.spell(ids), self.tool_call, before=" ") is not None
-
-    def _holds(self, ids: Sequence[int], marker: str) -> bool:
-        """A marker that has tokens of its own counts only with them, never spelled out."""
-        if (token_id := self.token_id(marker)) is not None:
-            return token_id in ids
-        parts = {self.token_id(text): text for text in self.tokens if text in marker}
-        parts.pop(None, None)
-        if not (all(part in ids for part in parts) and marker in self.spell(ids)):
-            return False
-        for text in parts.values():
-            marker = marker.replace(text, NO_TEXT)
-        runs = ((own, list(run)) for own, run in groupby(ids, key=parts.__contains__))
-        return marker in "".join(
-            NO_TEXT * len(run) if own else self.spell(run) for own, run in runs
-        )
 
 
 def call_start(text: str, marker: str, before: str) -> int | None:
@@ -146,6 +143,7 @@ class MarkerSplitter:
         self._state: State | Literal["label"] = state
         self._openers, self._label, self._closers = openers, label, closers
         self._ends = [*closers, call] if call else closers
+        self._initials = {marker[0] for marker in self._ends}
         self._held = self._before = ""
         self._call: list[str] = []
 
@@ -169,6 +167,9 @@ class MarkerSplitter:
 
     def _reason(self, text: str, last: bool) -> tuple[str, str]:
         """A call is kept back: if a closer still follows, it was a draft inside the reasoning."""
+        if not self._call and self._initials.isdisjoint(text):
+            self._before = text[-1:] or self._before
+            return text, ""
         if found := [closer for closer in self._closers if closer in text]:
             reasoning, _, content = text.partition(min(found, key=text.index))
             self._state = "closed"

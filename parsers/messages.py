@@ -17,12 +17,12 @@ class MessageParser(MarkerParser):
         self, input_ids: Sequence[int], delta_ids: Sequence[int]
     ) -> bool:
         """One step may hold several messages, and any of them may be the answer."""
-        recent = input_ids[-len(delta_ids) - self._lookback :]
-        known = len(recent) - len(delta_ids)
-        while start := self._turn_start(recent):
+        recent = input_ids[-len(delta_ids) - self._format.lookback :]
+        known, turns = len(recent) - len(delta_ids), self._format.turns
+        while turns.are_in(recent, self.spell):
             if self._state(recent) == "closed":
                 return True
-            if start <= known:
+            if (start := turns.after_last(recent, self.spell)) <= known:
                 return False
             recent = recent[: start - 1]
         return self._has_ended(recent)
