@@ -8,7 +8,7 @@ import io
 import multiprocessing
 import os
 import signal
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, redirect_stderr, redirect_stdout, suppress
 from itertools import islice
@@ -20,6 +20,7 @@ from ..errors import InputError
 from ..guards import watchdog
 from ..guards.time_limit import TimeLimit
 from ..results.run import Result
+from ..suite.family import Family
 from .lanes import run_in_lanes
 from .plan import Task
 from .runner import Runner
@@ -67,12 +68,25 @@ def run_supervised(runner: Runner, tasks: Sequence[Task]) -> Iterator[Outcome]:
 
 
 def _shares(tasks: Sequence[Task], count: int) -> list[int]:
-    """Which child runs each task. They take turns by family, or by case if there is one family."""
+    """Which child runs each task. A family, or a case of the only one, goes to the less loaded.
+
+    The load is an estimate and no measurement, so that each run shares its work in the same way.
+    """
     names = [task.case.family.name for task in tasks]
     if len(set(names)) == 1:
         names = [task.case.entry.id for task in tasks]
-    turns = {name: number % count for number, name in enumerate(dict.fromkeys(names))}
-    return [turns[name] for name in names]
+    families = {name: task.case.family for name, task in zip(names, tasks, strict=True)}
+    loads, owners = [0] * count, {}
+    for name, size in Counter(names).items():
+        owners[name] = loads.index(min(loads))
+        loads[owners[name]] += size * _weight(families[name])
+    return [owners[name] for name in names]
+
+
+def _weight(family: Family) -> int:
+    """A closer of several tokens can be cut in many more ways, and each way is replayed."""
+    is_whole = family.closer is None or any(token.text == family.closer for token in family.tokens)
+    return 1 if is_whole else 3
 
 
 class _Child:
