@@ -2,8 +2,6 @@
 
 import sysconfig
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import HangError, InputError, SubjectError, UnsupportedError
@@ -11,21 +9,24 @@ from .files import shown
 from .time_limit import TimeLimit, TimeLimitExceeded
 
 _NOT_THE_USERS = (str(Path(__file__).parents[1]), sysconfig.get_path("stdlib"), "<")
+_OURS = (KeyboardInterrupt, InputError, UnsupportedError)
 
 
-@contextmanager
-def contained(seconds: float) -> Iterator[None]:
-    """Turn an exception, an exit or a hang into a SubjectError."""
-    try:
-        with TimeLimit(seconds):
-            yield
-    except (KeyboardInterrupt, InputError, UnsupportedError):
-        raise
-    except TimeLimitExceeded as error:
-        raise HangError(f"{_place(error)}no answer after {seconds:.0f} s") from None
-    except SubjectError as error:
-        raise SubjectError(f"{_place(error)}{error}") from None
-    except BaseException as error:  # SystemExit and a Rust panic are not Exceptions
+class contained(TimeLimit):
+    """A context that turns an exception, an exit or a hang into a SubjectError.
+
+    No generator, which would cost twice as much in each of a run's million replays.
+    """
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        TimeLimit.__exit__(self, kind, error, trace)
+        if error is None or isinstance(error, _OURS):
+            return
+        if isinstance(error, TimeLimitExceeded):
+            raise HangError(f"{_place(error)}no answer after {self._seconds:.0f} s") from None
+        if isinstance(error, SubjectError):
+            raise SubjectError(f"{_place(error)}{error}") from None
+        # Not only an Exception: SystemExit and a Rust panic are none.
         cause = traceback.format_exception_only(error)[-1].strip()
         raise SubjectError(f"{_place(error)}{cause}") from None
 

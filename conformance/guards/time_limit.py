@@ -56,7 +56,7 @@ class TimeLimit:
             TimeLimit._depth += 1
             self._timer = signal.setitimer(signal.ITIMER_REAL, self._seconds, 1)
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if self._works:
             signal.setitimer(signal.ITIMER_REAL, *self._timer)
             TimeLimit._depth -= 1
