@@ -46,7 +46,8 @@ def judge_split(trial: Trial, wanted: dict[str, str], seen: Observation) -> Viol
 
 def blame_the_prompt(trial: Trial, subject: Subject, violation: Violation) -> Violation:
     """Text on the wrong side because the prompt was misread is that same bug, not another."""
-    if subject.exhaustive and (cause := judge_prompt(trial, subject)):
+    can_ask = subject.exhaustive and not subject.lacks("prompt", trial.request)
+    if can_ask and (cause := judge_prompt(trial, subject)):
         follows = {
             Fault.TOO_EARLY: (Fault.REASONING_IN_ANSWER, Fault.MARKER_LEAKED),
             Fault.BYPASS: (Fault.ANSWER_IN_REASONING,),

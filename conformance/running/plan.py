@@ -238,10 +238,10 @@ class Plan:
                     yield Task(backend, named, check.name, backend, row)
             elif isinstance(case.entry, CaseEntry) and check.about != "backend":
                 expect = case.entry.expect
-                sights = self._engine.sights(api, closed=expect.is_reasoning_end)
-                seen = check.needs is None or check.needs in sights
-                for parser in parsers if seen and check.applies(case.entry) else ():
-                    if expect.is_reasoning_end or parser != NO_DELIMITERS:
+                for parser in parsers if check.applies(case.entry) else ():
+                    sights = self._engine.sights(api, parser, closed=expect.is_reasoning_end)
+                    seen = check.needs is None or check.needs in sights
+                    if seen and (expect.is_reasoning_end or parser != NO_DELIMITERS):
                         yield Task(parser, case, check.name, backend, api=api)
 
     def _why_nothing(self) -> str:
