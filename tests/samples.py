@@ -22,6 +22,11 @@ WITH_TOKENIZERS = (
     "smollm2",
     "smollm3",
 )
+MAIN = ("gemma4", "gpt-oss", "nemotron-v3", "qwen3")
+# A real tokenizer takes seconds to load, so `make test` leaves all but the main ones for later.
+EACH_TOKENIZER = [
+    pytest.param(name, marks=() if name in MAIN else pytest.mark.slow) for name in WITH_TOKENIZERS
+]
 # One family for each shape that those lack.
 OTHER_SHAPES = ("command3", "inkling", "k2-horizon", "kimi-k3")
 

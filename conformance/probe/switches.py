@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from ..exchange import Request
 from ..suite.family import Family, Switch
 
+_USUAL_ARGUMENTS = 2
+
 
 def switches_for(model: str, families: list[Family]) -> list[Switch]:
-    """That of the family in the model's name. Failing that, every template argument there is.
+    """That of the family in the model's name. Failing that, the usual template arguments.
 
     Not all of them always: an argument that the model's clients never send can hide a fault.
     """
@@ -19,8 +22,10 @@ def switches_for(model: str, families: list[Family]) -> list[Switch]:
 
 
 def arguments_of(families: Iterable[Family]) -> dict[str, Switch]:
-    switches = (family.switch for family in families if family.switch)
-    return {switch.argument: switch for switch in switches if switch.argument}
+    """The usual ones. An effort that is meant for one template can make another raise."""
+    switches = [family.switch for family in families if family.switch]
+    counts = Counter(s.argument for s in switches if s.argument and s.off is False)
+    return {name: Switch(argument=name) for name, _ in counts.most_common(_USUAL_ARGUMENTS)}
 
 
 def switched(request: Request, switches: list[Switch], on: bool) -> Request:

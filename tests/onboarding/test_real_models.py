@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from requirements import missing
-from samples import WITH_TOKENIZERS
+from samples import EACH_TOKENIZER
 
 from thinkcheck.errors import InputError
 from thinkcheck.onboarding.facts import Given
@@ -53,7 +53,7 @@ HAZARDS = {
 }
 
 
-@pytest.fixture(scope="module", params=WITH_TOKENIZERS)
+@pytest.fixture(scope="module", params=EACH_TOKENIZER)
 def onboarded(request, models, tmp_path_factory):
     family, folder = FAMILIES[request.param], tmp_path_factory.mktemp("neutral")
     source = models / family.name

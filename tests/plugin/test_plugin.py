@@ -40,6 +40,7 @@ def test_ids_are_readable_and_pytests_selection_works(project):
     assert again["failed"] == 1 and "passed" not in again
 
 
+@pytest.mark.slow
 def test_known_failures_turn_a_run_green_until_the_parser_is_fixed(project):
     known = (*PROMPT, "--thinkcheck-known-failures=known.yaml")
     assert project("shipped")(*known, "--thinkcheck-update-known-failures").ret == 0

@@ -21,7 +21,7 @@ def last_body(model):
         ("production", {"thinking": True, "enable_thinking": True}),
     ],
 )
-def test_the_switch_is_that_of_the_models_family_or_else_of_all(model, arguments):
+def test_the_switch_is_that_of_the_models_family_or_else_the_usual_ones(model, arguments):
     assert last_body(model)["chat_template_kwargs"] == arguments
 
 

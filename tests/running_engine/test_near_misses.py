@@ -36,11 +36,11 @@ def test_a_parsers_own_names_are_no_near_misses(mine):
 
 
 def test_the_summary_says_what_was_left_out(mine):
-    finished = mine("families = ('qwen3', 'qwen4')")
+    finished = mine("families = ('qwen3', 'qwen9')")
     assert verdict(finished) == "No failures in what was checked"
     assert left_out(finished)[-2:] == [
         "Left out by the selection: other cases, checks, parsers.",
-        "Mine was not checked on `qwen4`, whose family file this run lacks.",
+        "Mine was not checked on `qwen9`, whose family file this run lacks.",
     ]
 
 

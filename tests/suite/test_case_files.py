@@ -84,7 +84,7 @@ def test_a_list_of_settings_makes_a_case_for_each(tmp_path):
             8,
             "twice",
         ),
-        ("family: qwen3", "family: qwen", 2, "did you mean `qwen3`"),
+        ("family: qwen3", "family: qwne3", 2, "did you mean `qwen3`"),
         ("format: 1", "format: 2", 1, "newer thinkcheck"),
         ("format: 1", 'format: "1"', 1, "without quotes"),
         ("format: 1", "```yaml\nformat: 1", 1, "Markdown fence"),

@@ -37,7 +37,7 @@ def test_arguments_as_json_text_give_the_same_prompt(family, arguments):
         return prompt(
             family,
             {"role": "user", "content": "Hi"},
-            {"role": "assistant", "content": "", "tool_calls": [call]},
+            {"role": "assistant", "content": "", "reasoning_content": "Ask.", "tool_calls": [call]},
             {"role": "tool", "tool_call_id": call["id"], "content": "Sunny"},
         )
 

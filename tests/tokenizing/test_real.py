@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 from requirements import missing
 from running import verdicts
-from samples import FAMILIES, WITH_TEMPLATES, WITH_TOKENIZERS, publishers_template
+from samples import EACH_TOKENIZER, FAMILIES, WITH_TEMPLATES, publishers_template
 
 from thinkcheck.checks.template import check_family
 from thinkcheck.errors import InputError
@@ -93,7 +93,7 @@ def assert_alike(ours, theirs):
         assert our_speller.dialect.write_calls(CALLS, None) == their_calls
 
 
-@pytest.fixture(scope="module", params=WITH_TOKENIZERS)
+@pytest.fixture(scope="module", params=EACH_TOKENIZER)
 def runners(request, models):
     real, embedded = (
         Runner(Options(families=[request.param], tokenizers=mode, models=models))
