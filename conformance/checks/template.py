@@ -28,6 +28,7 @@ _CONTRADICTS: dict[str, tuple[State | None, ...]] = {
     "not closed": ("closed",),
 }
 _DEPARTURES: WeakKeyDictionary[Model, Violation | None] = WeakKeyDictionary()
+_CONTRADICTIONS: WeakKeyDictionary[Trial, Violation | None] = WeakKeyDictionary()
 _SAMPLE_CALLS: WeakKeyDictionary[Model, str | None] = WeakKeyDictionary()
 
 
@@ -39,7 +40,11 @@ _SAMPLE_CALLS: WeakKeyDictionary[Model, str | None] = WeakKeyDictionary()
 )
 def check_template(trial: Trial, subject: None = None) -> Violation | None:
     departure = check_family(trial.model)
-    return departure if departure and not departure.advisory else check_case(trial) or departure
+    if departure and not departure.advisory:
+        return departure
+    if trial not in _CONTRADICTIONS:  # every other check of the case asks too
+        _CONTRADICTIONS[trial] = check_case(trial)
+    return _CONTRADICTIONS[trial] or departure
 
 
 def check_family(model: Model) -> Violation | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 
 from ..exchange import Request, Script
@@ -189,4 +189,9 @@ def _marker_pattern(model: Model) -> re.Pattern[str]:
     family = model.family
     texts = [*family.markers, *family.turn_starts, *(token.text for token in family.tokens)]
     texts += [*family.other_markers, *([family.tool_call] if family.tool_call else [])]
+    return _any_of(*texts)
+
+
+@cache
+def _any_of(*texts: str) -> re.Pattern[str]:
     return re.compile("|".join(map(re.escape, sorted(texts, key=len, reverse=True))))

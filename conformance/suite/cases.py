@@ -137,6 +137,12 @@ def _can_have(family: Family, setting: Setting, entry: SharedEntry) -> bool:
         return False
     if reply.content and reply.tool_calls and family.wrapper and family.wrapper.calls == "instead":
         return False
+    if (reply.tool_calls or reply.drafted_calls) and not family.tool_call:
+        return False
+    if not all(getattr(family, NEEDS[name]) for name in entry.placeholders):
+        return False
+    if not entry.when:
+        return True
     traits = {
         state: True,
         "reasoning": state != "closed",
@@ -144,7 +150,4 @@ def _can_have(family: Family, setting: Setting, entry: SharedEntry) -> bool:
         "tokens": any(token.text in (family.closer or "") for token in family.tokens),
         "switch": family.switch is not None and not by_word,
     }
-    facts = [NEEDS[name] for name in entry.placeholders] + ["tool_call"] * bool(
-        reply.tool_calls or reply.drafted_calls
-    )
-    return all(map(traits.get, entry.when)) and all(getattr(family, fact) for fact in facts)
+    return all(map(traits.get, entry.when))
