@@ -44,11 +44,12 @@ report: $(READY) ## Write the conformance report to out/
 		--markdown out/report.md --html out/report.html
 
 schemas: $(READY) ## Write the JSON Schemas in docs/schemas from the models
-	$(BIN)/python -m thinkcheck.suite.schemas docs/schemas
+	$(BIN)/python -m thinkcheck.cli.schemas docs/schemas
 
 bench: $(READY) ## Measure speed and memory against the targets
 	$(BIN)/python benchmarks/speed.py $(MODELS)
 	$(BIN)/python benchmarks/report.py
+	$(BIN)/python benchmarks/command.py
 ifneq ($(MODELS),)
 	for name in $(NEWEST); do \
 		$(BIN)/thinkcheck env create $${name%-*}==$${name#*-} $(CACHE)/$$name >/dev/null && \

@@ -19,3 +19,7 @@ class UnsupportedError(Exception):
 
 class HangError(SubjectError):
     """It never answered. Asking again would cost as long, so its other checks are skipped."""
+
+
+class BreakdownError(SubjectError):
+    """A parser command hung, ended or left its protocol. Its other checks are skipped too."""

@@ -76,6 +76,11 @@ class Request:
         return [stop] if isinstance(stop, str) else list(stop)
 
     @property
+    def lag(self) -> int:
+        """How many characters of a stream an engine holds back, in case a stop string follows."""
+        return max(map(len, self.stop_strings), default=1) - 1
+
+    @property
     def continue_final_message(self) -> bool:
         return bool(self.fields.get("continue_final_message"))
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # Each is the option --thinkcheck-NAME, and the setting thinkcheck_NAME.
 REPEATABLE = {
     "parser": "run the suite on this parser: a registered name, module:Class or file.py:Class",
+    "parser-command": "run the suite on the parser that this command starts, in any language",
     "family": "only this family",
     "check": "only this check",
     "backend": "a grammar backend, named like a parser",
@@ -52,7 +53,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_sessionstart(session: pytest.Session) -> None:
     config = session.config
-    subjects = [setting_name("parser"), setting_name("engine")]
+    subjects = [setting_name(name) for name in ("parser", "parser-command", "engine")]
     typed = any(map(config.getoption, subjects))
     configured = any(map(config.getini, subjects))
     if typed or configured or any(f in arg for arg in config.args for f in CASE_FILE_SUFFIXES):

@@ -14,12 +14,12 @@ import thinkcheck
 import thinkcheck.parsers
 from thinkcheck import pytest_plugin
 from thinkcheck.cli.app import app
+from thinkcheck.cli.schemas import MODELS
 from thinkcheck.plugin.kit import Kit, Prompt, Replay
 from thinkcheck.reports.results_file import read_run, to_json
 from thinkcheck.suite.cases import BUNDLED, load_cases
 from thinkcheck.suite.family import load_families
 from thinkcheck.suite.known_failures import KnownFailures
-from thinkcheck.suite.schemas import MODELS
 from thinkcheck.suite.yaml_file import read_yaml
 
 STORED = ROOT / "tests/stored/format-1"
@@ -27,9 +27,9 @@ REPORTS = "--json --junit --markdown --html --known-failures --update-known-fail
 SOURCES = "--tokenizers --models --model --chat-template --families --engine --python"
 SOURCES += " --api --tool-parser"
 FLAGS = {
-    "run": f"--parser --family --cases -k --check --backend {SOURCES} {REPORTS}",
-    "explain": f"--parser --cases --backend {SOURCES}",
-    "list": "--family --cases --families --engine --python",
+    "run": f"--parser --parser-command --family --cases -k --check --backend {SOURCES} {REPORTS}",
+    "explain": f"--parser --parser-command --cases --backend {SOURCES}",
+    "list": "--family --cases --families --engine --python --json",
     "report": f"{REPORTS} --bug-report",
     "diff": "",
     "onboard": "--out --name --force --json --start-marker --end-marker --switch --engine --python",
@@ -101,14 +101,16 @@ def test_stored_results_open_whole_and_stored_known_failures_still_match_them():
     assert (stored.exit_status, known.exit_status) == (1, 0)
 
 
-@pytest.mark.parametrize(
-    "page", sorted(ROOT.glob("docs/schemas/*.json")), ids=lambda path: path.stem
-)
-def test_a_published_schema_is_current_and_accepts_our_own_files(page):
-    schema = json.loads(page.read_text())
-    assert schema == MODELS[page.stem].model_json_schema(), "run `make schemas`"
-    bundled = {"cases": "cases/**/*.yaml", "family": "chat_templates/*.yaml"}.get(page.stem)
-    validator = jsonschema.Draft202012Validator(schema)
-    for path in [STORED / f"{page.stem}.yaml", *(ROOT.glob(bundled) if bundled else ())]:
+def test_the_published_schemas_are_current():
+    published = {p.stem: json.loads(p.read_text()) for p in ROOT.glob("docs/schemas/*.json")}
+    current = {name: model.model_json_schema() for name, model in MODELS.items()}
+    assert published == current, "run `make schemas`"
+
+
+@pytest.mark.parametrize("name", ["cases", "family", "known-failures"])
+def test_a_published_schema_accepts_our_own_files(name):
+    bundled = {"cases": "cases/**/*.yaml", "family": "chat_templates/*.yaml"}.get(name)
+    validator = jsonschema.Draft202012Validator(MODELS[name].model_json_schema())
+    for path in [STORED / f"{name}.yaml", *(ROOT.glob(bundled) if bundled else ())]:
         validator.validate(read_yaml(path).data)
     assert not validator.is_valid({**read_yaml(path).data, "misspelt": 1})

@@ -14,6 +14,10 @@ Parsers = Annotated[
     list[str] | None,
     _option("--parser", "PARSER", "A registered name, module:Class or file.py:Class. Repeatable."),
 ]
+ParserCommands = Annotated[
+    list[str] | None,
+    _option("--parser-command", "CMD", "A parser in any language, as a command. Repeatable."),
+]
 Families = Annotated[list[str] | None, _option("--family", "NAME", "Only this family. Repeatable.")]
 CasePaths = Annotated[
     list[Path] | None,

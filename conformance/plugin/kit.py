@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..engines.builtin.registry import PARSERS
-from ..engines.builtin.subject import BuiltinSubject
+from ..engines.builtin.subject import BuiltinSubject, has_a_gate
 from ..errors import InputError
 from ..judging.chunkings import from_cuts
 from ..judging.trial import Trial
@@ -32,7 +32,7 @@ class Prompt:
 class Replay:
     """What a parser said. `reasoning` and `content` are None if it cannot stream them."""
 
-    is_reasoning_end: bool  # on the prompt
+    is_reasoning_end: bool | None  # on the prompt; None for a splitter alone
     boundary: int | None  # output tokens written when it first said true; None for never
     tokens: list[str]
     reasoning: str | None
@@ -64,13 +64,14 @@ class Kit:
         parser_class = PARSERS.load(parser) if isinstance(parser, str) else parser
         subject = BuiltinSubject(parser_class, trial.model)
         script = trial.script.cut(from_cuts(range(0, length, step), length))
-        steps = subject.observe("boundary", sent, script).ended_at
+        gated = has_a_gate(parser_class)
+        steps = subject.observe("boundary", sent, script).ended_at if gated else None
         sides: tuple[str | None, str | None] = None, None
         if not subject.lacks("stream", sent):
             seen = subject.observe("stream", sent, script)
             sides = seen.reasoning, seen.content
         boundary = None if steps is None else sum(script.chunking[:steps])
-        return Replay(steps == 0, boundary, list(script.output_texts), *sides)
+        return Replay(steps == 0 if gated else None, boundary, list(script.output_texts), *sides)
 
     def _model(self, name: str) -> Model:
         if name not in self._models:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import shlex
 from pathlib import Path
 
 import pytest
 
 from ..guards.files import shown
 from ..reports.outputs import Outputs
-from ..suite.options import Options
+from ..suite.options import Options, ParserCommand
 from . import setting_name
 
 
@@ -21,7 +22,7 @@ class Settings:
     def options(self) -> Options:
         from_environment = os.environ.get("THINKCHECK_MODELS")
         return Options(
-            parsers=self._classes("parser"),
+            parsers=[*self._classes("parser"), *map(self._command, self._values("parser-command"))],
             families=self._values("family"),
             checks=self._values("check"),
             backends=self._classes("backend"),
@@ -62,6 +63,16 @@ class Settings:
             f"{self._anchored(name, file + '.py')}:{rest}" if found else file
             for file, found, rest in specs
         ]
+
+    def _command(self, text: str) -> ParserCommand:
+        """A word with a dot or a slash that names a file is a path like any other."""
+
+        def anchored(word: str) -> str:
+            path = self._anchored("parser-command", word)
+            moves = {".", "/"} & set(word) and path != Path(word) and os.path.lexists(path)
+            return str(path.absolute()) if moves else word
+
+        return ParserCommand(shlex.join(map(anchored, ParserCommand(text).words)))
 
     def _anchored(self, name: str, value: str) -> Path:
         """A path in the configuration file is relative to that file, wherever pytest starts."""

@@ -61,6 +61,18 @@ def _without_this_machine(words: Iterator[str], tokenizer: str, files: list[str]
             if word not in ("--parser", "--backend") or path.endswith(".py"):
                 files.append(path)
             yield value
+        elif word == "--parser-command":
+            yield _command_alone(next(words, ""), files)
+
+
+def _command_alone(command: str, files: list[str]) -> str:
+    try:
+        program, *arguments = shlex.split(command)
+    except ValueError:
+        return command
+    words = [_named_alone(word, files) for word in (program, *arguments)]
+    files += [word for word in words if PurePath(word).suffix and not word.startswith("-")]
+    return shlex.join(words)
 
 
 def _named_alone(word: str, files: list[str]) -> str:

@@ -13,8 +13,17 @@ from typing import TYPE_CHECKING, Any, cast
 from ..checks import CHECKS
 from ..checks.template import check_family, check_template
 from ..engines.builtin.engine import BuiltinEngine
+from ..engines.command.parser import STDERR_FOLLOWS
+from ..engines.command.subject import CommandSubject
 from ..engines.protocol import Engine
-from ..errors import HangError, InputError, SchemaError, SubjectError, UnsupportedError
+from ..errors import (
+    BreakdownError,
+    HangError,
+    InputError,
+    SchemaError,
+    SubjectError,
+    UnsupportedError,
+)
 from ..exchange import Grammar
 from ..findings.grouping import with_findings
 from ..findings.traits import traits_of
@@ -29,13 +38,13 @@ from ..results.faults import Fault
 from ..results.run import CaseFacts, Evidence, Result, Run, Status, TokenizerSource, fullest
 from ..suite.cases import BUNDLED, AnyCase, Case, Termination
 from ..suite.family import Family, load_families
-from ..suite.options import Options
+from ..suite.options import Options, ParserCommand
 from ..tokenizing.model import Model
 from ..tokenizing.sources import Sources
 from .fitting import through
 from .plan import Plan, Task
 from .records import on_the_wire, request_sent, shown_facts
-from .skips import skip_for
+from .skips import checks_not_made, skip_for
 from .verdicts import judge_trial
 
 if TYPE_CHECKING:
@@ -55,6 +64,7 @@ class Runner:
         self._sources = Sources(options, self.families)
         self.engine = engine or start_engine(options, self.families)
         self.plan = Plan(options, self.engine, self.families, self._sources)
+        self._not_made = checks_not_made(self.engine, self.plan.parsers, options.checks)
         self.sources: dict[str, TokenizerSource] = {}
         self._loaded: dict[str, tuple[Model, dict[Case, Trial]]] = {}
         self._models_kept = models_kept
@@ -94,6 +104,8 @@ class Runner:
             raise task.case.error(str(error)) from None
         except HangError as error:
             return self.give_up(task, f"it hangs: {error}")
+        except BreakdownError as error:
+            return self.give_up(task, str(error))
         except SubjectError as error:
             return self.crashed(task, str(error))
         if violation is None:
@@ -109,7 +121,8 @@ class Runner:
 
     def give_up(self, task: Task, cause: str) -> Result:
         """Blame this task's parser, and skip its later tasks, which would end the same way."""
-        reason = f"{task.parser} {_GIVEN_UP} {task.case.full_name}, where {cause}"
+        briefly = cause.partition(STDERR_FOLLOWS)[0]
+        reason = f"{task.parser} {_GIVEN_UP} {task.case.full_name}, where {briefly}"
         self._given_up[task.parser, task.backend] = reason
         return self.crashed(task, cause)
 
@@ -151,6 +164,8 @@ class Runner:
 
     def _remarks(self, results: Sequence[Result]) -> Iterator[str]:
         yield from self.engine.remarks()
+        for parser, (checks, limit) in self._not_made.items():
+            yield f"{parser} was not checked for {', '.join(checks)}: {limit}."
         yield from self.plan.remarks({result.family for result in results})
         for name in sorted({result.family for result in results}):
             family = self.families[name]
@@ -182,7 +197,11 @@ class Runner:
             self._require_fitting_schema(trial, task.backend)
         skip_for(check.obstacle(trial))
         subject = self.engine.subject(task.parser, model, task.backend)
-        return judge_trial(check, through(task.api, trial), subject, task.parser)
+        violation = judge_trial(check, through(task.api, trial), subject, task.parser)
+        if violation and isinstance(subject, CommandSubject):
+            got = subject.with_stderr(violation.evidence.got)
+            return replace(violation, evidence=replace(violation.evidence, got=got))
+        return violation
 
     def _require_fitting_schema(self, trial: Trial, name: str) -> None:
         """An answer that breaks the case's own schema is no fault of the parser."""
@@ -226,9 +245,10 @@ class Runner:
         return exchanged
 
     def _command(self, task: Task) -> str:
+        parser = None if task.row else self.plan.parsers[task.parser]
         return self.options.explain_command(
             task.case.full_name,
-            ("--parser", not task.row and self.plan.parsers[task.parser]),
+            ("--parser-command" if isinstance(parser, ParserCommand) else "--parser", parser),
             ("--backend", self.plan.backends.get(task.backend or "")),
             ("--api", task.api != "chat" and task.api),
             ("--cases", _own_file(task.case)),
@@ -243,7 +263,7 @@ def start_engine(options: Options, families: Mapping[str, Family]) -> Engine:
     if options.engine == "builtin":
         if options.python:
             raise InputError("--python names an engine's interpreter: give --engine too")
-        return BuiltinEngine(families)
+        return BuiltinEngine(families, with_commands=options.has_commands)
     from ..engines.remote import RemoteEngine
 
     return RemoteEngine(options.engine, options.python, options.tool_parser)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from ..engines.protocol import Subject
-from ..errors import SubjectError, UnsupportedError
+from ..checks import CHECKS
+from ..engines.builtin.engine import BuiltinEngine
+from ..engines.protocol import Engine, Subject
+from ..errors import InputError, SubjectError, UnsupportedError
 from ..exchange import HttpError, Ids, Observation, Request, Script, Sight
 from ..formats.states import Reading, form_after
 from ..judging.scripts import first_refusal
@@ -31,6 +34,25 @@ class OtherPromptError(Exception):
 def skip_for(reason: str | None) -> None:
     if reason:
         raise UnsupportedError(reason)
+
+
+def checks_not_made(
+    engine: Engine, parsers: Collection[str], asked: Collection[str]
+) -> dict[str, tuple[list[str], str]]:
+    """For each parser that shows less than a whole class: the checks that it misses, and why."""
+    if not isinstance(engine, BuiltinEngine):
+        return {}
+    missed = {}
+    for parser in parsers:
+        if limit := engine.limit(parser):
+            shown = {None, *engine.sights("chat", parser)}
+            missed[parser] = [name for name, c in CHECKS.items() if c.needs not in shown], limit
+    for parser, (checks, limit) in missed.items():
+        for check in checks:
+            needs = CHECKS[check].needs
+            if check in asked and not any(needs in engine.sights("chat", p) for p in parsers):
+                raise InputError(f"`{check}` does not apply to {parser}: {limit}")
+    return missed
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,8 @@ def _judge_on_its_prompt(check: Check, trial: Trial, subject: Subject) -> Violat
 
 
 def _judge(check: Check, trial: Trial, subject: Subject) -> Violation | None:
-    under_a_grammar = check.needs == "masks" or not subject.lacks("tool_calls", trial.request)
+    in_a_real_engine = not (subject.exhaustive or subject.lacks("tool_calls", trial.request))
+    under_a_grammar = check.needs == "masks" or in_a_real_engine
     try:
         if trial.request.forces_a_call and under_a_grammar:
             trial = with_allowed_call(trial, Vetted(subject, trial))

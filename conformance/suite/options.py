@@ -8,15 +8,30 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
+from ..guards.text import quoted
 
 TOKENIZER_MODES = ("auto", "real", "embedded")
 ENGINES = ("builtin", "vllm", "vllm-rust", "sglang")
 APIS = ("chat", "responses", "messages", "ollama", "offline")
 
 
+class ParserCommand(str):
+    """A parser that is named by the command that starts it."""
+
+    @property
+    def words(self) -> list[str]:
+        try:
+            words = shlex.split(self)
+        except ValueError as error:
+            raise InputError(f"--parser-command {quoted(self)}: {str(error).lower()}") from None
+        if not words or not words[0]:
+            raise InputError("--parser-command is empty")
+        return words
+
+
 @dataclass(frozen=True)
 class Options:
-    parsers: Sequence[str] = ()
+    parsers: Sequence[str] = ()  # a ParserCommand, or what `--parser` takes
     families: Sequence[str] = ()
     case_paths: Sequence[Path] = ()
     keyword: str = ""
@@ -42,6 +57,12 @@ class Options:
                 raise InputError(f"api must be one of {', '.join(APIS)} or all, not `{api}`")
         if self.tool_parser and self.engine == "builtin":
             raise InputError("--tool-parser names a real engine's tool parser: give --engine too")
+        if self.has_commands and self.engine != "builtin":
+            raise InputError("--parser-command runs in no engine: leave out --engine")
+
+    @property
+    def has_commands(self) -> bool:
+        return any(isinstance(parser, ParserCommand) for parser in self.parsers)
 
     def explain_command(self, case: str, *flags: tuple[str, object]) -> str:
         """The command that replays one case with these tokenizers and this engine."""

@@ -14,12 +14,15 @@ from .model import Model
 
 
 def render(case: Case, model: Model) -> tuple[Request, Script]:
-    entry, request = case.entry, request_of(case)
+    prompt_ids = tuple(model.encode(prompt_of(case, model)))
+    return request_of(case), script_of(case.entry, model, prompt_ids)
+
+
+def prompt_of(case: Case, model: Model) -> str:
     try:
-        prompt = model.template.render(model.tokenizer, request)
+        return model.template.render(model.tokenizer, request_of(case))
     except InputError as error:
         raise case.error(str(error)) from None
-    return request, script_of(entry, model, tuple(model.encode(prompt)))
 
 
 def script_of(entry: CaseEntry, model: Model, prompt_ids: Ids) -> Script:

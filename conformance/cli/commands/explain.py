@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from ...errors import InputError
-from ...guards.text import suggestion
-from ...suite.options import Options
+from ...guards.text import one_line, suggestion
+from ...suite.options import Options, ParserCommand
 from .. import selecting as select
 
 
@@ -18,6 +18,7 @@ def command(
         str, typer.Argument(metavar="FAMILY/CASE", help="As a failure or `list cases` shows it.")
     ],
     parser: select.Parsers = None,
+    parser_command: select.ParserCommands = None,
     cases: select.CasePaths = None,
     tokenizers: select.Tokenizers = "auto",
     models: select.Models = None,
@@ -39,7 +40,7 @@ def command(
     if not slash:
         raise InputError(f"name a case as FAMILY/CASE, not `{name}`; see `thinkcheck list cases`")
     options = Options(
-        parsers=parser or (),
+        parsers=[*(parser or ()), *map(ParserCommand, parser_command or ())],
         families=[family],
         case_paths=cases or (),
         backends=backend or (),
@@ -62,4 +63,6 @@ def command(
         walks = walk_through(runner, chosen)
         run = runner.summarize(result for walk in walks for result in walk.results)
     print_walkthroughs(walks, run)
+    for remark in run.remarks:
+        print(one_line(remark))
     raise typer.Exit(run.exit_status)

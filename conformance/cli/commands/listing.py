@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from enum import Enum
-from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from functools import cache, partial
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
+from ...errors import InputError
 from ...guards.text import one_line
 from .. import selecting as select
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from ...suite.cases import AnyCase
+    from ...suite.cases import AnyCase, Case
     from ...suite.family import Family
+    from ...tokenizing.model import Model
 
 
 class Kind(str, Enum):
@@ -34,12 +36,17 @@ def command(
     families: select.FamilyPaths = None,
     engine: select.EngineName = "builtin",
     python: select.Python = None,
+    json: Annotated[
+        bool, typer.Option("--json", help="Print each case with prompt, output and expectations.")
+    ] = False,
 ) -> None:
     """List the parsers, families, cases or checks.
 
     With --family, --cases or --families, each case is shown with the output that it spells.
     With --engine, each parser is shown with its families and their evidence, or why it has none.
     """
+    if json and kind is not Kind.cases:
+        raise InputError("--json is for `list cases`")
     if kind is Kind.checks:
         from ...checks import CHECKS
 
@@ -64,8 +71,10 @@ def command(
 
         loaded = load_cases(cases, known) if cases else load_bundled_cases(known, chosen)
         found = [case for case in loaded if case.family.name in chosen]
+        if json:
+            return _export(found, chosen)
         if family or cases or families:
-            return _print(sorted(_spelled(found, chosen)))
+            return _print(sorted(_with_outputs(found, chosen)))
         return _print(sorted((case.full_name, case.entry.level) for case in found))
     return _print(_registered(engine, python, known, chosen))
 
@@ -86,19 +95,41 @@ def _registered(
                 yield parser, coverage(fitting, gaps.get(parser))
 
 
-def _spelled(cases: list[AnyCase], families: dict[str, Family]) -> Iterator[tuple[str, str]]:
-    """Each case with its output. Rendering takes a second, which the whole list is spared."""
-    from ...formats.spelling import spelled_out
+def _with_outputs(cases: list[AnyCase], families: dict[str, Family]) -> Iterator[tuple[str, str]]:
+    """Rendering takes a second, which the whole list is spared."""
     from ...suite.case_file import CaseEntry
+
+    for case, _ in _spelled(cases, families):
+        output = case.entry.output_text if isinstance(case.entry, CaseEntry) else ""
+        yield case.full_name, f"{case.entry.level}  {output}"
+
+
+def _export(cases: list[AnyCase], families: dict[str, Family]) -> None:
+    from ...formats.export import SpelledCases, exported
+    from ...suite.case_file import CaseEntry
+
+    found = [
+        exported(cast("Case", case), model())
+        for case, model in _spelled(cases, families)
+        if isinstance(case.entry, CaseEntry)
+    ]
+    text = SpelledCases(format=1, cases=sorted(found, key=lambda case: case.name)).as_json()
+    typer.echo(text.encode())  # JSON is UTF-8, whatever the terminal's encoding
+
+
+def _spelled(
+    cases: list[AnyCase], families: dict[str, Family]
+) -> Iterator[tuple[AnyCase, Callable[[], Model]]]:
+    """Each case, literal, with the way to the model that it was spelled on."""
+    from ...formats.spelling import spelled_out
     from ...suite.options import Options
     from ...tokenizing.sources import Sources
 
     sources = Sources(Options(), families)
     for family in families.values():
         own = [case for case in cases if case.family is family]
-        for case in spelled_out(own, partial(sources.as_stated, family)):
-            output = case.entry.output_text if isinstance(case.entry, CaseEntry) else ""
-            yield case.full_name, f"{case.entry.level}  {output}"
+        model = cache(partial(sources.as_stated, family))
+        yield from ((case, model) for case in spelled_out(own, model))
 
 
 def _print(rows: Iterable[tuple[str, str]]) -> None:

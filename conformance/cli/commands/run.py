@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ...errors import InputError
 from ...guards.text import counted, one_line, quoted
-from ...suite.options import Options
+from ...suite.options import Options, ParserCommand
 from .. import reporting as report
 from .. import selecting as select
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 def command(
     parser: select.Parsers = None,
+    parser_command: select.ParserCommands = None,
     family: select.Families = None,
     cases: select.CasePaths = None,
     keyword: select.Keyword = "",
@@ -48,7 +49,7 @@ def command(
     Exits 0 if all holds, 1 if a fault was found, and 2 if the run could not be made.
     """
     options = Options(
-        parsers=parser or (),
+        parsers=[*(parser or ()), *map(ParserCommand, parser_command or ())],
         families=family or (),
         case_paths=cases or (),
         keyword=keyword,

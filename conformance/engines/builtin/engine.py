@@ -1,4 +1,4 @@
-"""The builtin engine: parser and backend classes, loaded into this process."""
+"""The builtin engine: parser and backend classes, loaded into this process, and parser commands."""
 
 from __future__ import annotations
 
@@ -10,29 +10,47 @@ from weakref import WeakKeyDictionary
 from ...errors import InputError
 from ...exchange import Sight
 from ...suite.family import Family, find_family
+from ...suite.options import ParserCommand
 from ...tokenizing.model import Model
-from ..protocol import NO_DELIMITERS
+from ..command.parser import CommandParser
+from ..command.subject import CommandSubject
+from ..protocol import NO_DELIMITERS, Subject
 from .backends import GuardedBackend
 from .near_misses import refuse_misspelt_families, refuse_misspelt_members
 from .registry import BACKENDS, PARSERS, Registry, reference_parser
-from .subject import BuiltinSubject
+from .subject import SPLITTER_SIGHTS, BuiltinSubject, has_a_gate
 
-_SIGHTS: frozenset[Sight] = frozenset(get_args(Sight)) - {"tool_calls"}
+_ALL_SIGHTS: frozenset[Sight] = frozenset(get_args(Sight))
+_SIGHTS = _ALL_SIGHTS - {"tool_calls"}
+# After a closed prompt the stream goes past a parser with a gate, as it does in vLLM.
+_SIGHTS_WHEN_CLOSED = _SIGHTS - {"stream"}
 
 
 class BuiltinEngine:
     label = "builtin"
     apis = ("chat",)
 
-    def __init__(self, families: Mapping[str, Family]) -> None:
+    def __init__(self, families: Mapping[str, Family], *, with_commands: bool = False) -> None:
         self._families = families
+        self._at_best = _ALL_SIGHTS if with_commands else _SIGHTS
         self._parsers: dict[str, Any] = {}
         self._backends: dict[str, Any] = {}
         self._built: WeakKeyDictionary[Model, dict[str, GuardedBackend]] = WeakKeyDictionary()
 
     def sights(self, api: str, parser: str = "", *, closed: bool = False) -> frozenset[Sight]:
-        """After a closed prompt the stream goes past the parser, as it does in vLLM."""
-        return _SIGHTS - {"stream"} if closed else _SIGHTS
+        if (found := self._parsers.get(parser)) is None:
+            return self._at_best
+        if isinstance(found, CommandParser):
+            return found.sights
+        if not has_a_gate(found):
+            return SPLITTER_SIGHTS
+        return _SIGHTS_WHEN_CLOSED if closed else _SIGHTS
+
+    def limit(self, parser: str) -> str | None:
+        """Why this parser shows less than a whole class does."""
+        if isinstance(found := self._parsers[parser], CommandParser):
+            return f"it is a command that offers {', '.join(found.offers)}"
+        return None if has_a_gate(found) else "it has no `is_reasoning_end`"
 
     def remarks(self) -> list[str]:
         return [
@@ -54,10 +72,14 @@ class BuiltinEngine:
         return {name: f for name, f in self._families.items() if f.closer and name not in taken}
 
     def resolve_parser(self, spec: str) -> str:
-        if spec in self._buildable:
+        if isinstance(spec, ParserCommand):
+            parser = self._introduce(spec)
+        elif spec in self._buildable:
             self._parsers[spec] = reference_parser(self._buildable[spec])
             return spec
-        parser = _load(PARSERS, spec, self._parsers)
+        else:
+            parser = _load(PARSERS, spec, self._parsers)
+            refuse_misspelt_members(spec, self._parsers[parser])
         declared = self._declared(parser)
         if declared and not any(name in self._families for name in declared):
             try:
@@ -65,8 +87,14 @@ class BuiltinEngine:
             except InputError as error:
                 raise InputError(f"{spec}: `families` names an {error}") from None
         refuse_misspelt_families(spec, declared, self._families)
-        refuse_misspelt_members(spec, self._parsers[parser])
         return parser
+
+    def _introduce(self, command: ParserCommand) -> str:
+        """Results show a command by the name that it gives, or as typed where that is taken."""
+        found = CommandParser(command)
+        name = str(command) if found.name in (*self._parsers, NO_DELIMITERS) else found.name
+        self._parsers[name] = found
+        return name
 
     def fits(self, parser: str, family: Family) -> bool:
         takes_any = parser == NO_DELIMITERS and not family.is_framed
@@ -86,9 +114,11 @@ class BuiltinEngine:
     def default_backends(self, check: str) -> list[str]:
         return ["llguidance"]
 
-    def subject(self, parser: str, model: Model, backend: str | None = None) -> BuiltinSubject:
+    def subject(self, parser: str, model: Model, backend: str | None = None) -> Subject:
+        if isinstance(found := self._parsers[parser], CommandParser):
+            return CommandSubject(found, model)
         grammars = self.backend(backend, model) if backend else None
-        return BuiltinSubject(self._parsers[parser], model, grammars)
+        return BuiltinSubject(found, model, grammars)
 
     def backend(self, name: str, model: Model) -> GuardedBackend:
         built = self._built.setdefault(model, {})
@@ -98,6 +128,9 @@ class BuiltinEngine:
 
     def close(self) -> None:
         self._built.clear()
+        for parser in self._parsers.values():
+            if isinstance(parser, CommandParser):
+                parser.close()
 
 
 def _load(registry: Registry, spec: str, loaded: dict[str, Any]) -> str:

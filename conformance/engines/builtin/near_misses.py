@@ -9,6 +9,7 @@ from typing import Any
 
 from ...errors import InputError
 
+_GATE = "is_reasoning_end"
 _MEMBERS = (
     *("is_reasoning_end_streaming", "extract_reasoning", "extract_reasoning_streaming"),
     *("extract_content_ids", "start", "finish", "families"),
@@ -16,6 +17,8 @@ _MEMBERS = (
 
 
 def refuse_misspelt_members(spec: str, parser: Any) -> None:
+    if not hasattr(parser, _GATE):
+        _refuse_half_a_gate(spec, parser)
     for kind in getattr(parser, "__mro__", ()):
         missing = [name for name in _MEMBERS if name not in vars(kind)]
         for name in vars(kind):
@@ -27,6 +30,17 @@ def refuse_misspelt_members(spec: str, parser: Any) -> None:
                 and (meant := _close(name, missing, 0.9))
             ):
                 raise InputError(f"{spec}: nothing calls `{name}`; did you mean `{meant}`?")
+
+
+def _refuse_half_a_gate(spec: str, parser: Any) -> None:
+    """A class that means to have a gate must not pass as a splitter alone."""
+    if hasattr(parser, f"{_GATE}_streaming"):
+        raise InputError(f"{spec} has `{_GATE}_streaming`, so it needs `{_GATE}` too")
+    for name in dir(parser):
+        # `is_reasoning`, and a flag such as `reasoning_ended`, are a splitter's own words.
+        is_own = name.startswith("_") or name == "is_reasoning"
+        if not is_own and _close(name, [_GATE], 0.8) and callable(getattr(parser, name)):
+            raise InputError(f"{spec}: nothing calls `{name}`; did you mean `{_GATE}`?")
 
 
 def refuse_misspelt_families(spec: str, declared: Iterable[str], known: Collection[str]) -> None:

@@ -1,4 +1,4 @@
-"""Violation the class that a user names: by entry point, `module:Class` or `file.py:Class`."""
+"""Finding the class that a user names: by entry point, `module:Class` or `file.py:Class`."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from ...errors import InputError, SubjectError
 from ...guards.containment import contained
 from ...guards.text import suggestion
+from .near_misses import refuse_misspelt_members
 
 if TYPE_CHECKING:
     from ...suite.family import Family
@@ -26,7 +27,7 @@ IMPORT_SECONDS = 120
 class Registry:
     noun: str
     group: str
-    required_method: str
+    methods: tuple[str, ...]  # a class needs one of them
 
     def entries(self) -> dict[str, str]:
         """Each registered name, and the `module:Class` behind it."""
@@ -44,10 +45,10 @@ class Registry:
             found = reduce(getattr, name.split("."), module)
         except AttributeError:
             raise InputError(f"{source} has no `{name}`{suggestion(name, dir(module))}") from None
-        if not callable(found) or not hasattr(found, self.required_method):
-            raise InputError(
-                f"{spec} is not a {self.noun} class: it has no `{self.required_method}`"
-            )
+        if not callable(found) or not any(hasattr(found, method) for method in self.methods):
+            refuse_misspelt_members(spec, found)
+            wanted = " or ".join(f"`{method}`" for method in self.methods)
+            raise InputError(f"{spec} is not a {self.noun} class: it has no {wanted}")
         return found
 
     def _registered(self, name: str) -> str:
@@ -60,8 +61,12 @@ class Registry:
         return entries[name]
 
 
-PARSERS = Registry("parser", "thinkcheck.parsers", "is_reasoning_end")
-BACKENDS = Registry("backend", "thinkcheck.grammars", "compile")
+PARSERS = Registry(
+    "parser",
+    "thinkcheck.parsers",
+    ("is_reasoning_end", "extract_reasoning", "extract_reasoning_streaming"),
+)
+BACKENDS = Registry("backend", "thinkcheck.grammars", ("compile",))
 
 
 def _import(name: str) -> ModuleType:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from ...exchange import Chunking, Script
+from ...exchange import Chunking, Ids, Script
 from .calls import Calls, EngineIds
 
 
@@ -26,21 +26,25 @@ def answers(parser: Calls, script: Script, *, streaming: bool = True) -> Iterato
         yield (ended := parser.ended_in(ids, delta) if streaming else parser.ended(ids))
 
 
-def deltas(parser: Calls, script: Script, lag: int = 0) -> Iterator[tuple[str, str]]:
-    """The reasoning and the content that the client receives in each step, and at the end.
-
-    The text runs `lag` characters behind the ids, as it does where a stop string might follow.
-    """
-    if parser.ended(EngineIds(script.prompt_ids)):
-        yield "", "".join(script.output_texts)
-        return
-    parser.start(script.prompt_ids)
-    text, held, previous_ids, ids = "", "", EngineIds(), EngineIds()
+def pieces(script: Script, lag: int) -> Iterator[tuple[str, Ids]]:
+    """Each step's text and ids. The text runs `lag` characters behind, until the last."""
+    held = ""
     for start, end in steps(script.steps):
         held += "".join(script.output_texts[start:end])
         sent = len(held) if end == len(script.output_ids) else max(len(held) - lag, 0)
-        delta_text, held = held[:sent], held[sent:]
-        delta_ids = EngineIds(script.output_ids[start:end])
+        yield held[:sent], script.output_ids[start:end]
+        held = held[sent:]
+
+
+def deltas(parser: Calls, script: Script, lag: int = 0) -> Iterator[tuple[str, str]]:
+    """The reasoning and the content that the client receives in each step, and at the end."""
+    if parser.has("is_reasoning_end") and parser.ended(EngineIds(script.prompt_ids)):
+        yield "", "".join(script.output_texts)
+        return
+    parser.start(script.prompt_ids)
+    text, ids, end = "", EngineIds(), 0
+    for delta_text, new_ids in pieces(script, lag):
+        delta_ids, end = EngineIds(new_ids), end + len(new_ids)
         previous_text, text = text, text + delta_text
         previous_ids, ids = ids, EngineIds(script.output_ids[:end])
         yield parser.delta(previous_text, text, delta_text, previous_ids, ids, delta_ids)

@@ -21,6 +21,7 @@ _OPTIONAL: dict[Sight, str] = {
     "stream": "extract_reasoning_streaming",
     "content_ids": "extract_content_ids",
 }
+SPLITTER_SIGHTS = frozenset(_OPTIONAL)  # all that a class shows without `is_reasoning_end`
 _FIELDS = {
     *("messages", "tools", "chat_template_kwargs", "continue_final_message", "prompt"),
     *("response_format", "tool_choice", "parallel_tool_calls", "stop"),
@@ -39,8 +40,10 @@ class BuiltinSubject:
     def lacks(self, sight: Sight, request: Request) -> str | None:
         if sight == "tool_calls":
             return "a parser class has no tool parser"
-        if others := sorted(request.fields.keys() - _FIELDS):
-            return f"`{others[0]}` is for an engine to honour, and no parser class shows it"
+        if sight not in _OPTIONAL and not has_a_gate(self._parser_class):
+            return "the parser has no is_reasoning_end"
+        if reason := unseen_field(request):
+            return reason
         if sight == "masks" and request.schema is None and not request.forces_a_call:
             return "only an engine has a grammar for a strict tool"
         if (method := _OPTIONAL.get(sight)) is None:
@@ -51,12 +54,9 @@ class BuiltinSubject:
         return None if self._has[method] else f"the parser has no {method}"
 
     def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
-        if sight in _OPTIONAL and any(
-            s in "".join(script.output_texts) for s in request.stop_strings
-        ):
-            return Observation(unseen="a stop string matches, and an engine acts on that")
-        # A parser that rescans a long output is slow, and must not be called hung.
-        with contained(REPLAY_SECONDS + len(script.output_ids) // 100):
+        if sight in _OPTIONAL and (unseen := stopped_early(request, script)):
+            return Observation(unseen=unseen)
+        with contained(replay_seconds(script)):
             return self._observe(sight, request, script)
 
     def _observe(self, sight: Sight, request: Request, script: Script) -> Observation:
@@ -75,8 +75,7 @@ class BuiltinSubject:
                 parser.start(script.prompt_ids)
                 return Observation(content_ids=tuple(parser.content_ids(script.output_ids)))
             case "stream":
-                lag = max(map(len, request.stop_strings), default=1) - 1
-                reasoning, content = zip(*deltas(parser, script, lag), strict=True)
+                reasoning, content = zip(*deltas(parser, script, request.lag), strict=True)
                 return Observation("".join(reasoning), "".join(content))
             case "masks":
                 assert self._grammars
@@ -101,6 +100,27 @@ class BuiltinSubject:
 
     def _fresh(self, request: Request) -> Calls:
         return Calls(self._parser_class, self._model.tokenizer, request)
+
+
+def has_a_gate(parser_class: Any) -> bool:
+    return hasattr(parser_class, "is_reasoning_end")
+
+
+def replay_seconds(script: Script) -> float:
+    """A parser that rescans a long output is slow, and must not be called hung."""
+    return REPLAY_SECONDS + len(script.output_ids) // 100
+
+
+def unseen_field(request: Request) -> str | None:
+    if others := sorted(request.fields.keys() - _FIELDS):
+        return f"`{others[0]}` is for an engine to honour, and no parser alone shows it"
+    return None
+
+
+def stopped_early(request: Request, script: Script) -> str | None:
+    if any(stop in "".join(script.output_texts) for stop in request.stop_strings):
+        return "a stop string matches, and an engine acts on that"
+    return None
 
 
 def _schema(request: Request) -> Json:

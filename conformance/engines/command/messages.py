@@ -1,0 +1,66 @@
+"""The whole protocol of a parser command. Nothing in it can hold an expectation."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, RootModel
+
+OFFERS = ("split", "boundary", "tool_calls")
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(extra="ignore", frozen=True, strict=True, defer_build=True)
+
+
+class Hello(Message):
+    """The first line that the command reads."""
+
+    protocol: Literal[1]
+
+
+class Introduction(Message):
+    """The first line that the command writes."""
+
+    protocol: Literal[1]
+    name: str = Field(min_length=1, max_length=100, description="The parser's name in results.")
+    families: list[str] | None = Field(None, description="Left out, --family names them.")
+    offers: list[str] = Field(min_length=1, description=f"Any of: {', '.join(OFFERS)}.")
+
+
+class Tokens(Message):
+    text: str
+    ids: list[int]
+
+
+class Replay(Message):
+    """Each later line that the command reads: a fresh request, and what the model writes."""
+
+    family: str
+    chat_template_kwargs: dict[str, JsonValue]
+    stream: bool = Field(description="If false, there is one step.")
+    prompt: Tokens
+    steps: list[Tokens] = Field(description="The output, without its stop token.")
+    tools: list[dict[str, JsonValue]] | None = Field(None, description="As in the chat API.")
+    tool_choice: JsonValue = Field(None, description="As in the chat API.")
+
+
+class Call(Message):
+    name: str
+    arguments: JsonValue = Field({}, description="A JSON value, or a string that spells one.")
+
+
+class Answer(Message):
+    """The line that the command writes for each replay."""
+
+    reasoning: str | None = None
+    content: str | None = None
+    ended_at: Annotated[int, Field(ge=0)] | None = Field(
+        None, description="After how many steps reasoning had ended: 0 the prompt, null never."
+    )
+    tool_calls: list[Call] | None = None
+    error: str | None = Field(None, description="The parser failed on this replay.")
+
+
+class Line(RootModel[Hello | Introduction | Replay | Answer]):
+    """One line of the protocol. To validate one kind of line, refer to it in `$defs`."""

@@ -1,0 +1,74 @@
+"""One parser command on one model. Every replay is one line to it, and one back."""
+
+from __future__ import annotations
+
+import json
+from functools import lru_cache
+
+from ...errors import SubjectError
+from ...exchange import Ids, Json, Observation, Request, Script, Sight, ToolCall
+from ...tokenizing.model import Model
+from ..builtin.replay import pieces
+from ..builtin.subject import replay_seconds, stopped_early, unseen_field
+from .messages import Call
+from .parser import CommandParser, with_stderr
+
+
+class CommandSubject:
+    exhaustive = True
+
+    def __init__(self, parser: CommandParser, model: Model) -> None:
+        self._parser, self._family = parser, model.family.name
+        self._decoded = lru_cache(maxsize=1)(lambda ids: model.decode(list(ids)))
+        self._stderr = b""
+
+    def lacks(self, sight: Sight, request: Request) -> str | None:
+        sights = self._parser.sights
+        if sight not in sights and not (sight == "stream" and "tool_calls" in sights):
+            return f"the command offers only {', '.join(self._parser.offers)}"
+        return unseen_field(request)
+
+    def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
+        whole = sight in ("reply", "tool_calls")
+        is_text = whole or sight == "stream"
+        if is_text and (unseen := self._limits_calls(request) or stopped_early(request, script)):
+            return Observation(unseen=unseen)
+        if whole:
+            steps = [("".join(script.output_texts), script.output_ids)]
+        else:
+            steps = [] if sight == "prompt" else list(pieces(script, request.lag * is_text))
+        replay = self._replay(request, script.prompt_ids, steps) | {"stream": not whole}
+        answer = self._parser.ask(replay, replay_seconds(script))
+        self._stderr = self._parser.stderr or self._stderr
+        if is_text:
+            calls = answer.tool_calls if "tool_calls" in self._parser.sights else None
+            sides = answer.reasoning or "", answer.content or ""
+            return Observation(*sides, tuple(map(_as_received, calls or ())))
+        if (answer.ended_at or 0) > len(steps):
+            cause = f"`ended_at` is {answer.ended_at}, and the replay has only {len(steps)} steps"
+            raise SubjectError(self.with_stderr(cause))
+        return Observation(ended_at=answer.ended_at)
+
+    def with_stderr(self, text: str) -> str:
+        """The text, and the last that the command said there to this subject."""
+        return with_stderr(text, self._stderr)
+
+    def _limits_calls(self, request: Request) -> str | None:
+        fields = request.fields
+        limits = fields.get("parallel_tool_calls") is False or fields.get("tool_choice") == "none"
+        if limits and "tool_calls" in self._parser.sights:
+            return "the request limits the calls, and an engine acts on that"
+        return None
+
+    def _replay(self, request: Request, prompt_ids: Ids, steps: list[tuple[str, Ids]]) -> Json:
+        return {
+            "family": self._family,
+            "chat_template_kwargs": request.chat_template_kwargs,
+            "prompt": {"text": self._decoded(prompt_ids), "ids": prompt_ids},
+            "steps": [{"text": text, "ids": ids} for text, ids in steps],
+        } | {key: request.fields[key] for key in ("tools", "tool_choice") if key in request.fields}
+
+
+def _as_received(call: Call) -> ToolCall:
+    arguments = call.arguments
+    return ToolCall(call.name, arguments if isinstance(arguments, str) else json.dumps(arguments))
