@@ -7,7 +7,7 @@ import importlib.util
 import sys
 from dataclasses import dataclass
 from functools import cache, reduce
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -31,7 +31,7 @@ class Registry:
 
     def entries(self) -> dict[str, str]:
         """Each registered name, and the `module:Class` behind it."""
-        return dict(sorted((entry.name, entry.value) for entry in entry_points(group=self.group)))
+        return dict(sorted((entry.name, entry.value) for entry in _entry_points(self.group)))
 
     def load(self, spec: str) -> Any:
         target = spec if ":" in spec else self._registered(spec)
@@ -69,6 +69,11 @@ PARSERS = Registry(
 BACKENDS = Registry("backend", "thinkcheck.grammars", ("compile",))
 
 
+@cache
+def _entry_points(group: str) -> EntryPoints:
+    return entry_points(group=group)  # each call reads every installed package
+
+
 def _import(name: str) -> ModuleType:
     _make_importable(Path.cwd())
     return importlib.import_module(name)
@@ -100,6 +105,6 @@ def _make_importable(folder: Path) -> None:
 
 def reference_parser(family: Family) -> Any:
     """The class that is built from a family's facts. An entry point, as `parsers/` stands apart."""
-    (builder,) = entry_points(group="thinkcheck.reference")
+    (builder,) = _entry_points("thinkcheck.reference")
     label = (family.opener or "").removeprefix(family.bare_opener)
     return builder.load()(family.model_dump() | {"opener": family.bare_opener, "label": label})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from ...exchange import Grammar, Json, Observation, Request, Script, Sight
@@ -26,6 +27,7 @@ _FIELDS = {
     *("messages", "tools", "chat_template_kwargs", "continue_final_message", "prompt"),
     *("response_format", "tool_choice", "parallel_tool_calls", "stop"),
 }
+_observation = lru_cache(maxsize=256)(Observation)  # most replays of a case end alike
 
 
 class BuiltinSubject:
@@ -67,7 +69,7 @@ class BuiltinSubject:
                 return Observation(ended_at=0 if ended else None)
             case "boundary" | "predicate":
                 said = list(answers(parser, script, streaming=sight == "boundary"))
-                return Observation(ended_at=len(said) - 1 if said[-1] else None)
+                return _observation(ended_at=len(said) - 1 if said[-1] else None)
             case "reply" | "tool_calls":
                 parser.start(script.prompt_ids)
                 return Observation(*parser.split("".join(script.output_texts)))
@@ -76,7 +78,7 @@ class BuiltinSubject:
                 return Observation(content_ids=tuple(parser.content_ids(script.output_ids)))
             case "stream":
                 reasoning, content = zip(*deltas(parser, script, request.lag), strict=True)
-                return Observation("".join(reasoning), "".join(content))
+                return _observation("".join(reasoning), "".join(content))
             case "masks":
                 assert self._grammars
                 grammar = Grammar(_schema(request))
@@ -118,7 +120,8 @@ def unseen_field(request: Request) -> str | None:
 
 
 def stopped_early(request: Request, script: Script) -> str | None:
-    if any(stop in "".join(script.output_texts) for stop in request.stop_strings):
+    stops = request.stop_strings
+    if stops and any(stop in "".join(script.output_texts) for stop in stops):
         return "a stop string matches, and an engine acts on that"
     return None
 
