@@ -30,9 +30,12 @@ class Markers:
     def are_in(self, ids: Sequence[int], spell: Spell) -> bool:
         if not self._ids.isdisjoint(ids):
             return True
+        text = None
         for marker, parts in self.spelled.items():
-            may_be = all(map(ids.__contains__, parts)) and marker in spell(ids)
-            if may_be and (not parts or _has_its_parts(marker, parts, ids, spell)):
+            if parts and not all(map(ids.__contains__, parts)):
+                continue
+            text = text or spell(ids)
+            if marker in text and (not parts or _has_its_parts(marker, parts, ids, spell)):
                 return True
         return False
 
