@@ -107,6 +107,18 @@ cases:
       reasoning: Any city will do.
       content: '{"city": "Oslo"}'
 
+  - id: bare-content-type
+    why: The content type may follow the channel with no <|constrain|>, as vLLM's own grammar allows.
+    rare: true
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    output: '<|channel|>analysis<|message|>Any city will do.<|end|><|start|>assistant<|channel|>final json<|message|>{"city": "Oslo"}'
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "json<|message|>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'
+
   - id: two-analysis-messages
     why: The end of one analysis message is not the end of reasoning.
     enable_thinking: true

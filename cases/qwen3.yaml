@@ -71,3 +71,16 @@ cases:
       content: null
       tool_calls: [{name: get_weather, arguments: {city: Oslo}}]
       finish_reason: tool_calls
+
+  - id: tool-with-null-strict
+    why: OpenAI's own types let a client send a null `strict`, which is the same as none.
+    rare: true
+    enable_thinking: true
+    tools: [{type: function, function: {name: get_weather, parameters: {type: object}, strict: null}}]
+    messages: [{role: user, content: Name a city.}]
+    output: "<think>\nAny city will do.\n</think>\n\n{\"city\": \"Oslo\"}"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "</think>"}
+      reasoning: Any city will do.
+      content: '{"city": "Oslo"}'

@@ -62,7 +62,7 @@ class Bug(FileModel):
     refs: list[str] = Field(default_factory=list)
     workaround: str | None = None  # one that was tried, and passed
     reproduction: Patterns = Field(default_factory=list)  # tests in docs/reproductions
-    signs: list[Sign] = Field(default_factory=list)  # none, where no case meets the bug
+    signs: list[Sign] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _is_fixed_after_it_was_seen(self) -> Bug:

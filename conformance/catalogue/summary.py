@@ -39,7 +39,7 @@ class Example:
 
 @dataclass(frozen=True)
 class Sighting:
-    """One bug. An engine is named with its release. A bug with no signs has nothing here."""
+    """One bug. An engine is named with its release."""
 
     results: dict[str, int] = field(default_factory=dict)  # by engine
     passes: tuple[str, ...] = ()  # engines without it, on a case that shows it elsewhere
@@ -96,11 +96,7 @@ def summarize(run: Run, bugs: Sequence[Bug]) -> Summary:
     return Summary(
         {name: _coverage(own, fitting) for name, own in engines.items()},
         _names(name for name, used in run.families.items() if used.tokenizer == "embedded"),
-        {
-            bug.id: _sighting(shown[bug.id], places) if bug.signs else Sighting()
-            for bug in bugs
-            if shown[bug.id] or not bug.signs
-        },
+        {bug.id: _sighting(shown[bug.id], places) for bug in bugs if shown[bug.id]},
     )
 
 

@@ -111,8 +111,6 @@ def _report(ref: str) -> str:
 
 
 def _where(seen: Sighting) -> str:
-    if not seen.results:
-        return "not in the matrix"
     return _some(seen.families) + ("" if "chat" in seen.apis else f"; in {', '.join(seen.apis)}")
 
 

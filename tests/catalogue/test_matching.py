@@ -119,6 +119,7 @@ def test_a_pattern_without_a_star_is_only_itself(pattern, name):
     ],
 )
 def test_a_wrong_entry_is_refused(tmp_path, last, message):
+    last += "" if "signs" in last else "\nsigns: [{fault: bypass}]"
     (tmp_path / "a.yaml").write_text(f"engine: e\ntitle: T\ncause: C\nreleases: [0.19.0]\n{last}")
     with pytest.raises(InputError, match=message):
         catalogue(tmp_path)

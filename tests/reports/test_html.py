@@ -137,7 +137,7 @@ def many_findings(count):
 def test_it_leads_with_findings_against_releases(visit):
     page = visit(RUN)
     expect(page.locator("h2")).to_contain_text(["Findings", "Matrix", "What was checked"])
-    expect(titles(page)).to_have_text([BYPASS, LEAK, QUOTED])
+    expect(titles(page)).to_have_text([LEAK, BYPASS, QUOTED])  # what is still open comes first
     for text, cells in {
         BYPASS: ["0.9.0 not checked", "0.19.0 ✕has it", "0.24.0 ✓passes", "fixed in 0.24.0"],
         LEAK: ["0.9.0 not checked", "0.19.0 not seen", "0.24.0 ✕has it", ""],
@@ -189,7 +189,7 @@ def test_a_finding_gives_its_cause_its_fix_and_a_report_to_send(visit):
     expect(page.locator("#failure")).to_contain_text(re.compile("smallest example.*case off"))
     page.get_by_role("button", name="Copy the bug report").click()
     expect(page.get_by_role("button", name="Copied")).to_be_focused()
-    assert page.evaluate("navigator.clipboard.readText()") == bug_report(RUN, RUN.findings[0])
+    assert page.evaluate("navigator.clipboard.readText()") == bug_report(RUN, RUN.findings[1])
     expect(page.locator(".command").last).to_contain_text("thinkcheck explain gemma4/off")
     assert "/home/someone" not in page.content()
 
@@ -268,7 +268,7 @@ def test_filters_narrow_the_findings_and_keep_the_focus(visit):
     for label, value, left in [
         ("kind of fault", "bypass", [BYPASS]),
         ("API", "responses", [LEAK]),
-        ("ordinary or rare", "ordinary", [BYPASS, LEAK]),
+        ("ordinary or rare", "ordinary", [LEAK, BYPASS]),
         ("ordinary or rare", "rare", [QUOTED]),
         ("release", NEW, [LEAK, QUOTED]),
     ]:
@@ -408,7 +408,7 @@ def test_a_green_page_says_what_was_checked_and_what_was_left_out(visit):
 
 def test_it_works_from_the_keyboard(visit):
     page = visit(RUN)
-    for key in "jjjk":
+    for key in "jjk":
         page.keyboard.press(key)
     expect(title(page, LEAK)).to_be_focused()
     second = page.locator("#results a").last

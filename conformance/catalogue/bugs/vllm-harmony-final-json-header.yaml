@@ -1,8 +1,10 @@
 id: vllm-harmony-final-json-header
 engine: vllm
-title: On GPT-OSS with a schema, the header `final json` gives null content
+title: On GPT-OSS, the header `final json` gives null content
 cause: >-
-  In `parser/harmony.py`, `_JSON_CONSTRAINS` offers that header, and `from_channel_and_recipient`
-  ignores its message.
-releases: [0.35.0]
+  In `parser/harmony.py`, `from_channel_and_recipient` ignores a message with that header, which in
+  0.35.0 `_JSON_CONSTRAINS` offers to the model under a schema.
+releases: [0.24.0, 0.29.0, 0.35.0]
 reproduction: header_that_the_grammar_offers
+signs:
+  - {parser: openai_gptoss, case: bare-content-type, fault: text-lost}
