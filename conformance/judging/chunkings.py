@@ -39,7 +39,7 @@ def first_failure(
     trial: Trial, judge: Callable[[Chunking], Violation | None], *, exhaustive: bool
 ) -> Violation | None:
     length = len(trial.script.output_ids)
-    for chunking in chunkings(length, trial.marker_spans, exhaustive=exhaustive):
+    for chunking in trial.tried(chunkings(length, trial.marker_spans, exhaustive=exhaustive)):
         if violation := judge(chunking):
             return shrink(chunking, violation, judge) if exhaustive else violation
     return None

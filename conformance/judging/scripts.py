@@ -110,4 +110,4 @@ def draftings(trial: Trial, *, exhaustive: bool) -> list[Drafting]:
     for size in filter(None, sizes):
         partly = (0, size // 2) if exhaustive else (0,)
         found += [Drafting(size, right=right, decoy=decoy) for right in partly]
-    return list(dict.fromkeys(found))
+    return trial.tried(list(dict.fromkeys(found)))

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate
+from typing import TypeVar
 
 from ..exchange import Request, Script
 from ..results.run import Phase, Token
@@ -16,6 +17,7 @@ from ..tokenizing.model import Model
 from ..tokenizing.render import render
 
 Spans = tuple[tuple[int, int], ...]
+Way = TypeVar("Way")
 
 _TAIL_CHARACTERS = 56
 
@@ -29,10 +31,14 @@ class Trial:
     request: Request
     script: Script
     drafts: int = 3  # how many tokens a draft model guesses; a deployment has its own number
+    draw: int | None = None  # where set, it picks the one chunking and drafting that are tried
 
     @classmethod
     def of(cls, case: Case, model: Model) -> Trial:
         return cls(case, model, *render(case, model))
+
+    def tried(self, ways: list[Way]) -> list[Way]:
+        return ways if self.draw is None else [ways[self.draw % len(ways)]]
 
     @property
     def expect(self) -> Expect:

@@ -81,6 +81,15 @@ class Plan:
     def tasks_in(self, path: Path) -> list[Task]:
         return self._tasks([path])
 
+    def pairs(self) -> list[Pair]:
+        """Each chosen family with its parsers, for a caller that makes cases of its own."""
+        return self._with_tokenizers(list(self._pairs(None)))
+
+    def tasks_for(self, case: AnyCase, parser: str) -> list[Task]:
+        """What a case file's entry would get, once it is spelled."""
+        checks = (check for check in self._checks if check.own_cases is None)
+        return [task for check in checks for task in self._tasks_of(check, [case], [parser])]
+
     def tokenizer_bytes(self, family: Family) -> int:
         """The size of its real tokenizer's files. 0 for a stand-in."""
         found = self._sources.find(family)
