@@ -1,0 +1,36 @@
+"""`thinkcheck case`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import selecting as select
+
+
+def command(
+    family: Annotated[str, typer.Option(metavar="NAME", help="The family of the model.")],
+    request: Annotated[Path, typer.Option(metavar="FILE", help="The request's body, as JSON.")],
+    output: Annotated[
+        Path, typer.Option(metavar="FILE", help="What the model wrote, with its special tokens.")
+    ],
+    families: select.FamilyPaths = None,
+    chat_template: select.ChatTemplate = None,
+) -> None:
+    """Print a case file for a logged request and the model's raw output.
+
+    The expectations are drafted from the family's format. Those to check are named on stderr.
+    """
+    from ...incidents.draft import Drafter
+    from ...suite.family import find_family, load_families
+    from ...suite.options import Options
+    from ...tokenizing.sources import Sources
+
+    known = load_families(families or ())
+    sources = Sources(Options(tokenizers="embedded", chat_template=chat_template), known)
+    load = sources.load if chat_template else sources.as_stated
+    draft = Drafter(load(find_family(family, known))).read(request, output)
+    sys.stdout.buffer.write(draft.as_yaml().encode())  # UTF-8, whatever the locale
+    sys.stdout.flush()
+    print(*draft.notes, sep="\n", file=sys.stderr)
