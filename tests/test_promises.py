@@ -33,6 +33,7 @@ FLAGS = {
     "report": f"{REPORTS} --bug-report",
     "diff": "",
     "onboard": "--out --name --force --json --start-marker --end-marker --switch --engine --python",
+    "case": "--family --request --output --families --chat-template",
     "env": "",
     "audit": "--python --model-path --family --file --service --env --volume --release --families"
     f" --api -k --strict --find-fix --run-plugins {REPORTS}",

@@ -8,7 +8,7 @@ import typer
 
 from ..errors import InputError
 from ..guards.text import printable, quoted
-from .commands import audit, diff, env, explain, listing, onboard, probe, report, run
+from .commands import audit, case, diff, env, explain, listing, onboard, probe, report, run
 
 app = typer.Typer(
     help="Check that LLM reasoning parsers agree with their chat templates.",
@@ -22,6 +22,7 @@ app.command("list")(listing.command)
 app.command("report")(report.command)
 app.command("diff")(diff.command)
 app.command("onboard")(onboard.command)
+app.command("case")(case.command)
 app.command("audit")(audit.command)
 app.command("probe")(probe.command)
 app.add_typer(env.command, name="env")
