@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 
 from packaging.version import Version
 
+from ..errors import InputError
 from ..results.faults import Fault
 from ..results.run import Result, Run, Status
 from .bug import Bug
@@ -65,6 +66,24 @@ class Summary:
     engines: dict[str, Coverage]
     stand_ins: tuple[str, ...]  # families that were measured without their real tokenizer
     bugs: dict[str, Sighting]
+
+    def replacing(self, older: Summary) -> Summary:
+        """This, with what `older` says of the engines that have no release here."""
+        measured = {engine.partition(" ")[0] for engine in self.engines}
+
+        def is_kept(engine: str) -> bool:
+            return engine.partition(" ")[0] not in measured
+
+        kept = {name: seen for name, seen in older.bugs.items() if any(map(is_kept, seen.results))}
+        for name, seen in kept.items():
+            if name in self.bugs or not all(map(is_kept, seen.results)):
+                raise InputError(f"{name} shows on engines that were measured, and on others too")
+        engines = {name: seen for name, seen in older.engines.items() if is_kept(name)}
+        return Summary(
+            dict(sorted((engines | self.engines).items(), key=lambda pair: by_release(pair[0]))),
+            _names((*older.stand_ins, *self.stand_ins)),
+            dict(sorted((kept | self.bugs).items(), key=lambda pair: f"{pair[0]}.yaml")),
+        )
 
     def to_json(self) -> str:
         """One engine or bug to a line, so that a change reads well."""

@@ -33,6 +33,9 @@ def check(results: Annotated[list[Path], Results]) -> None:
 def publish(
     results: Annotated[list[Path] | None, Results] = None,
     docs: Annotated[Path, typer.Option(help="The folder of the pages.")] = Path("docs"),
+    keep_others: Annotated[
+        bool, typer.Option("--keep-others", help="Keep the rows of engines that have no results.")
+    ] = False,
 ) -> None:
     """Write docs/matrix.json from results, and the docs' tables from that and the catalogue."""
     if not (docs / "matrix.md").is_file():
@@ -40,6 +43,8 @@ def publish(
     stored = docs / "matrix.json"
     run = _read(results) if results else Run(())
     summary = summarize(run, catalogue()) if results else read_summary(stored)
+    if results and keep_others:
+        summary = summary.replacing(read_summary(stored))
     write_atomically(stored, summary.to_json())
     for page in docs.glob("*.md"):
         text = page.read_text("utf-8")
