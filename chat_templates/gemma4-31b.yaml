@@ -12,8 +12,8 @@ turn_starts: ["<|turn>model", "<tool_response|>"]
 bos: "<bos>"
 stop: ["<turn|>", "<eos>", "<|tool_response>"]
 tokens:
-  - {text: "<|channel>", special: true}
-  - {text: "<channel|>", special: true}
+  - {text: "<|channel>", special: true, visible_in_gguf: true}
+  - {text: "<channel|>", special: true, visible_in_gguf: true}
   - {text: "<|think|>", special: true}
   - {text: "<|turn>", special: true}
   - {text: "<turn|>", special: true}
@@ -21,14 +21,16 @@ tokens:
   - {text: "<eos>", special: true}
   - {text: "<|tool>", special: true}
   - {text: "<tool|>", special: true}
-  - {text: "<|tool_call>", special: true}
-  - {text: "<tool_call|>", special: true}
-  - {text: "<|tool_response>", special: true}
-  - {text: "<tool_response|>", special: true}
-  - {text: "<|\"|>", special: true}
+  - {text: "<|tool_call>", special: true, visible_in_gguf: true}
+  - {text: "<tool_call|>", special: true, visible_in_gguf: true}
+  - {text: "<|tool_response>", special: true, visible_in_gguf: true}
+  - {text: "<tool_response|>", special: true, visible_in_gguf: true}
+  - {text: "<|\"|>", special: true, visible_in_gguf: true}
 engines:
   vllm: [gemma4]
   sglang: [gemma4]
+  ollama: [gemma4]
+renderers: {ollama: gemma4-large}
 tool_parsers: {vllm: gemma4, sglang: gemma4}
 model_type: gemma4
 architecture: Gemma4ForConditionalGeneration

@@ -12,8 +12,8 @@ turn_starts: ["<|turn>model", "<tool_response|>"]
 bos: "<bos>"
 stop: ["<turn|>", "<eos>", "<|tool_response>"]
 tokens:
-  - {text: "<|channel>", special: true, id: 100}
-  - {text: "<channel|>", special: true, id: 101}
+  - {text: "<|channel>", special: true, id: 100, visible_in_gguf: true}
+  - {text: "<channel|>", special: true, id: 101, visible_in_gguf: true}
   - {text: "<|think|>", special: true, id: 98}
   - {text: "<|turn>", special: true, id: 105}
   - {text: "<turn|>", special: true, id: 106}
@@ -21,14 +21,15 @@ tokens:
   - {text: "<eos>", special: true, id: 1}
   - {text: "<|tool>", special: true, id: 46}
   - {text: "<tool|>", special: true, id: 47}
-  - {text: "<|tool_call>", special: true, id: 48}
-  - {text: "<tool_call|>", special: true, id: 49}
-  - {text: "<|tool_response>", special: true, id: 50}
-  - {text: "<tool_response|>", special: true, id: 51}
-  - {text: "<|\"|>", special: true, id: 52}
+  - {text: "<|tool_call>", special: true, id: 48, visible_in_gguf: true}
+  - {text: "<tool_call|>", special: true, id: 49, visible_in_gguf: true}
+  - {text: "<|tool_response>", special: true, id: 50, visible_in_gguf: true}
+  - {text: "<tool_response|>", special: true, id: 51, visible_in_gguf: true}
+  - {text: "<|\"|>", special: true, id: 52, visible_in_gguf: true}
 engines:
   vllm: [gemma4]
   sglang: [gemma4]
+  ollama: [gemma4]
 tool_parsers: {vllm: gemma4, sglang: gemma4}
 model_type: gemma4
 architecture: Gemma4ForConditionalGeneration

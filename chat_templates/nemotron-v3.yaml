@@ -23,6 +23,7 @@ tokens:
 engines:
   vllm: [nemotron_v3]
   sglang: [nemotron_3]
+  ollama: [nemotron-3-nano]
 tool_parsers: {vllm: qwen3_coder, sglang: qwen3_coder}
 model_type: nemotron_h
 architecture: NemotronHForCausalLM

@@ -22,6 +22,7 @@ tokens:
 engines:
   vllm: [qwen3]
   sglang: [qwen3]
+  ollama: [qwen3.5]
 tool_parsers: {vllm: qwen3_coder, sglang: qwen3_coder}
 model_type: qwen3_5
 architecture: Qwen3_5ForConditionalGeneration

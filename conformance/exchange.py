@@ -144,8 +144,8 @@ class Sampled:
 
     step: int
     slot: int | None  # its place among the drafts, from 0; None for a token that was no draft
-    masked: bool  # a grammar's mask was in force when it was chosen
-    advanced: bool  # the grammar consumed it
+    masked: bool | None  # a grammar's mask was in force when it was chosen; None if out of sight
+    advanced: bool | None  # the grammar consumed it
     refused: bool = False  # the mask forbade it, or the grammar failed on it
 
 

@@ -1,7 +1,8 @@
 """In a decode loop with a real grammar, exactly the tokens from the boundary on are constrained.
 
 A mask before the boundary is no fault until it refuses something: an engine may cover the
-reasoning with a structural tag that allows any text.
+reasoning with a structural tag that allows any text. Where masks are out of sight, the gate is
+judged by what they refuse: prose must not get through, and the reasoning and the answer must.
 """
 
 from __future__ import annotations
@@ -149,7 +150,7 @@ def _judge(trial: Trial, script: Script, records: Sequence[Sampled]) -> tuple[Fa
                 return Fault.TOO_EARLY, index
         elif record.refused:
             return (Fault.ANSWER_REFUSED, index) if obeys else None
-        elif obeys and index >= trial.answer_end:
+        elif obeys and (index >= trial.answer_end or record.masked is None):
             continue
         elif not (record.masked and record.advanced):
             later = records[index + 1 :]
@@ -171,7 +172,8 @@ def _violation(
     index: int,
 ) -> Violation:
     token = quoted([*script.output_texts, "the stop token"][index])
-    opened = next((n for n, record in enumerate(records) if record.masked), None)
+    masks = (record.refused if record.masked is None else record.masked for record in records)
+    opened = next((n for n, masked in enumerate(masks) if masked), None)
     if fault is Fault.TOO_EARLY:
         got = f"the grammar refused the reasoning token {token}"
     elif fault is Fault.ANSWER_REFUSED:
@@ -180,6 +182,8 @@ def _violation(
         got = f"invalid text got through: {quoted(''.join(script.output_texts[index:]))}"
     elif records[index].masked:
         got = f"the grammar did not advance over {token}, so it asks for the answer's start again"
+    elif records[index].masked is None:
+        got = f"{token} got through, though it is no JSON"
     else:
         got = f"{token} was chosen with no mask"
     if drafting.size:

@@ -56,10 +56,15 @@ ChatTemplate = Annotated[
 EngineName = Annotated[
     str,
     _option(
-        "--engine", "builtin|vllm|vllm-rust|sglang", "Check a real engine's own parsers and gate."
+        "--engine",
+        "ENGINE",
+        "Check a real engine's own parsers and gate: vllm, vllm-rust, sglang, llama.cpp or ollama.",
     ),
 ]
 Python = Annotated[Path | None, _option("--python", "PATH", "The interpreter that has the engine.")]
+Program = Annotated[
+    Path | None, _option("--program", "PATH", "llama-server or ollama. Default: the one on PATH.")
+]
 Apis = Annotated[
     list[str] | None,
     _option(

@@ -35,6 +35,7 @@ class Settings:
             apis=self._values("api"),
             tool_parser=next(iter(self._values("tool-parser")), None),
             python=self.path("python"),
+            program=self.path("program"),
         )
 
     @property

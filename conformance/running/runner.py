@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
@@ -38,7 +39,7 @@ from ..results.faults import Fault
 from ..results.run import CaseFacts, Evidence, Result, Run, Status, TokenizerSource, fullest
 from ..suite.cases import BUNDLED, AnyCase, Case, Termination
 from ..suite.family import Family, load_families
-from ..suite.options import Options, ParserCommand
+from ..suite.options import LOCAL_SERVERS, Options, ParserCommand
 from ..tokenizing.model import Model
 from ..tokenizing.sources import Sources
 from .fitting import through
@@ -48,6 +49,7 @@ from .skips import checks_not_made, skip_for
 from .verdicts import judge_trial
 
 if TYPE_CHECKING:
+    from ..engines.local import LocalEngine
     from ..engines.remote import RemoteEngine
 
 _GRAMMAR_SECONDS = 120
@@ -237,6 +239,9 @@ class Runner:
         if (trial := trials.get(cast(Case, task.case))) is None:
             return {}
         request = request_sent(task, trial, found)
+        if self.options.engine in LOCAL_SERVERS:
+            with suppress(UnsupportedError):
+                request = cast("LocalEngine", self.engine).as_sent(request, trial.case.family)
         exchanged = {"facts": shown_facts(trial), **on_the_wire(request)}
         if self.options.engine != "builtin" and CHECKS[task.check].about == "parser":
             exchanged["served"] = cast("RemoteEngine", self.engine).serve_command(
@@ -264,6 +269,12 @@ def start_engine(options: Options, families: Mapping[str, Family]) -> Engine:
         if options.python:
             raise InputError("--python names an engine's interpreter: give --engine too")
         return BuiltinEngine(families, with_commands=options.has_commands)
+    if options.engine in LOCAL_SERVERS:
+        from ..engines.local import LlamaCppEngine, OllamaEngine
+
+        if options.engine == OllamaEngine.name:
+            return OllamaEngine(options.program, families)
+        return LlamaCppEngine(options.program)
     from ..engines.remote import RemoteEngine
 
     return RemoteEngine(options.engine, options.python, options.tool_parser)

@@ -13,6 +13,8 @@ from ..errors import InputError
 from ..guards.text import suggestion
 from .yaml_file import FileModel, read_yaml, yaml_files
 
+_BUNDLED = Path(str(files("thinkcheck.chat_templates")))
+
 
 def _is_blank(text: str) -> str:
     if text.strip():
@@ -97,6 +99,9 @@ class AddedToken(FileModel):
         description="Whether decoding drops it unless told otherwise. Left out where not known.",
     )
     id: int | None = None
+    visible_in_gguf: bool = Field(
+        default=False, description="Whether llama.cpp's converter has this special token shown."
+    )
 
 
 class Family(FileModel):
@@ -158,6 +163,9 @@ class Family(FileModel):
         default=False, description="Whether an engine may start a grammar at the first token."
     )
     tool_parsers: dict[str, str] = Field({}, description="For each engine, its tool parser's name.")
+    renderers: dict[str, str] = Field(
+        {}, description="For an engine that uses no template, its own renderer's name."
+    )
     model_type: str | None = Field(None, description="As in the model's config.json.")
     architecture: str | None = Field(None, description="The first of its `architectures`.")
 
@@ -187,6 +195,10 @@ class Family(FileModel):
     @property
     def path(self) -> Path:
         return self._path
+
+    @property
+    def is_bundled(self) -> bool:
+        return self._path.parent == _BUNDLED
 
     @property
     def folder_path(self) -> Path | None:
@@ -247,7 +259,7 @@ def load_family(path: Path) -> Family:
 
 def load_families(extra: Iterable[Path] = ()) -> dict[str, Family]:
     """The bundled families and the user's, which replace a bundled one of the same name."""
-    bundled = yaml_files([Path(str(files("thinkcheck.chat_templates")))])
+    bundled = yaml_files([_BUNDLED])
     own: dict[str, Family] = {}
     for family in map(load_family, yaml_files(extra)):
         if first := own.get(family.name):

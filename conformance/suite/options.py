@@ -11,7 +11,8 @@ from ..errors import InputError
 from ..guards.text import quoted
 
 TOKENIZER_MODES = ("auto", "real", "embedded")
-ENGINES = ("builtin", "vllm", "vllm-rust", "sglang")
+LOCAL_SERVERS = ("llama.cpp", "ollama")
+ENGINES = ("builtin", "vllm", "vllm-rust", "sglang", *LOCAL_SERVERS)
 APIS = ("chat", "responses", "messages", "ollama", "offline")
 
 
@@ -46,6 +47,7 @@ class Options:
     python: Path | None = None
     apis: Sequence[str] = ()
     tool_parser: str | None = None  # by default the family's; `none` for none
+    program: Path | None = None  # a local server's; by default it is found on PATH
 
     def __post_init__(self) -> None:
         choices = {"tokenizers": TOKENIZER_MODES, "engine": ENGINES}
@@ -57,6 +59,13 @@ class Options:
                 raise InputError(f"api must be one of {', '.join(APIS)} or all, not `{api}`")
         if self.tool_parser and self.engine == "builtin":
             raise InputError("--tool-parser names a real engine's tool parser: give --engine too")
+        if self.engine in LOCAL_SERVERS:
+            if self.python:
+                raise InputError(f"{self.engine} has no interpreter: name it with --program")
+            if self.tool_parser:
+                raise InputError(f"{self.engine} has no tool parser apart: leave out --tool-parser")
+        elif self.program:
+            raise InputError(f"--program is for --engine {' or '.join(LOCAL_SERVERS)}")
         if self.has_commands and self.engine != "builtin":
             raise InputError("--parser-command runs in no engine: leave out --engine")
 
@@ -74,6 +83,7 @@ class Options:
             ("--chat-template", self.chat_template),
             ("--engine", self.engine != "builtin" and self.engine),
             ("--python", self.python),
+            ("--program", self.program),
             ("--tool-parser", self.tool_parser),
         ]
         words = [word for flag, value in (*flags, *shared) if value for word in (flag, str(value))]

@@ -27,6 +27,7 @@ def command(
     families: select.FamilyPaths = None,
     engine: select.EngineName = "builtin",
     python: select.Python = None,
+    program: select.Program = None,
     api: select.Apis = None,
     tool_parser: select.ToolParser = None,
     backend: select.Backends = None,
@@ -51,6 +52,7 @@ def command(
         chat_template=chat_template,
         engine=engine,
         python=python,
+        program=program,
         apis=api or (),
         tool_parser=tool_parser,
     )

@@ -36,6 +36,7 @@ def command(
     families: select.FamilyPaths = None,
     engine: select.EngineName = "builtin",
     python: select.Python = None,
+    program: select.Program = None,
     json: Annotated[
         bool, typer.Option("--json", help="Print each case with prompt, output and expectations.")
     ] = False,
@@ -76,11 +77,15 @@ def command(
         if family or cases or families:
             return _print(sorted(_with_outputs(found, chosen)))
         return _print(sorted((case.full_name, case.entry.level) for case in found))
-    return _print(_registered(engine, python, known, chosen))
+    return _print(_registered(engine, python, program, known, chosen))
 
 
 def _registered(
-    engine: str, python: Path | None, known: dict[str, Family], chosen: dict[str, Family]
+    engine: str,
+    python: Path | None,
+    program: Path | None,
+    known: dict[str, Family],
+    chosen: dict[str, Family],
 ) -> Iterator[tuple[str, str]]:
     """A real engine's parsers with their families. With --family, only those that fit one."""
     from ...running.runner import start_engine
@@ -88,7 +93,8 @@ def _registered(
     from ...suite.options import Options
 
     gaps = load_gaps(engine.partition("-")[0])
-    with closing(start_engine(Options(engine=engine, python=python), known)) as started:
+    options = Options(engine=engine, python=python, program=program)
+    with closing(start_engine(options, known)) as started:
         for parser in started.registered_parsers():
             fitting = [family for family in chosen.values() if started.fits(parser, family)]
             if fitting or len(chosen) == len(known):

@@ -1,0 +1,87 @@
+"""A server's process, which never outlives this one, and its log."""
+
+from __future__ import annotations
+
+import os
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ...errors import SubjectError
+
+# A second process waits for our end of a pipe to close, as it does even if we are killed. It then
+# ends the server and all that the server started.
+_TETHER = 'exec 3<&0; (read -r _ <&3; kill -s KILL 0) & exec "$@" </dev/null 3<&-'
+_INHERITED = ("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def environment(home: Path, variables: Mapping[str, str]) -> dict[str, str]:
+    """None of the user's settings, which could lead to their models, a proxy or a GPU."""
+    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    own = {"HOME": str(home), "TMPDIR": str(home), "CUDA_VISIBLE_DEVICES": "-1"}
+    return inherited | dict(variables) | own | {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+
+
+class Process:
+    def __init__(self, command: Sequence[str], home: Path, variables: Mapping[str, str]) -> None:
+        self._name, self._log, self._read = Path(command[0]).name, home / "log", 0
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                ["/bin/sh", "-c", _TETHER, "sh", *command],
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                cwd=home,
+                env=environment(home, variables),
+                start_new_session=True,
+            )
+
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
+    def news(self) -> str:
+        """The whole lines that it has logged since the last call."""
+        with self._log.open("rb") as log:
+            log.seek(self._read)
+            text = log.read()
+        text = text[: text.rfind(b"\n") + 1]
+        self._read += len(text)
+        return text.decode(errors="replace")
+
+    def news_until(self, words: str, seconds: float, text: str = "") -> str:
+        deadline, pause = time.monotonic() + seconds, 0.001
+        while True:
+            has_ended = self.has_ended
+            text += self.news()
+            if words in text:
+                return text
+            if has_ended:
+                raise SubjectError(self.last_words(text))
+            if time.monotonic() > deadline:
+                raise SubjectError(f"{self._name} did not log `{words}` within {seconds:g} s")
+            time.sleep(pause)
+            pause = min(2 * pause, 0.05)
+
+    def last_words(self, text: str) -> str:
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        telling = [line for line in lines if "error" in line.lower() or "what()" in line]
+        said = f": {(telling[:1] or lines[-1:])[0][:300]}" if lines else ""
+        return f"{self._name} stopped with status {self._process.returncode}{said}"
+
+    def close(self) -> None:
+        assert self._process.stdin
+        if not self._process.stdin.closed:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.stdin.close()
+        self._process.wait()
