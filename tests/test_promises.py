@@ -25,11 +25,11 @@ from thinkcheck.suite.yaml_file import read_yaml
 STORED = ROOT / "tests/stored/format-1"
 REPORTS = "--json --junit --markdown --html --known-failures --update-known-failures"
 SOURCES = "--tokenizers --models --model --chat-template --families --engine --python"
-SOURCES += " --api --tool-parser"
+SOURCES += " --program --api --tool-parser"
 FLAGS = {
     "run": f"--parser --parser-command --family --cases -k --check --backend {SOURCES} {REPORTS}",
     "explain": f"--parser --parser-command --cases --backend {SOURCES}",
-    "list": "--family --cases --families --engine --python --json",
+    "list": "--family --cases --families --engine --python --program --json",
     "report": f"{REPORTS} --bug-report",
     "diff": "",
     "onboard": "--out --name --force --json --start-marker --end-marker --switch --engine --python",

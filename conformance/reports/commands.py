@@ -11,7 +11,7 @@ from ..results.run import Result, Run
 
 # A reader cannot fetch these, so they go with the report.
 _USERS_FILES = ("--parser", "--backend", "--cases", "--families", "--chat-template")
-_OF_THIS_MACHINE = ("--python", "--models", "--model-path", "--tokenizers")
+_OF_THIS_MACHINE = ("--python", "--program", "--models", "--model-path", "--tokenizers")
 _PACKAGES = {"vllm": "vllm", "vllm-rust": "vllm", "sglang": "sglang"}
 
 

@@ -54,7 +54,12 @@ def _what_happened(token: Token) -> list[str]:
         return []
     grammar = "refused" if token.refused else "advanced" if token.advanced else "-"
     slot = "-" if token.slot is None else str(token.slot)
-    return [str(token.step), slot, "masked" if token.masked else "free", grammar]
+    return [
+        str(token.step),
+        slot,
+        {True: "masked", False: "free", None: "?"}[token.masked],
+        grammar,
+    ]
 
 
 def _print_results(console: Console, walk: Walkthrough) -> None:
