@@ -16,12 +16,18 @@ from conda_forge import install
 from .scripted_model import PROSE, write_model
 
 LLAMA_CPP = "9222"
+OLLAMA = ("0.20.2", "0.24.0")
 OLLAMA_FAMILIES = ("gemma4", "qwen3.5")
+
+
+def program_of(engine, release, cache):
+    name = {"llama.cpp": "llama-server", "ollama": "ollama"}[engine]
+    return install(f"{engine}={release}=cpu*", cache) / name
 
 
 @contextmanager
 def llama_server(cache, family, *flags):
-    program = install(f"llama.cpp={LLAMA_CPP}=cpu*", cache) / "llama-server"
+    program = program_of("llama.cpp", LLAMA_CPP, cache)
     template = (files("thinkcheck.chat_templates") / f"{family}.jinja").read_text("utf-8")
     with tempfile.TemporaryDirectory() as home:
         model, port = Path(home, "model.gguf"), _free_port()
@@ -34,7 +40,7 @@ def llama_server(cache, family, *flags):
 
 @contextmanager
 def ollama(cache, version, answer=PROSE):
-    program = install(f"ollama={version}=cpu*", cache) / "ollama"
+    program = program_of("ollama", version, cache)
     with tempfile.TemporaryDirectory() as home:
         port = _free_port()
         environment = {"HOME": home, "OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NO_CLOUD": "1"}

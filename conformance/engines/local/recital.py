@@ -56,7 +56,7 @@ class Recital:
             if self._fit_to_prompts(passes):
                 continue
             index, instead = _departure(self._steps, passes[-1].text)
-            is_refused = self._is_refused(index, instead, passes[-1])
+            is_refused = self._is_refused(request, index, instead, passes[-1])
             if is_refused and not self._may_be_a_grammar(request, index, instead):
                 return self._told(replace(seen, unseen=ASTRAY), index, is_refused=False)
             if not (is_refused and self._oblige(request, index, instead)):
@@ -92,11 +92,12 @@ class Recital:
                 return count - (not text.rstrip().endswith(tuple(closers)))
         return max(len(steps) - 1, 0)
 
-    def _is_refused(self, index: int, instead: bytes, last: Pass) -> bool:
+    def _is_refused(self, request: Request, index: int, instead: bytes, last: Pass) -> bool:
         """Not if the model got to its end, or the server ended it: for a stop string, say."""
         if index == len(self._steps):
             return bool(instead)
-        return last.stopped or not self._steps[index].piece.startswith(instead)
+        is_cut_within = request.stop_strings and self._steps[index].piece.startswith(instead)
+        return last.stopped or bool(instead and not is_cut_within)
 
     def _may_be_a_grammar(self, request: Request, index: int, instead: bytes) -> bool:
         if self._first:  # the first pass has its own token at this position
