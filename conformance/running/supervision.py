@@ -112,7 +112,7 @@ class _Child:
             outcomes, sources = self.reader.recv()
         except (EOFError, OSError):  # the second, if it died in the middle of a message
             self._process.join()
-            self._deaths[self._at.value] = _ending(self._process.exitcode or 0)
+            self._deaths[self._at.value] = ending(self._process.exitcode or 0)
             self.close()
             self._start()
             return
@@ -168,7 +168,7 @@ def _run_quietly(runner: Runner, task: Task) -> Outcome:
     return Outcome(result, printed.getvalue()[:200], fatal)
 
 
-def _ending(exit_code: int) -> str:
+def ending(exit_code: int) -> str:
     if exit_code == -signal.Signals[watchdog.VERDICT]:
         return "it hangs, in a call that cannot be interrupted"
     if exit_code < 0:
