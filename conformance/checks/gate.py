@@ -11,14 +11,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..engines.protocol import Subject
-from ..errors import HangError, SubjectError
+from ..errors import HangError, SubjectError, UnsupportedError
 from ..exchange import Drafting, Observation, Request, Sampled, Script
 from ..formats.states import form_after
 from ..guards.text import counted, quoted
 from ..judging.check import Check, states_a_boundary
 from ..judging.prompts import prompt_advice
 from ..judging.replies import judge_text, show
-from ..judging.scripts import can_obey, closer_in_slot, disobedient, draftings, with_allowed_frame
+from ..judging.scripts import (
+    can_obey,
+    closer_in_slot,
+    disobedient,
+    draftings,
+    first_refusal,
+    with_allowed_frame,
+)
 from ..judging.trial import Trial
 from ..judging.violation import Violation, evidence, observed, position, sampled_tokens
 from ..results.faults import Fault
@@ -77,6 +84,8 @@ def check_gate(trial: Trial, subject: Subject) -> Violation | None:
             violation = _violation(trial, script, drafting, seen.tokens, fault, index)
             if fault is not Fault.TOO_EARLY:
                 return violation
+            if seen.tokens[index].masked is None and _is_steered(trial, subject, request, index):
+                raise UnsupportedError("a grammar steers the model to another marker or header")
             if _loses_only_markers(trial, subject, script, index):
                 found = replace(violation.evidence, advice=_CUT_SHORT)
                 return Violation(fault, found, advisory=True)
@@ -124,6 +133,16 @@ def _with_its_sequel(
     return Violation(fault, replace(violation.evidence, got=got), binding=binding)
 
 
+def _is_steered(trial: Trial, subject: Subject, request: Request, index: int) -> bool:
+    """Whether what refuses this marker is not the schema, as JSON cannot start there either."""
+    if index == 0 or trial.tokens[index].phase != "marker":
+        return False
+    ids, texts = trial.script.output_ids[:index], trial.script.output_texts[:index]
+    brace = trial.model.tokenizer.convert_tokens_to_ids("{")
+    tried = Script(trial.script.prompt_ids, (*ids, brace), (*texts, "{"), None)
+    return first_refusal(tried, subject.observe("masks", request, tried).tokens) == index
+
+
 def _loses_only_markers(trial: Trial, subject: Subject, whole: Script, index: int) -> bool:
     """Whether the client gets the same if the answer starts at this token, inside the closer."""
     answer = len(whole.output_ids) if trial.boundary is None else trial.boundary
@@ -150,8 +169,10 @@ def _judge(trial: Trial, script: Script, records: Sequence[Sampled]) -> tuple[Fa
                 return Fault.TOO_EARLY, index
         elif record.refused:
             return (Fault.ANSWER_REFUSED, index) if obeys else None
-        elif obeys and (index >= trial.answer_end or record.masked is None):
+        elif obeys and index >= trial.answer_end:
             continue
+        elif record.masked is None and (obeys or _is_inside_json(trial)):
+            continue  # only a refusal tells
         elif not (record.masked and record.advanced):
             later = records[index + 1 :]
             opens = any(other.refused or (obeys and other.advanced) for other in later)
@@ -161,6 +182,11 @@ def _judge(trial: Trial, script: Script, records: Sequence[Sampled]) -> tuple[Fa
     if obeys or answer is None or records[-1].refused:
         return None
     return Fault.BYPASS, answer
+
+
+def _is_inside_json(trial: Trial) -> bool:
+    """Whether the answer begins before the boundary, so that prose may be the text of a string."""
+    return trial.answer is None and trial.output.lstrip().startswith(("{", "["))
 
 
 def _violation(

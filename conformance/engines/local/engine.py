@@ -136,7 +136,7 @@ class LlamaCppEngine(LocalEngine):
     """
 
     name = "llama.cpp"
-    apis = ("chat", "responses", "messages")
+    apis = ("chat",)
     _executable = "llama-server"
     _further_fields = ("tool_choice", "parallel_tool_calls")
 
@@ -176,7 +176,7 @@ class LlamaCppEngine(LocalEngine):
 
 class OllamaEngine(LocalEngine):
     name = "ollama"
-    apis = ("chat", "responses", "messages", "ollama")
+    apis = ("chat", "ollama")
     _executable = "ollama"
     _further_fields = ("reasoning_effort",)
 

@@ -17,6 +17,7 @@ from .server import Pass, Server
 ASTRAY = "the reciting model left its script, though no grammar made it"
 _NEVER_REACHED = "the server answered without asking the model"
 _UNSETTLED = "the reciting model found no way through the server's prompts and whitespace"
+_CROSSED = "the server asks the model twice, and the reciting model mixed up its two parts"
 _CUT_TWICE = "the server asks the model twice, so a limit of tokens cuts elsewhere"
 _MOST_ATTEMPTS = 24
 _SPARE_TOKENS = 4
@@ -57,7 +58,11 @@ class Recital:
                 continue
             index, instead = _departure(self._steps, passes[-1].text)
             is_refused = self._is_refused(request, index, instead, passes[-1])
-            if is_refused and not self._may_be_a_grammar(request, index, instead):
+            if self._first and passes[0].text != b"".join(step.piece for step in self._first):
+                return Observation(unseen=_CROSSED)
+            if is_refused and self._follows_the_first_pass(index, instead):
+                return Observation(unseen=_CROSSED)
+            if is_refused and not (request.fields.get("response_format") or request.tools):
                 return self._told(replace(seen, unseen=ASTRAY), index, is_refused=False)
             if not (is_refused and self._oblige(request, index, instead)):
                 return self._told(seen, index, is_refused=is_refused)
@@ -99,13 +104,13 @@ class Recital:
         is_cut_within = request.stop_strings and self._steps[index].piece.startswith(instead)
         return last.stopped or bool(instead and not is_cut_within)
 
-    def _may_be_a_grammar(self, request: Request, index: int, instead: bytes) -> bool:
-        if self._first:  # the first pass has its own token at this position
-            first, second = map(self._server.length, self.prompts)
-            rivals = self._first[second + index - first :] if second + index >= first else []
-            if rivals and rivals[0].piece.strip() and instead.startswith(rivals[0].piece):
-                return False
-        return bool(request.fields.get("response_format") or request.tools)
+    def _follows_the_first_pass(self, index: int, instead: bytes) -> bool:
+        """Whether the model wrote the token that the first pass has at this position."""
+        if not self._first:
+            return False
+        first, second = map(self._server.length, self.prompts)
+        place = second + index - first
+        return 0 <= place < len(self._first) and instead.startswith(self._first[place].piece)
 
     def _oblige(self, request: Request, index: int, instead: bytes) -> bool:
         """Leave out whitespace that was refused, or add what was dictated."""
