@@ -42,8 +42,11 @@ def bug_report(run: Run, finding: Finding) -> str:
 def _facts(run: Run, finding: Finding, example: Result) -> Iterator[str]:
     source = run.families.get(example.family)
     tokenizer = {"embedded": "a stand-in", "folder": "from a local folder", "hub": "from the hub"}
+    seen_on = set(finding.engines)  # the built-in engine may run a checkout's classes
+    commits = {name: at for name, at in run.commits.items() if seen_on & {name, "builtin"}}
     facts = {
         "Seen on": ", ".join(code(name) for name in finding.engines if name != "builtin"),
+        "Commit": ", ".join(code(f"{name}: {at}") for name, at in sorted(commits.items())),
         "Fixed in": finding.fixed_in and code(finding.fixed_in),
         "Parser": ", ".join(map(code, finding.parsers)),
         "Model family": ", ".join(map(code, finding.families)),

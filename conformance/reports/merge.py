@@ -1,6 +1,6 @@
 """Several runs as one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..findings.grouping import with_findings
@@ -25,7 +25,8 @@ def merge(runs: Sequence[Run]) -> Run:
     merged = Run(
         results=tuple(results[key] for key in sorted(results)),
         families=families,
-        versions=_versions(runs),
+        versions=_joined(run.versions for run in runs),
+        commits=_joined(run.commits for run in runs),
         not_covered=_not_covered(runs),
         stale=tuple(dict.fromkeys(sentence for run in runs for sentence in run.stale)),
         unfinished=tuple(dict.fromkeys(sentence for run in runs for sentence in run.unfinished)),
@@ -50,10 +51,10 @@ def _with_measured_advice(merged: Run, runs: Sequence[Run]) -> Run:
     return replace(merged, findings=tuple(findings))
 
 
-def _versions(runs: Sequence[Run]) -> dict[str, str]:
+def _joined(tables: Iterable[dict[str, str]]) -> dict[str, str]:
     versions: dict[str, set[str]] = {}
-    for run in runs:
-        for name, version in run.versions.items():
+    for table in tables:
+        for name, version in table.items():
             versions.setdefault(name, set()).update(version.split(" and "))
     return {name: " and ".join(sorted(own)) for name, own in versions.items()}
 

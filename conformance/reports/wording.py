@@ -114,9 +114,13 @@ def standing(finding: Finding) -> list[tuple[str, str]]:
     return [(label, one_line(text)) for label, text in lines.items() if text]
 
 
+def checkouts(run: Run) -> list[str]:
+    return [one_line(f"{name} is at commit {at}.") for name, at in sorted(run.commits.items())]
+
+
 def sources(run: Run) -> list[str]:
-    """Where the tokenizers came from. Stand-ins come last, with the way to the real ones."""
-    lines = []
+    """Where engines and tokenizers came from. Stand-ins come last, with the way to real ones."""
+    lines = checkouts(run)
     for kind in ("folder", "hub", "embedded"):
         if names := sorted(name for name, used in run.families.items() if used.tokenizer == kind):
             note = _STAND_INS if kind == "embedded" else ""

@@ -150,6 +150,8 @@ class Run:
     # Worst first. The file lists those that only warn apart, as `advisories`.
     findings: tuple[Finding, ...] = ()
     cases: dict[str, CaseFacts] = field(default_factory=dict)  # by `family/case`
+    # For each engine that was installed from a checkout, such as `vllm 0.35.0`.
+    commits: dict[str, str] = field(default_factory=dict)
 
     @property
     def exit_status(self) -> int:

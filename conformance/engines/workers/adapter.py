@@ -63,6 +63,7 @@ class Description:
     # For `gate` and `termination`, the backends to use when the user names none.
     default_backends: dict[str, tuple[str, ...]]
     apis: dict[str, tuple[str, ...]]  # for each front end
+    commit: str | None = None  # where it was installed from a checkout
 
 
 @dataclass(frozen=True)

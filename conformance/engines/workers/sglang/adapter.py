@@ -13,6 +13,7 @@ from ....errors import SubjectError, UnsupportedError
 from ....exchange import Request
 from .. import harmony
 from ..adapter import Address, Description, ModelFolder, require_fields
+from ..checkout import commit_of
 from ..serve_command import ServeCommand, Serving
 from ..server_log import last_words, log_of
 from . import flags
@@ -33,6 +34,7 @@ class Adapter:
     def describe(self) -> Description:
         return Description(
             version=__version__,
+            commit=commit_of("sglang"),
             parsers=tuple(ReasoningParser.DetectorMap),
             tool_parsers=tuple(FunctionCallParser.ToolCallParserEnum),
             backends=BACKENDS,

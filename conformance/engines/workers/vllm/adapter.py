@@ -16,6 +16,7 @@ from ....errors import UnsupportedError
 from ....exchange import HttpError, Request
 from .. import harmony, server_log
 from ..adapter import Address, Description, ModelFolder, require_fields
+from ..checkout import commit_of
 from ..mailbox import Notes, Order
 from ..serve_command import ServeCommand, Serving
 from . import flags, harmony_models, rehearsal, sharing, versions, weightless
@@ -45,6 +46,7 @@ class Adapter:
             backends=backends,
             default_backends={"gate": ("xgrammar",), "termination": backends},
             apis=versions.apis(),
+            commit=commit_of("vllm"),
         )
 
     def load_plugin(self, path: str) -> list[str]:
