@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from functools import partial
 from typing import Any
 
 from ...errors import SchemaError, UnsupportedError
@@ -18,7 +18,7 @@ SETUP_SECONDS = 300
 class GuardedBackend:
     def __init__(self, name: str, backend_class: Any, model: Model) -> None:
         self._name = name
-        self._memories: dict[str, Memory] = defaultdict(Memory)
+        self._memories: dict[str, Memory] = {}
         with contained(SETUP_SECONDS):
             self._backend: Backend = backend_class(model.tokenizer, stop_ids=list(model.stop_ids))
 
@@ -32,4 +32,7 @@ class GuardedBackend:
             raise UnsupportedError(f"{self._name} does not offer this kind of grammar") from None
 
     def memory(self, grammar: Grammar) -> Memory:
-        return self._memories[repr(grammar)]
+        if (key := repr(grammar)) not in self._memories:
+            self.compile(grammar)  # a bad one is refused, even if no replay gets as far as a mask
+            self._memories[key] = Memory(partial(self._backend.compile, grammar))
+        return self._memories[key]

@@ -1,14 +1,18 @@
-"""Calling a parser as an engine does, and holding it to the protocol."""
+"""Calling a class of the plain shape. Replays are generators, so that requests can take turns."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from ...errors import SubjectError
-from ...exchange import Request
+from ...exchange import Ids, Request, Script, ToolCall
+from .replay import pieces, steps
+from .returns import Sides, boolean, pair, sides, token_ids
+
+Reply = tuple[str, str, tuple[ToolCall, ...]]  # reasoning, content and calls
 
 
 class EngineIds(list[int]):
@@ -51,74 +55,103 @@ class Calls:
     """A fresh instance of a parser, for one request."""
 
     def __init__(self, parser_class: Any, tokenizer: Any, request: Request) -> None:
-        self._request = request
-        self._arguments = dict(request.chat_template_kwargs)
-        self._parser = parser_class(tokenizer, chat_template_kwargs=self._arguments)
-        if self._arguments != request.chat_template_kwargs:
+        self._request, sent = request, request.chat_template_kwargs
+        arguments = dict(sent)
+        self._parser = parser_class(tokenizer, chat_template_kwargs=arguments)
+        if arguments != sent:
             raise SubjectError("the constructor changes the chat_template_kwargs that it was given")
         self._streaming = getattr(self._parser, "is_reasoning_end_streaming", None)
 
     def has(self, method: str) -> bool:
         return hasattr(self._parser, method)
 
+    @property
+    def streams(self) -> bool:
+        return self.has("extract_reasoning_streaming")
+
     def ended(self, ids: list[int]) -> bool:
-        return _boolean("is_reasoning_end", self._parser.is_reasoning_end(ids))
+        return boolean("is_reasoning_end", self._parser.is_reasoning_end(ids))
 
     def ended_in(self, ids: list[int], delta: Sequence[int]) -> bool:
         """As in vLLM, the plain predicate stands in for a missing streaming one."""
         if self._streaming is None:
             return self.ended(ids)
-        return _boolean("is_reasoning_end_streaming", self._streaming(ids, EngineIds(delta)))
+        answer = self._streaming(ids, EngineIds(delta))
+        return answer is not False and boolean("is_reasoning_end_streaming", answer)
 
-    def start(self, prompt_ids: Sequence[int]) -> None:
+    def catch_up(self, ids: list[int], delta: Sequence[int]) -> bool:
+        """`ended_in`, for a step that is far longer than any of an engine."""
+        return self.ended_in(ids, delta)
+
+    def grammar_start(self, ids: list[int], tokens: Ids) -> int | None:
+        """The first of a step's tokens that is the grammar's, if reasoning ends in this step."""
+        if not self._ends_with(ids, tokens):
+            return None
+        earlier = (n for n in range(1, len(tokens)) if self._ends_with(ids, tokens[:n]))
+        return next(earlier, len(tokens))
+
+    def _ends_with(self, ids: list[int], tokens: Ids) -> bool:
+        list.extend(ids, tokens)
+        ended = self.ended_in(ids, tokens)
+        list.__delitem__(ids, slice(-len(tokens), None))
+        return ended
+
+    def guarded_ids(self) -> frozenset[int]:
+        """Tokens that the model may write in its reasoning only if the grammar can start so."""
+        return frozenset()
+
+    def answers(self, script: Script, *, streaming: bool = True) -> Iterator[bool]:
+        """Whether reasoning has ended: at the prompt, then after each step, until a true."""
+        ids, output = EngineIds(script.prompt_ids), script.output_ids
+        yield (ended := self.ended(ids))
+        if ended:
+            return
+        for start, end in steps(script.steps):
+            delta = output[start:end]
+            list.extend(ids, delta)
+            yield (ended := self.ended_in(ids, delta) if streaming else self.ended(ids))
+            if ended:
+                return
+
+    def start(self, prompt_ids: Ids) -> None:
         if self.has("start"):
             self._parser.start(EngineIds(prompt_ids))
 
-    def content_ids(self, output_ids: Sequence[int]) -> list[int]:
-        ids = self._parser.extract_content_ids(EngineIds(output_ids))
-        if not isinstance(ids, list | tuple) or not all(isinstance(one, int) for one in ids):
-            raise _wrong_type("extract_content_ids", ids, "a list of token ids")
-        return list(ids)
+    def content_ids(self, script: Script) -> list[int]:
+        self.start(script.prompt_ids)
+        ids = self._parser.extract_content_ids(EngineIds(script.output_ids))
+        return token_ids("extract_content_ids", ids)
 
-    def split(self, text: str) -> tuple[str, str]:
+    def reply(self, script: Script) -> Reply:
+        self.start(script.prompt_ids)
         request = RequestView.of(self._request)
-        pair = self._parser.extract_reasoning(text, request)
-        if not (isinstance(pair, tuple | list) and len(pair) == 2 and _are_texts(*pair)):
-            raise _wrong_type("extract_reasoning", pair, "(reasoning, content), each text or None")
+        answer = self._parser.extract_reasoning("".join(script.output_texts), request)
+        reasoning, content = pair("extract_reasoning", answer)
         sent = (self._request.messages, self._request.chat_template_kwargs)
         if (request.messages, request.chat_template_kwargs) != sent:
             raise SubjectError("extract_reasoning changes the request that it was given")
-        return pair[0] or "", pair[1] or ""
+        return reasoning, content, ()
 
-    def delta(self, *texts_and_ids: object) -> tuple[str, str]:
+    def stream(self, script: Script, lag: int) -> Reply:
+        reasoning, content = zip(*self.deltas(script, lag), strict=True)
+        return "".join(reasoning), "".join(content), ()
+
+    def deltas(self, script: Script, lag: int = 0) -> Iterator[Sides]:
+        """The reasoning and the content that the client receives in each step, and at the end."""
+        if self.has("is_reasoning_end") and self.ended(EngineIds(script.prompt_ids)):
+            yield "", "".join(script.output_texts)
+            return
+        self.start(script.prompt_ids)
+        extract, output = self._parser.extract_reasoning_streaming, script.output_ids
+        text, ids = "", EngineIds()
+        for delta_text, new_ids in pieces(script, lag):
+            previous_text, text = text, text + delta_text
+            previous_ids, ids = ids, EngineIds(output[: len(ids) + len(new_ids)])
+            delta = extract(previous_text, text, delta_text, previous_ids, ids, EngineIds(new_ids))
+            yield sides("extract_reasoning_streaming", delta)
+        yield sides("finish", self._parser.finish() if self.has("finish") else None)
+
+    def delta(self, *texts_and_ids: Any) -> Sides:
+        """One step of a stream, for a caller that builds the arguments itself."""
         delta = self._parser.extract_reasoning_streaming(*texts_and_ids)
-        return _sides("extract_reasoning_streaming", delta)
-
-    def finish(self) -> tuple[str, str]:
-        return _sides("finish", self._parser.finish() if self.has("finish") else None)
-
-
-def _boolean(method: str, answer: object) -> bool:
-    if answer is True or answer is False:
-        return answer
-    raise _wrong_type(method, answer, "True or False")
-
-
-def _sides(method: str, delta: object) -> tuple[str, str]:
-    if delta is None:
-        return "", ""
-    reasoning: Any = getattr(delta, "reasoning", ...)
-    content: Any = getattr(delta, "content", ...)
-    if not _are_texts(reasoning, content):
-        raise _wrong_type(method, delta, "None, or an object with .reasoning and .content")
-    return reasoning or "", content or ""
-
-
-def _are_texts(first: object, second: object) -> bool:
-    return (first is None or isinstance(first, str)) and (second is None or isinstance(second, str))
-
-
-def _wrong_type(method: str, answer: object, wanted: str) -> SubjectError:
-    name = f"{type(answer).__module__}.{type(answer).__name__}".removeprefix("builtins.")
-    kind = "None" if answer is None else f"the wrong type, {name}"
-    return SubjectError(f"{method} returned {kind}; it must return {wanted}")
+        return sides("extract_reasoning_streaming", delta)

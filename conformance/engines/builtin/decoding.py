@@ -6,9 +6,11 @@ the drafts, and then advances the grammar over what was kept. The parser decides
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import takewhile
+from operator import eq
 from typing import Optional
 
 from ...exchange import Drafting, Ids, Sampled, Script
@@ -24,6 +26,7 @@ _sampled = lru_cache(maxsize=4096)(Sampled)  # a run makes a million, of a few h
 class Memory:
     """What earlier replays learnt of one grammar. Most cases pass through the same states."""
 
+    new_matcher: Callable[[], Matcher]
     masks: MaskTree = field(default_factory=dict)
     # Once the gate is open the parser has no more say, so the rest of a replay repeats.
     endings: dict[tuple[Ids, Drafting, int, int, int], list[Sampled]] = field(default_factory=dict)
@@ -32,9 +35,13 @@ class Memory:
 class Constraint:
     """A matcher whose masks are remembered."""
 
-    def __init__(self, matcher: Matcher, masks: MaskTree) -> None:
-        self._matcher = matcher
-        self._states = [masks]
+    def __init__(self, memory: Memory) -> None:
+        self._new_matcher = memory.new_matcher
+        self._states = [memory.masks]
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return self._new_matcher()  # many replays never need one
 
     def allows(self, token: int) -> bool:
         state = self._states[-1]
@@ -63,18 +70,13 @@ class Constraint:
 
 
 class DecodeLoop:
-    def __init__(
-        self,
-        parser: Calls,
-        script: Script,
-        matcher: Matcher,
-        memory: Memory,
-    ) -> None:
+    def __init__(self, parser: Calls, script: Script, memory: Memory) -> None:
         self._parser, self._drafting, self._endings = parser, script.drafting, memory.endings
-        self._grammar = Constraint(matcher, memory.masks)
+        self._grammar = Constraint(memory)
         self._script, self._texts = script.ids, script.output_texts
         self._ids = EngineIds(script.prompt_ids)
         self._open = parser.ended(self._ids)
+        self._guarded = frozenset() if self._open else parser.guarded_ids()
         self._records: list[Sampled] = []
         self._steps = 0
         self._finished = not self._script
@@ -95,39 +97,47 @@ class DecodeLoop:
     def _step(self) -> None:
         records, position = self._records, len(self._records)
         drafts = self._drafting.propose(self._script, position)
-        wanted = self._script[position : position + len(drafts) + 1]
+        right = _shared_length(drafts, self._script[position : position + len(drafts)])
+        wanted = self._script[position : position + right + 1]
         verdicts = self._verify(drafts, wanted)
         kept = wanted[: len(verdicts) - (verdicts[-1] is False)]
         first, last = self._commit(kept)
-        for index, allowed in enumerate(verdicts):
-            slot = index if drafts[index : index + 1] == wanted[index : index + 1] else None
-            refused = allowed is False or index == last < len(kept)
-            masked, advanced = allowed is not None, first <= index < last
-            records.append(_sampled(self._steps, slot, masked, advanced, refused))
-            if refused:
-                break
+        if first == len(wanted) and verdicts[-1] is None:  # most steps: all of it is reasoning
+            records += _unmasked(self._steps, right, len(wanted))
+        else:
+            for index, allowed in enumerate(verdicts):
+                slot = index if index < right else None
+                refused = allowed is False or index == last < len(kept)
+                masked, advanced = allowed is not None, first <= index < last
+                records.append(_sampled(self._steps, slot, masked, advanced, refused))
+                if refused:
+                    break
         self._steps += 1
         gave_up = records[-1].refused and not self._is_blank(len(records) - 1)
         self._finished = gave_up or len(records) == len(self._script)
 
     def _verify(self, drafts: Ids, wanted: Ids) -> list[bool | None]:
         """What the mask says of each token that the model gets to choose; None for no mask."""
-        opens = 0 if self._open else self._end_within(drafts)
+        opens = self._grammar_start(drafts)
+        if opens is None and self._guarded.isdisjoint(wanted):
+            return [None] * len(wanted)
         committed = self._grammar.length
         verdicts: list[bool | None] = []
         for index, token in enumerate(wanted):
             masked = opens is not None and index >= opens
+            if not masked and token in self._guarded and not self._grammar.allows(token):
+                verdicts.append(False)
+                break
             verdicts.append(self._grammar.allows(token) if masked else None)
             # Masks are filled before the model runs, so the grammar follows a wrong draft too.
-            followed = index < len(drafts) and (not masked or self._grammar.advance(drafts[index]))
-            if not followed or drafts[index] != token:
+            if masked and index < len(drafts) and not self._grammar.advance(drafts[index]):
                 break
         self._grammar.rollback_to(committed)
         return verdicts
 
     def _commit(self, tokens: Ids) -> tuple[int, int]:
         """Add tokens to the request. Returns the range of them that the grammar consumed."""
-        first = 0 if self._open else self._end_within(tokens)
+        first = self._grammar_start(tokens)
         list.extend(self._ids, tokens)
         if first is None:
             return len(tokens), len(tokens)
@@ -136,17 +146,21 @@ class DecodeLoop:
             last += 1
         return first, last
 
-    def _end_within(self, tokens: Sequence[int]) -> int | None:
-        """After how many of a step's tokens reasoning has ended, if it ends in this step."""
-        if not tokens or not self._ends_with(tokens):
-            return None
-        return next((n for n in range(1, len(tokens)) if self._ends_with(tokens[:n])), len(tokens))
-
-    def _ends_with(self, tokens: Sequence[int]) -> bool:
-        list.extend(self._ids, tokens)
-        ended = self._parser.ended_in(self._ids, tokens)
-        list.__delitem__(self._ids, slice(-len(tokens), None))
-        return ended
+    def _grammar_start(self, tokens: Ids) -> int | None:
+        if self._open:
+            return 0
+        return self._parser.grammar_start(self._ids, tokens) if tokens else None
 
     def _is_blank(self, position: int) -> bool:
         return position < len(self._texts) and self._texts[position].isspace()
+
+
+def _shared_length(drafts: Ids, script: Ids) -> int:
+    if drafts == script:
+        return len(drafts)
+    return sum(takewhile(bool, map(eq, drafts, script)))
+
+
+@lru_cache(maxsize=4096)
+def _unmasked(step: int, drafts: int, count: int) -> tuple[Sampled, ...]:
+    return tuple(_sampled(step, n if n < drafts else None, False, False) for n in range(count))

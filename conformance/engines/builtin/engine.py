@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
+from importlib.metadata import version
 from typing import Any, get_args
 from weakref import WeakKeyDictionary
 
@@ -15,15 +16,24 @@ from ...tokenizing.model import Model
 from ..command.parser import CommandParser
 from ..command.subject import CommandSubject
 from ..protocol import NO_DELIMITERS, Subject
+from ..workers.checkout import commit_of
 from .backends import GuardedBackend
 from .near_misses import refuse_misspelt_families, refuse_misspelt_members
 from .registry import BACKENDS, PARSERS, Registry, reference_parser
-from .subject import SPLITTER_SIGHTS, BuiltinSubject, has_a_gate
+from .shapes import (
+    OWN_HOOKS,
+    VLLM_HOOKS,
+    derives_from_vllm,
+    has_a_gate,
+    members,
+    parses_calls,
+    shape_of,
+)
+from .subject import SPLITTER_SIGHTS, BuiltinSubject
 
 _ALL_SIGHTS: frozenset[Sight] = frozenset(get_args(Sight))
-_SIGHTS = _ALL_SIGHTS - {"tool_calls"}
-# After a closed prompt the stream goes past a parser with a gate, as it does in vLLM.
-_SIGHTS_WHEN_CLOSED = _SIGHTS - {"stream"}
+_CALLS: frozenset[Sight] = frozenset({"tool_calls"})
+_SIGHTS = _ALL_SIGHTS - _CALLS
 
 
 class BuiltinEngine:
@@ -32,19 +42,18 @@ class BuiltinEngine:
 
     def __init__(self, families: Mapping[str, Family], *, with_commands: bool = False) -> None:
         self._families = families
-        self._at_best = _ALL_SIGHTS if with_commands else _SIGHTS
+        self._with_commands = with_commands
         self._parsers: dict[str, Any] = {}
         self._backends: dict[str, Any] = {}
         self._built: WeakKeyDictionary[Model, dict[str, GuardedBackend]] = WeakKeyDictionary()
 
     def sights(self, api: str, parser: str = "", *, closed: bool = False) -> frozenset[Sight]:
         if (found := self._parsers.get(parser)) is None:
-            return self._at_best
+            calls = self._with_commands or any(map(parses_calls, self._parsers.values()))
+            return _ALL_SIGHTS if calls else _SIGHTS
         if isinstance(found, CommandParser):
             return found.sights
-        if not has_a_gate(found):
-            return SPLITTER_SIGHTS
-        return _SIGHTS_WHEN_CLOSED if closed else _SIGHTS
+        return _sights_of(found, closed=closed)
 
     def limit(self, parser: str) -> str | None:
         """Why this parser shows less than a whole class does."""
@@ -53,12 +62,19 @@ class BuiltinEngine:
         return None if has_a_gate(found) else "it has no `is_reasoning_end`"
 
     def remarks(self) -> list[str]:
-        return [
+        lacking = [
             f"{parser} was not checked on `{name}`, whose family file this run lacks."
             for parser in self._parsers
             for name in self._declared(parser)
             if name not in self._families
         ]
+        orders = (_order_of_calls(*named) for named in self._parsers.items())
+        return [*lacking, *filter(None, orders)]
+
+    @property
+    def commits(self) -> dict[str, str]:
+        commit = any(map(derives_from_vllm, self._parsers.values())) and commit_of("vllm")
+        return {f"vllm {version('vllm')}": commit} if commit else {}
 
     def registered_parsers(self) -> list[str]:
         """Those with an entry point, and one built for each family that none of them is for."""
@@ -131,6 +147,36 @@ class BuiltinEngine:
         for parser in self._parsers.values():
             if isinstance(parser, CommandParser):
                 parser.close()
+
+
+@lru_cache(maxsize=256)
+def _sights_of(parser_class: Any, *, closed: bool) -> frozenset[Sight]:
+    sights = _ALL_SIGHTS if has_a_gate(parser_class) else SPLITTER_SIGHTS | _CALLS
+    if not parses_calls(parser_class):
+        sights -= _CALLS
+    if closed and has_a_gate(parser_class) and not _gets_every_stream(parser_class):
+        sights -= {"stream"}
+    return sights
+
+
+def _gets_every_stream(parser_class: Any) -> bool:
+    """After a closed prompt the stream goes past any other class with a gate, as in vLLM."""
+    asks = members(parser_class, ("parse_delta", "opens_reasoning_in_content"))
+    return bool(asks) and shape_of(parser_class) != "plain"
+
+
+def _order_of_calls(name: str, parser_class: Any) -> str | None:
+    if shape_of(parser_class) != "plain":
+        alone = "" if parses_calls(parser_class) else ", with no tool parser"
+        return (
+            f"{name} was called as vLLM 0.35.0's chat API calls it{alone}. "
+            "`--engine vllm` checks the server around it."
+        )
+    own, unused = (members(parser_class, names) for names in (OWN_HOOKS, VLLM_HOOKS))
+    if own and unused:
+        hooks = ", ".join(f"`{hook}`" for hook in unused)
+        return f"{name} has `{own[0]}`, which vLLM never calls, so nothing used its {hooks}."
+    return None
 
 
 def _load(registry: Registry, spec: str, loaded: dict[str, Any]) -> str:

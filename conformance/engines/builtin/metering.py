@@ -58,8 +58,9 @@ def touched_per_token(parser: Calls, script: Script) -> int:
     start, previous, measured = 0, "", len(output) - script.chunking[0]
     for end in range(len(output) - measured, len(output) + 1):
         delta, delta_text = output[start:end], "".join(texts[start:end])
-        parser.ended_in(meter.ids(script.prompt_ids + output[:end]), delta)
-        if parser.has("extract_reasoning_streaming"):
+        ask = parser.ended_in if start else parser.catch_up
+        ask(meter.ids(script.prompt_ids + output[:end]), delta)
+        if parser.streams:
             both_texts = meter.text(previous), meter.text(previous + delta_text)
             both_ids = meter.ids(output[:start]), meter.ids(output[:end])
             parser.delta(*both_texts, delta_text, *both_ids, list(delta))

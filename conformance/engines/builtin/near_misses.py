@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from ...errors import InputError
+from .shapes import VLLM_HOOKS, shape_of
 
 _GATE = "is_reasoning_end"
 _MEMBERS = (
@@ -19,10 +20,11 @@ _MEMBERS = (
 def refuse_misspelt_members(spec: str, parser: Any) -> None:
     if not hasattr(parser, _GATE):
         _refuse_half_a_gate(spec, parser)
+    called = _MEMBERS if shape_of(parser) == "plain" else (*_MEMBERS, *VLLM_HOOKS)
     for kind in getattr(parser, "__mro__", ()):
-        missing = [name for name in _MEMBERS if name not in vars(kind)]
+        missing = [name for name in called if name not in vars(kind)]
         for name in vars(kind):
-            is_public = name not in _MEMBERS and not name.startswith("_")
+            is_public = name not in called and not name.startswith("_")
             # `started` and `finished` are a parser's own words, and no slips.
             if (
                 is_public

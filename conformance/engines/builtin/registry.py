@@ -64,7 +64,7 @@ class Registry:
 PARSERS = Registry(
     "parser",
     "thinkcheck.parsers",
-    ("is_reasoning_end", "extract_reasoning", "extract_reasoning_streaming"),
+    ("is_reasoning_end", "extract_reasoning", "extract_reasoning_streaming", "parse_delta"),
 )
 BACKENDS = Registry("backend", "thinkcheck.grammars", ("compile",))
 

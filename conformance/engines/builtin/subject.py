@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from ...exchange import Grammar, Json, Observation, Request, Script, Sight
+from ...exchange import Grammar, Json, Observation, Request, Sampled, Script, Sight
 from ...guards.containment import contained
 from ...tokenizing.model import Model
 from .backends import GuardedBackend
 from .calls import Calls, EngineIds
 from .decoding import DecodeLoop
 from .metering import touched_per_token
-from .replay import answers, deltas
+from .shapes import has_a_gate, parses_calls, shape_of
+from .vllm_calls import ReasoningCalls, UnifiedCalls
+from .vllm_front_end import FrontEnd, as_served
 
 REPLAY_SECONDS = 10
 # The methods that a parser may leave out, and what each lets us see.
@@ -22,6 +24,8 @@ _OPTIONAL: dict[Sight, str] = {
     "stream": "extract_reasoning_streaming",
     "content_ids": "extract_content_ids",
 }
+_UNIFIED = _OPTIONAL | {"reply": "parse", "tool_calls": "parse", "stream": "parse_delta"}
+_GATE_SIGHTS = {"prompt", "boundary", "predicate", "masks"}
 SPLITTER_SIGHTS = frozenset(_OPTIONAL)  # all that a class shows without `is_reasoning_end`
 _FIELDS = {
     *("messages", "tools", "chat_template_kwargs", "continue_final_message", "prompt"),
@@ -36,30 +40,53 @@ class BuiltinSubject:
     def __init__(
         self, parser_class: Any, model: Model, grammars: GuardedBackend | None = None
     ) -> None:
-        self._parser_class, self._model, self._grammars = parser_class, model, grammars
-        self._has: dict[str, bool] = {}
+        self._parser_class, self._model, self._grammars = as_served(parser_class), model, grammars
+        self._shape, self._parses_calls = shape_of(parser_class), parses_calls(parser_class)
+        # A check sends one request many times. Each is kept, so that its id stays its own.
+        self._lacking: dict[tuple[Sight, int], tuple[Request, str | None]] = {}
+        self._front_ends: dict[int, FrontEnd] = {}
 
     def lacks(self, sight: Sight, request: Request) -> str | None:
-        if sight == "tool_calls":
+        if (key := (sight, id(request))) not in self._lacking:
+            self._lacking[key] = request, self._lacks(sight, request)
+        return self._lacking[key][1]
+
+    def _lacks(self, sight: Sight, request: Request) -> str | None:
+        methods = _UNIFIED if self._shape == "unified" else _OPTIONAL
+        if sight == "tool_calls" and not self._parses_calls:
             return "a parser class has no tool parser"
-        if sight not in _OPTIONAL and not has_a_gate(self._parser_class):
+        if sight not in methods and not has_a_gate(self._parser_class):
             return "the parser has no is_reasoning_end"
         if reason := unseen_field(request):
             return reason
         if sight == "masks" and request.schema is None and not request.forces_a_call:
             return "only an engine has a grammar for a strict tool"
-        if (method := _OPTIONAL.get(sight)) is None:
-            return None
-        if method not in self._has:
+        if sight == "content_ids" and self._shape == "unified":
+            return "a Parser hands no ids over"
+        if sight in methods and self._shape != "plain" and request.prompt is not None:
+            return "vLLM returns a plain completion whole, with no reasoning apart"
+        if method := methods.get(sight):
             with contained(REPLAY_SECONDS):
-                self._has[method] = self._fresh(request).has(method)
-        return None if self._has[method] else f"the parser has no {method}"
+                return None if self._fresh(request).has(method) else f"the parser has no {method}"
+        if sight in _GATE_SIGHTS and self._shape != "plain":
+            with contained(REPLAY_SECONDS):
+                if self._front_end(request).replaces_the_grammar:
+                    return "adjust_request sets a grammar of its own, which only an engine runs"
+        return None
 
     def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
-        if sight in _OPTIONAL and (unseen := stopped_early(request, script)):
+        if sight in _UNIFIED and (unseen := self._up_to_an_engine(request, script)):
             return Observation(unseen=unseen)
         with contained(replay_seconds(script)):
             return self._observe(sight, request, script)
+
+    def _up_to_an_engine(self, request: Request, script: Script) -> str | None:
+        if self._parses_calls:
+            if request.forces_a_call:
+                return "an engine's grammar decides how a forced call is spelled"
+            if reason := limited_calls(request):
+                return reason
+        return stopped_early(request, script)
 
     def _observe(self, sight: Sight, request: Request, script: Script) -> Observation:
         parser = self._fresh(request)
@@ -68,22 +95,22 @@ class BuiltinSubject:
                 ended = parser.ended(EngineIds(script.prompt_ids))
                 return Observation(ended_at=0 if ended else None)
             case "boundary" | "predicate":
-                said = list(answers(parser, script, streaming=sight == "boundary"))
+                said = list(parser.answers(script, streaming=sight == "boundary"))
                 return _observation(ended_at=len(said) - 1 if said[-1] else None)
             case "reply" | "tool_calls":
-                parser.start(script.prompt_ids)
-                return Observation(*parser.split("".join(script.output_texts)))
+                return Observation(*parser.reply(script))
             case "content_ids":
-                parser.start(script.prompt_ids)
-                return Observation(content_ids=tuple(parser.content_ids(script.output_ids)))
+                return Observation(content_ids=tuple(parser.content_ids(script)))
             case "stream":
-                reasoning, content = zip(*deltas(parser, script, request.lag), strict=True)
-                return _observation("".join(reasoning), "".join(content))
+                return _observation(*parser.stream(script, request.lag))
+            case "masks" if self._parses_calls and request.schema is None:
+                # A Parser sets the grammar of a forced call itself, and this one has set none.
+                free = (Sampled(step, None, False, False) for step in range(len(script.ids)))
+                return Observation(tokens=tuple(free))
             case "masks":
                 assert self._grammars
-                grammar = Grammar(_schema(request))
-                matcher, memory = self._grammars.compile(grammar), self._grammars.memory(grammar)
-                return Observation(tokens=tuple(DecodeLoop(parser, script, matcher, memory).run()))
+                memory = self._grammars.memory(Grammar(_schema(request)))
+                return Observation(tokens=tuple(DecodeLoop(parser, script, memory).run()))
             case "answers":
                 ask = _revisit if script.revisits else self._interleave
                 return Observation(answers=tuple(ask(parser, script)))
@@ -93,7 +120,8 @@ class BuiltinSubject:
     def _interleave(self, parser: Calls, script: Script) -> Iterator[object]:
         """All that the parser says, while its rivals take turns with it."""
         rivals = [(self._fresh(request), theirs) for request, theirs in script.rivals]
-        for replay in (answers, deltas) if parser.has(_OPTIONAL["stream"]) else (answers,):
+        kind = type(parser)
+        for replay in (kind.answers, kind.deltas) if parser.streams else (kind.answers,):
             others = [replay(*rival) for rival in rivals]
             for answer in replay(parser, script):
                 yield answer
@@ -101,11 +129,15 @@ class BuiltinSubject:
                     next(other, None)
 
     def _fresh(self, request: Request) -> Calls:
-        return Calls(self._parser_class, self._model.tokenizer, request)
+        if self._shape == "plain":
+            return Calls(self._parser_class, self._model.tokenizer, request)
+        kind = UnifiedCalls if self._shape == "unified" else ReasoningCalls
+        return kind(self._front_end(request))
 
-
-def has_a_gate(parser_class: Any) -> bool:
-    return hasattr(parser_class, "is_reasoning_end")
+    def _front_end(self, request: Request) -> FrontEnd:
+        if id(request) not in self._front_ends:
+            self._front_ends[id(request)] = FrontEnd(self._parser_class, self._model, request)
+        return self._front_ends[id(request)]
 
 
 def replay_seconds(script: Script) -> float:
@@ -116,6 +148,13 @@ def replay_seconds(script: Script) -> float:
 def unseen_field(request: Request) -> str | None:
     if others := sorted(request.fields.keys() - _FIELDS):
         return f"`{others[0]}` is for an engine to honour, and no parser alone shows it"
+    return None
+
+
+def limited_calls(request: Request) -> str | None:
+    fields = request.fields
+    if fields.get("parallel_tool_calls") is False or fields.get("tool_choice") == "none":
+        return "the request limits the calls, and an engine acts on that"
     return None
 
 

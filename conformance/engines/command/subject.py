@@ -9,7 +9,7 @@ from ...errors import SubjectError
 from ...exchange import Ids, Json, Observation, Request, Script, Sight, ToolCall
 from ...tokenizing.model import Model
 from ..builtin.replay import pieces
-from ..builtin.subject import replay_seconds, stopped_early, unseen_field
+from ..builtin.subject import limited_calls, replay_seconds, stopped_early, unseen_field
 from .messages import Call
 from .parser import CommandParser, with_stderr
 
@@ -36,7 +36,7 @@ class CommandSubject:
         if whole:
             steps = [("".join(script.output_texts), script.output_ids)]
         else:
-            steps = [] if sight == "prompt" else list(pieces(script, request.lag * is_text))
+            steps = [] if sight == "prompt" else pieces(script, request.lag * is_text)
         replay = self._replay(request, script.prompt_ids, steps) | {"stream": not whole}
         answer = self._parser.ask(replay, replay_seconds(script))
         self._stderr = self._parser.stderr or self._stderr
@@ -54,11 +54,7 @@ class CommandSubject:
         return with_stderr(text, self._stderr)
 
     def _limits_calls(self, request: Request) -> str | None:
-        fields = request.fields
-        limits = fields.get("parallel_tool_calls") is False or fields.get("tool_choice") == "none"
-        if limits and "tool_calls" in self._parser.sights:
-            return "the request limits the calls, and an engine acts on that"
-        return None
+        return limited_calls(request) if "tool_calls" in self._parser.sights else None
 
     def _replay(self, request: Request, prompt_ids: Ids, steps: list[tuple[str, Ids]]) -> Json:
         return {

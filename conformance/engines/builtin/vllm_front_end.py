@@ -1,0 +1,143 @@
+"""What vLLM's server does for a request before the model writes, and with the text afterwards."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from dataclasses import replace
+from functools import cache, cached_property
+from types import SimpleNamespace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from ...errors import SubjectError, UnsupportedError
+from ...exchange import Ids, Json, Request, Script
+from ...tokenizing.model import Model
+from .calls import EngineIds, RequestView
+from .returns import wrong_type
+from .shapes import derives_from_vllm, is_a_parser_engine, shape_of
+
+_CACHED_TOKENIZERS: WeakKeyDictionary[Model, Any] = WeakKeyDictionary()
+_DEFAULTS = {
+    "response_format": None,
+    "structured_outputs": None,
+    "parallel_tool_calls": True,
+    "stop": None,
+    "skip_special_tokens": True,
+    "spaces_between_special_tokens": True,
+}
+
+
+class FrontEnd:
+    """One request. A class that derives from vLLM gets vLLM's own objects, others stand-ins."""
+
+    def __init__(self, parser_class: Any, model: Model, request: Request) -> None:
+        self._class, self._model, self._request = parser_class, model, request
+        self._is_real = derives_from_vllm(parser_class)
+        self._is_unified = shape_of(parser_class) == "unified"
+        self.tokenizer = _cached_tokenizer(model) if self._is_real else model.tokenizer
+        self._adjusted: dict[Ids, Any] = {}
+
+    def template_arguments(self) -> Json:
+        continued = self._request.continue_final_message
+        added = {"add_generation_prompt": not continued, "continue_final_message": continued}
+        return self._request.chat_template_kwargs | added
+
+    def new_parser(self) -> Any:
+        tools = [self._tools] if self._is_unified else []
+        arguments = self.template_arguments()
+        return self._class(
+            self.tokenizer, *tools, chat_template_kwargs=arguments, model_config=None
+        )
+
+    def adjusted(self, prompt_ids: Ids) -> Any:
+        """The request as the parser's later calls get it."""
+        if prompt_ids not in self._adjusted:
+            self._adjusted[prompt_ids] = self._adjust(self._chat_request(self._request), prompt_ids)
+        return self._adjusted[prompt_ids]
+
+    @cached_property
+    def replaces_the_grammar(self) -> bool:
+        """Then the parser's own grammar may cover the reasoning, whatever its predicates say."""
+        sent = self._request
+        if sent.schema is None and not sent.forces_a_call:
+            sent = sent.with_schema({"type": "object"})
+        request = self._chat_request(sent)
+        asked = deepcopy(request.response_format)
+        request = self._adjust(request, None)
+        if request.structured_outputs or getattr(request, "_grammar_from_parser", False):
+            return True
+        if asked and not request.response_format:
+            raise SubjectError("adjust_request drops the request's schema, and sets no other")
+        return bool(request.response_format != asked)
+
+    def detokenized(self, script: Script) -> Script:
+        """The stop token is among the ids and not in the text, nor is a special one by default."""
+        texts = script.output_texts
+        if self.adjusted(script.prompt_ids).skip_special_tokens:
+            pairs = zip(script.output_ids, texts, strict=True)
+            texts = tuple("" if token in self._special_ids else text for token, text in pairs)
+        ids = script.ids
+        texts += ("",) * (len(ids) - len(texts))
+        return replace(script, output_ids=ids, output_texts=texts, stop_id=None)
+
+    def _adjust(self, request: Any, prompt_ids: Ids | None) -> Any:
+        """vLLM builds a parser for this alone, so nothing that it learns here is kept."""
+        parser = self.new_parser()
+        if prompt_ids is not None and hasattr(parser, "set_prompt_token_ids"):
+            parser.set_prompt_token_ids(EngineIds(prompt_ids))
+        if not hasattr(parser, "adjust_request"):
+            return request
+        adjust = parser.adjust_request
+        adjusted = adjust(request=request) if self._is_unified else adjust(request)
+        if not hasattr(adjusted, "skip_special_tokens"):
+            raise wrong_type("adjust_request", adjusted, "the request")
+        return adjusted
+
+    @cached_property
+    def _tools(self) -> Any:
+        return self._chat_request(self._request).tools
+
+    @cached_property
+    def _special_ids(self) -> set[int]:
+        added = self._model.tokenizer.added_tokens_decoder
+        return {token_id for token_id, token in added.items() if token.special}
+
+    def _chat_request(self, request: Request) -> Any:
+        if not self._is_real:
+            view = vars(RequestView.of(request))
+            return SimpleNamespace(**view | _DEFAULTS | deepcopy(request.fields))
+        from vllm.entrypoints.openai.chat_completion.protocol import ChatCompletionRequest
+        from vllm.exceptions import VLLMValidationError
+
+        from ...apis.chat import ChatCodec
+
+        fields = {name: value for name, value in request.fields.items() if name != "prompt"}
+        body = ChatCodec().body(Request({"messages": []} | fields))
+        try:
+            return ChatCompletionRequest(**deepcopy(body))
+        except (ValueError, VLLMValidationError) as error:
+            cause = str(error).partition("\n")[0]
+            raise UnsupportedError(f"vLLM refuses the request before any parser: {cause}") from None
+
+
+@cache
+def as_served(parser_class: Any) -> Any:
+    """vLLM calls a ParserEngine only through two adapters: for reasoning, and for tools."""
+    if not is_a_parser_engine(parser_class):
+        return parser_class
+    from vllm.parser.abstract_parser import DelegatingParser
+    from vllm.parser.engine.adapters import make_adapters
+
+    name = parser_class.__name__
+    reasoning, tools = make_adapters(type(name, (parser_class,), {}))  # it changes what it is given
+    return type(
+        name, (DelegatingParser,), {"reasoning_parser_cls": reasoning, "tool_parser_cls": tools}
+    )
+
+
+def _cached_tokenizer(model: Model) -> Any:
+    if model not in _CACHED_TOKENIZERS:
+        from vllm.tokenizers.hf import get_cached_tokenizer
+
+        _CACHED_TOKENIZERS[model] = get_cached_tokenizer(model.tokenizer)
+    return _CACHED_TOKENIZERS[model]
