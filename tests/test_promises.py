@@ -36,7 +36,7 @@ FLAGS = {
     "case": "--family --request --output --families --chat-template",
     "env": "",
     "audit": "--python --model-path --family --file --service --env --volume --release --families"
-    f" --api -k --strict --find-fix --run-plugins {REPORTS}",
+    f" --api -k --strict --find-fix --run-plugins --program {REPORTS}",
     "probe": f"--model --api --extra-body --timeout {REPORTS}",
 }
 

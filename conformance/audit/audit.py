@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 from packaging.version import Version
 
-from ..deployments.deployment import Deployment
+from ..deployments.deployment import LLAMA_CPP, Deployment
 from ..engines.workers.serve_command import Serving
 from ..environments.cache import is_cached
 from ..environments.published import later_releases
@@ -18,11 +19,12 @@ from ..suite.family import Setting
 from ..suite.known_failures import KnownFailures
 from .advice import Advice, Adviser
 from .bearing import not_honoured, variables_of
-from .changes import Offer, candidates
+from .changes import Change, Offer, candidates
 from .choices import Choices
-from .engine import NO_PARSER
+from .engine import NO_PARSER, DeployedEngine
 from .fixes import Bisection, Fix
 from .gaps import not_checked
+from .llama_command import LlamaServing, changes_to
 from .opening import opened
 from .questions import Question, by_finding, counting
 from .runner import AuditRunner
@@ -69,8 +71,10 @@ def audit(deployment: Deployment, choices: Choices, known: KnownFailures | None)
             remarks.append(f"Not tried: any change to the command, as {error}")
     if advice and advice.breaks:
         remarks.insert(0, f"With what was tried, newly failing: {', '.join(advice.breaks)}.")
+    if choices.find_fix and deployment.engine == LLAMA_CPP:
+        remarks.append("Not measured: any later build, as llama.cpp is not built here.")
     audited = Audited(heading, replace(run, remarks=tuple(remarks)), settings, advice)
-    if choices.find_fix:
+    if choices.find_fix and deployment.engine != LLAMA_CPP:
         return _with_fixes(audited, deployment, choices, served, Version(engine.version))
     return audited
 
@@ -83,6 +87,8 @@ def _summary(runner: AuditRunner, results: list[Result], known: KnownFailures | 
 def _other_release(deployment: Deployment, version: str) -> Iterator[str]:
     if deployment.version and deployment.version.public != Version(version).public:
         yield f"Not checked: {deployment.engine} {deployment.version}, which the image holds."
+    elif deployment.engine == LLAMA_CPP and deployment.container and not deployment.version:
+        yield f"Not checked: the image's own build, which its tag does not say; this is {version}."
 
 
 def _chosen_parsers(stated: Serving, used: Serving, label: str) -> Iterator[str]:
@@ -102,15 +108,21 @@ def _advise(
     def counts(results: list[Result]) -> list[Result]:
         return counting(_summary(runner, results, known), strict=choices.strict)
 
-    engine, family = runner.engine, runner.served.model.family
+    failing = {settings[result.case] for result in counting(run, strict=choices.strict)}
+    by_default = bool(failing & {"absent", "null"})
+    changes = _changes(runner, fails_by_default=by_default)
+    failures = by_finding(run, strict=choices.strict)
+    return Adviser(runner.ask, runner.serving, run.results, failures, counts).advise(changes)
+
+
+def _changes(runner: AuditRunner, *, fails_by_default: bool) -> Sequence[Sequence[Change]]:
+    if isinstance(runner.serving, LlamaServing):
+        return changes_to(runner.serving)
+    engine, family = cast(DeployedEngine, runner.engine), runner.served.model.family
     offer = Offer(
         engine.name, engine.registered_parsers(), engine.tool_parsers, runner.families.values()
     )
-    failing = {settings[result.case] for result in counting(run, strict=choices.strict)}
-    by_default = bool(failing & {"absent", "null"})
-    changes = candidates(runner.serving, family, offer, fails_by_default=by_default)
-    failures = by_finding(run, strict=choices.strict)
-    return Adviser(runner.ask, runner.serving, run.results, failures, counts).advise(changes)
+    return candidates(runner.serving, family, offer, fails_by_default=fails_by_default)
 
 
 def _with_fixes(

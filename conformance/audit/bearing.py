@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from ..deployments.deployment import Deployment
 from ..engines.workers.serve_command import RUST_FRONT_END, ServeCommand
+from .llama_command import VARIABLES
 
 NOT_HONOURED = "Not honoured"
 
@@ -32,17 +33,18 @@ _FRONT_ENDS = {RUST_FRONT_END, "SGLANG_RUST_SERVER"}
 _MAY_BEAR = re.compile(
     r"tool|think|reason|grammar|structured|guided|constrained|template|parser|harmony|plugin"
     r"|tokenizer(?!.(worker|info))|fastokens|middleware|logits?.process|generation.config"
-    r"|sampling.params|override|masked.token|response.role|stream.interval|incremental.stream"
+    r"|sampling.params|override(?!.tensor)|masked.token|response.role|stream.interval|incremental.stream"
     r"|tokens.only|stop.(strings|token)|rust.frontend|grpc|disaggregation.mode|^--runner|^--convert"
     r"|watermark|diffusion|dllm|cohere|sampling.defaults|truncate|hf.config|-cls$|is.embedding"
-    r"|pythonpath",
+    r"|pythonpath|^--spec-|^LLAMA_ARG_SPEC_|model.draft|^-(md|hfd|jf?|l|n|r)$|json.schema|logit.bias"
+    r"|ignore.eos|predict|reverse.prompt|models.(dir|preset)|LLAMA_ARG_NO_(JINJA|PREFILL|SKIP)",
     re.IGNORECASE,
 )
 
 
 def variables_of(deployment: Deployment) -> dict[str, str]:
     """A command outside a container also gets those that are exported here."""
-    prefix = f"{deployment.engine.upper()}_"
+    prefix = deployment.engine.partition(".")[0].upper() + "_"
     exported = {name: value for name, value in os.environ.items() if name.startswith(prefix)}
     return ({} if deployment.container else exported) | dict(deployment.variables)
 
@@ -58,7 +60,8 @@ def worker_environment(variables: Mapping[str, str]) -> dict[str, str]:
 
 
 def not_honoured(command: ServeCommand, variables: Mapping[str, str], label: str) -> Iterator[str]:
-    others = [*command.left_out, *sorted(variables.keys() - _PASSED_ON - _FRONT_ENDS)]
+    honoured = {*_PASSED_ON, *_FRONT_ENDS, *VARIABLES}
+    others = [*command.left_out, *sorted(variables.keys() - honoured)]
     if bearing := [name for name in others if _MAY_BEAR.search(name)]:
         yield f"{NOT_HONOURED}, though it may change what clients get: {', '.join(bearing)}."
     if command.unknown:

@@ -17,6 +17,7 @@ SERVED_APIS = (*(api for api in APIS if api != "offline"), "completions")
 class Choices:
     python: Path | None = None
     release: str | None = None  # X.Y.Z
+    program: Path | None = None  # llama-server
     model_path: Path | None = None
     family: str | None = None
     family_paths: Sequence[Path] = ()

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..deployments.deployment import Deployment
+from ..deployments.deployment import LLAMA_CPP, Deployment
 from ..deployments.interpreter import interpreter_beside
 from ..environments.cache import cached
 from ..environments.releases import Release
-from ..suite.family import find_family, load_families
-from ..tokenizing.template import Template
+from ..suite.family import Family, find_family, load_families
 from .bearing import variables_of
 from .choices import Choices
 from .engine import DeployedEngine
+from .llama_opening import opened_llama
 from .local_files import LocalFiles
 from .progress import tell
 from .runner import AuditRunner
-from .served_model import ServedModel, load_model
+from .served_model import ServedModel, load_model, stated_template
 
 
 @contextmanager
@@ -32,6 +32,21 @@ def opened(
     families = load_families(choices.family_paths)
     if choices.family:
         families = {choices.family: find_family(choices.family, families)}
+    with TemporaryDirectory(prefix="thinkcheck-") as scratch:
+        local = LocalFiles(deployment, Path(scratch))
+        with (
+            opened_llama(local, choices, families)
+            if deployment.engine == LLAMA_CPP
+            else _python_engine(local, choices, families, served)
+        ) as runner:
+            yield runner
+
+
+@contextmanager
+def _python_engine(
+    local: LocalFiles, choices: Choices, families: Mapping[str, Family], served: ServedModel | None
+) -> Iterator[AuditRunner]:
+    deployment = local.deployment
     choices = _with_engine(deployment, choices)
     python = choices.python
     if choices.release:
@@ -39,13 +54,14 @@ def opened(
     named = " ".join(filter(None, (deployment.engine, choices.release)))
     tell(f"Starting {named} with a scripted model")
     engine = DeployedEngine(deployment.engine, python, variables_of(deployment))
-    with closing(engine), TemporaryDirectory(prefix="thinkcheck-") as scratch:
-        local = LocalFiles(deployment, Path(scratch))
+    with closing(engine):
         engine.read(local, run_plugins=choices.run_plugins)
         if served is None:
             name = engine.command.model
             source = str(choices.model_path or local.model(name, engine.command.revision))
-            served = load_model(name, source, _template(engine), families)
+            served = load_model(
+                name, source, stated_template(engine.command, engine.files), families
+            )
         engine.settle_parsers(served.model)
         yield AuditRunner(engine, served, choices)
 
@@ -62,10 +78,3 @@ def _with_engine(deployment: Deployment, choices: Choices) -> Choices:
             "with --release X.Y.Z, or its environment with --python"
         )
     return replace(choices, python=python)
-
-
-def _template(engine: DeployedEngine) -> Template | None:
-    if file := engine.files.get("chat_template"):
-        return Template.read(file)
-    text = engine.command.chat_template
-    return Template(text, "--chat-template") if text else None

@@ -19,6 +19,7 @@ from ..suite.cases import Case
 from ..suite.options import Options
 from .choices import Choices
 from .engine import DeployedEngine
+from .llama_engine import DeployedLlama
 from .progress import tracked
 from .questions import Question
 from .served_model import ServedModel
@@ -27,12 +28,15 @@ _COMPLETIONS = "completions"
 
 
 class AuditRunner(Runner):
-    engine: DeployedEngine
+    engine: DeployedEngine | DeployedLlama
 
-    def __init__(self, engine: DeployedEngine, served: ServedModel, choices: Choices) -> None:
+    def __init__(
+        self, engine: DeployedEngine | DeployedLlama, served: ServedModel, choices: Choices
+    ) -> None:
         family = served.model.family
         self.served, self.serving, self._choices = served, engine.serving, choices
-        offered = [api for api in (*engine.apis, _COMPLETIONS) if api != "offline"]
+        offered = [api for api in engine.apis if api != "offline"]
+        offered += [_COMPLETIONS] * isinstance(engine, DeployedEngine)
         self.apis = offered if "all" in choices.apis else list(choices.apis or ["chat"])
         self.other_apis = [api for api in offered if api not in self.apis]
         options = Options(
@@ -97,6 +101,7 @@ class AuditRunner(Runner):
             ("--api", api != "chat" and api),
             ("--python", choices.python),
             ("--release", choices.release),
+            ("--program", choices.program),
             ("--model-path", choices.model_path),
             ("--family", choices.family),
             *(("--families", path) for path in choices.family_paths),
@@ -105,7 +110,8 @@ class AuditRunner(Runner):
         model = self.served.model
         is_mounted = model.kind == "folder" and not choices.model_path
         files = {option: str(file) for option, file in self.engine.files.items()}
-        words = self.engine.words(model.origin if is_mounted else self.engine.command.model, files)
+        named = model.origin if is_mounted else self.served.file or self.engine.command.model
+        words = self.engine.words(str(named), files)
         start = ["thinkcheck", "audit", "-k", task.case.full_name, "--strict"]
         return shlex.join([*start, *own, "--", *words])
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
+from ..deployments.deployment import LLAMA_CPP
 from ..guards.text import counted, one_line
 from ..reports.terminal import new_console
 from ..results.run import Finding, Result, Run
@@ -88,7 +89,9 @@ def _evidence(results: Sequence[Result]) -> str:
 
 
 def _next_step(audited: Audited, finding: Finding) -> str:
-    return "; ".join(_steps(audited, finding)) or "no fix is known; --find-fix tries later releases"
+    can_bisect = not finding.engine.startswith(LLAMA_CPP)
+    unknown = "no fix is known" + "; --find-fix tries later releases" * can_bisect
+    return "; ".join(_steps(audited, finding)) or unknown
 
 
 def _steps(audited: Audited, finding: Finding) -> Iterator[str]:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from ..checks.template import check_family
+from ..engines.workers.serve_command import ServeCommand
 from ..errors import InputError
 from ..exchange import Request
 from ..formats.spelling import Speller
@@ -26,6 +28,15 @@ class ServedModel:
     model: Model
     drafted: bool = False  # no family matched, so it was onboarded on the spot
     notes: tuple[str, ...] = ()
+    file: Path | None = None  # the GGUF file, where that is what was read
+
+
+def stated_template(command: ServeCommand, files: Mapping[str, Path]) -> Template | None:
+    """The one that the command puts in place of the model's own."""
+    if file := files.get("chat_template"):
+        return Template.read(file)
+    text = command.chat_template
+    return Template(text, "--chat-template") if text else None
 
 
 def load_model(
@@ -43,10 +54,26 @@ def load_model(
         Model(family, tokenizer, template, kind, origin, folder) for family in families.values()
     ]
     model_type = read_json_object(folder / "config.json").get("model_type")
+    return choose_model(name, models, model_type, families, (source, template))
+
+
+def choose_model(
+    name: str,
+    models: list[Model],
+    model_type: object,
+    families: Mapping[str, Family],
+    to_onboard: tuple[str, Template | None],
+) -> ServedModel:
+    """`models` are the same template, each as one family's."""
     ranked = sorted(models, key=lambda model: _rank(model.family, name, model_type))
-    if fitting := _fitting(ranked, name):
+    is_chosen = len(families) == 1
+    fitting = _fitting(ranked, name, is_chosen=is_chosen)
+    if fitting and (fitting.family.closer or is_chosen or _is_of(fitting.family, name)):
         return ServedModel(fitting)
-    model, unsure = model_for(source, template)
+    model, unsure = model_for(*to_onboard)
+    # A family that does not reason also fits a model whose markers no family has.
+    if fitting and not model.family.closer:
+        return ServedModel(fitting)
     which = f"the family {next(iter(families))}" if len(families) == 1 else "any known family"
     note = (
         f"Its template and tokenizer do not match {which}, so the model was onboarded on the "
@@ -69,12 +96,12 @@ def _is_of(family: Family, name: str) -> bool:
     return (family.repository or "").partition("@")[0] == name
 
 
-def _fitting(models: list[Model], name: str) -> Model | None:
+def _fitting(models: list[Model], name: str, *, is_chosen: bool) -> Model | None:
     """The first that is as its family states; else the first that has only other token ids."""
     may_reason = any(len(m.encode(m.family.closer)) == 1 for m in models if m.family.closer)
     nearly = None
     for model in models:
-        is_named = len(models) == 1 or _is_of(model.family, name)
+        is_named = is_chosen or _is_of(model.family, name)
         if may_reason and not (is_named or model.family.closer):
             continue
         if model.family.evidence == "source" and not is_named:

@@ -13,6 +13,8 @@ from packaging.version import Version
 from ..errors import InputError
 from .files import exists
 
+LLAMA_CPP = "llama.cpp"
+
 
 @dataclass(frozen=True)
 class Mount:
@@ -58,7 +60,7 @@ class Deployment:
     engine: str
     # As it was written: `vllm`, or `/opt/venv/bin/python`.
     program: str
-    # What follows `vllm serve` or `-m MODULE`.
+    # What follows `vllm serve`, `llama-server` or `-m MODULE`.
     arguments: tuple[str, ...]
     # Those that an engine or its libraries read.
     variables: Mapping[str, str] = field(default_factory=dict)

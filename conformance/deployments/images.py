@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
+from .deployment import LLAMA_CPP
+
 
 @dataclass(frozen=True)
 class _Published:
@@ -16,12 +18,14 @@ class _Published:
     name: str
     entry_point: tuple[str, ...]
     working_directory: str
+    tag: str = ""  # how the tags of its server's images start
 
 
 _PUBLISHED = (
     _Published("vllm", r"(.*-)?vllm-openai(-\w+)?", ("vllm", "serve"), "/vllm-workspace"),
     _Published("vllm", r"vllm(-\w+)*-release-repo", ("vllm", "serve"), "/vllm-workspace"),
     _Published("sglang", r"(.*-)?sglang", (), "/sgl-workspace/sglang"),
+    _Published(LLAMA_CPP, r"llama\.cpp", ("/app/llama-server",), "/app", "server"),
 )
 # These tag their builds of an engine with version numbers of their own.
 _OWN_NUMBERS = {"lmcache", "nvidia"}
@@ -42,7 +46,8 @@ class Image:
 
     @property
     def _published(self) -> _Published | None:
-        return next((kind for kind in _PUBLISHED if re.fullmatch(kind.name, self._path[-1])), None)
+        named = (kind for kind in _PUBLISHED if re.fullmatch(kind.name, self._path[-1]))
+        return next((kind for kind in named if self._tag.startswith(kind.tag)), None)
 
     @property
     def engine(self) -> str | None:
@@ -60,6 +65,9 @@ class Image:
     def version(self, engine: str) -> Version | None:
         if re.search("nightly|dev", self._tag):
             return None
+        if engine == LLAMA_CPP:
+            build = re.search(r"\bb(\d+)$", self._tag) if self.engine == engine else None
+            return Version(build[1]) if build else None
         found = re.search(rf"{engine}[-_]v?{_NUMBER}", self._tag)
         is_engines = self.engine == engine and (self._published or self._path[-1] == engine)
         if not found and is_engines and _OWN_NUMBERS.isdisjoint(self._path):

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from packaging.version import InvalidVersion, Version
 
 from .context import Context
-from .deployment import Deployment
+from .deployment import LLAMA_CPP, Deployment
 from .images import Image
 from .settings import settled
 from .unknowns import is_known, spelt
@@ -21,7 +21,12 @@ FORMS = {
     ("-m", "vllm.entrypoints.cli.main", "serve"): "vllm",
     ("sglang", "serve"): "sglang",
     ("-m", "sglang.launch_server"): "sglang",
+    ("llama-server",): LLAMA_CPP,
 }
+# One word is easily no command, as in `cmake --target llama-server` or `systemctl start …`.
+_NAMES_A_GGUF = re.compile(
+    r"-(m|mu|hfr?|dr)|--(model|hf.repo|docker.repo).*|--.*-default|LLAMA_ARG_(MODEL|HF_REPO).*"
+)
 _REQUIREMENT = re.compile(rf"({'|'.join(set(FORMS.values()))})(?:\[.*\])?(?:(==|@|[<>~]=?)(.*))?")
 
 
@@ -31,6 +36,8 @@ def launch_at(words: Sequence[str], index: int, context: Context) -> Deployment 
     for form, engine in FORMS.items():
         end = index + len(form)
         if (first, *words[index + 1 : end]) != form or (first == "-m" and not index):
+            continue
+        if engine == LLAMA_CPP and not _serves_a_gguf(words[end:], context):
             continue
         before = [word for word in words[: index + 1] if not word.startswith("-")] or ["python"]
         pythons = [word for word in before if re.search(r"python[\d.]*$", word)]
@@ -56,6 +63,13 @@ def launch_at(words: Sequence[str], index: int, context: Context) -> Deployment 
         )
         return settled(draft)
     return None
+
+
+def _serves_a_gguf(arguments: Sequence[str], context: Context) -> bool:
+    return any(
+        not is_known(word) or _NAMES_A_GGUF.fullmatch(word)
+        for word in (*arguments, *context.variables)
+    )
 
 
 def usual_form(engine: str) -> tuple[str, ...]:

@@ -36,6 +36,7 @@ def from_words(
 def from_file(path: Path, env: Sequence[str] = (), volumes: Sequence[str] = ()) -> list[Deployment]:
     """A compose file, Kubernetes manifests or a shell script."""
     advice = f"{path}: no command here is `vllm serve`, `sglang serve` or a `python -m` form"
+    advice += ", or a `llama-server` with a model"
     return _collected(_in_file(path, _context(str(path), env, volumes)), str(path), advice)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 _SECRET_NAME = re.compile(
     r"(^|_)(secrets?|password|passwd|passphrase|credentials?|auth|authorization|apikey)(_|$)"
     r"|(^|_)((?<!forward_)pass(?!_config)|watermark_keys?)(_|$)"
-    r"|(^|_)(token|key|pat|dsn|headers|api_keys|api_ke?|connection_string)(_?\d+)?$"
+    r"|(^|_)(token|hft|key|pat|dsn|headers|api_keys|api_ke?|connection_string)(_?\d+)?$"
 )
 _MODELS_OWN_TOKEN = re.compile(r"(^|_)(bos|eos|pad|unk|start|end|stop|think|per)_token$")
 _SECRET_TEXT = re.compile(

@@ -12,13 +12,15 @@ from .secrets import is_secret, names_a_secret, scrubbed
 from .unknowns import DOUBTFUL, is_known, names_in, why_unknown, without_marks
 
 # A short flag is the like of `-tp`, `-O3` or `-cc.mode`, and not a key that starts with a dash.
-_FLAG = re.compile(r"\s*(--[A-Za-z][\w.+-]*|-[A-Za-z]{1,4}\d?(?![\w-])[\w.+-]*)")
-_MODEL_FLAG = re.compile(r"--(model([-_]path)?|config)(=|$)")
+_SHORT = r"[A-Za-z]{1,4}\d?|n?cmoed?|ctxcp|cpent|no-kvu"
+_FLAG = re.compile(rf"\s*(--[A-Za-z][\w.+-]*|-(?:{_SHORT})(?![\w-])[\w.+-]*)")
+_MODEL_FLAG = re.compile(r"(--(model([-_]path)?|config|hf-repo)|-m|-hfr?)(=|$)")
 # In the name of a flag or a variable that can change what a client gets.
 _BEARING = re.compile(
     r"^--(model([-_]path)?|config)$|^-sc|tokenizer(?!.worker)|template|parser|reasoning|think|tool"
     r"|structured|guided|grammar|constrained|speculative|revision|frontend|harmony"
-    r"|async.scheduling|stream.interval|generation.config",
+    r"|async.scheduling|stream.interval|generation.config"
+    r"|^-(m|hfr?|rea)$|hf.repo$|jinja|chat.parsing|^LLAMA_ARG_MODEL$",
     re.IGNORECASE,
 )
 # In the name of a variable that holds further flags, whichever flag it follows.
@@ -27,7 +29,8 @@ _SWITCH = re.compile(r"--(no|enable|disable|enforce|trust)[-_]")
 # What a web page or a word processor makes of a dash, a quote or a space.
 _TYPESET = re.compile(r"^[\u2013\u2014\u2018\u201c]|(?<=^-)[\u2013\u2014]|\xa0(?=-|$)|^\xa0")
 _READ_BY_ENGINES = re.compile(
-    r"(VLLM|SGLANG|SGL|HF|TRANSFORMERS|TOKENIZERS|TIKTOKEN|XGRAMMAR|LLGUIDANCE)_\w+|PYTHONPATH"
+    r"(VLLM|SGLANG|SGL|LLAMA|HF|TRANSFORMERS|TOKENIZERS|TIKTOKEN|XGRAMMAR|LLGUIDANCE)_\w+"
+    r"|PYTHONPATH"
 )
 
 

@@ -80,3 +80,9 @@ def test_a_family_that_is_derived_from_an_engine_s_source_is_taken_only_on_reque
     derived = {"qwen3": FAMILIES["qwen3"].model_copy(update={"evidence": "source"})}
     assert load_model("me/tuned", source, None, derived | {"gemma4": FAMILIES["gemma4"]}).drafted
     assert not load_model("me/tuned", source, None, derived).drafted
+
+
+def test_markers_that_no_family_has_do_not_make_a_model_one_that_cannot_reason(tmp_path):
+    text = FAMILIES["qwen3"].template_path.read_text().replace("think>", "mull>")
+    served = load_model("me/tuned", saved("smollm2", tmp_path), Template(text, "own"), FAMILIES)
+    assert (served.drafted, served.model.family.closer) == (True, "</mull>")

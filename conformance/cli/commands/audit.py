@@ -35,6 +35,9 @@ Python = Annotated[
 Release = Annotated[
     str | None, _option("--release", "X.Y.Z", "The engine's release, which is built in a cache.")
 ]
+Program = Annotated[
+    Path | None, _option("--program", "PATH", "llama-server. Default: the command's, or on PATH.")
+]
 ModelPath = Annotated[
     Path | None, _option("--model-path", "DIR", "The model's tokenizer, in place of the hub's.")
 ]
@@ -64,6 +67,7 @@ def command(
     volume: Volumes = None,
     python: Python = None,
     release: Release = None,
+    program: Program = None,
     model_path: ModelPath = None,
     family: Family = None,
     families: select.FamilyPaths = None,
@@ -79,7 +83,7 @@ def command(
     markdown: report.MarkdownOption = None,
     html: report.HtmlOption = None,
 ) -> None:
-    """Run the suite on your own vLLM or SGLang deployment. It needs no GPU and no weights.
+    """Run the suite on your own vLLM, SGLang or llama.cpp deployment. It needs no GPU.
 
     The command or the file is read, and never run. Exits 0 if all holds, 1 for a finding, and 2
     if there is no verdict.
@@ -97,6 +101,7 @@ def command(
     choices = Choices(
         python=python,
         release=release,
+        program=program,
         model_path=model_path,
         family=family,
         family_paths=families or (),

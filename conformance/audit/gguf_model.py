@@ -1,0 +1,92 @@
+"""The model that `llama-server` serves, from what its GGUF file says. No weights are read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import gguf
+
+from ..errors import InputError
+from ..guards.files import write_atomically
+from ..guards.time_limit import TimeLimit, TimeLimitExceeded
+from ..suite.family import Family
+from ..tokenizing.embedded import build_tokenizer
+from ..tokenizing.hub import SILENCE_SECONDS
+from ..tokenizing.model import Model
+from ..tokenizing.template import Template
+from .served_model import ServedModel, choose_model
+
+_KEYS = (
+    gguf.Keys.Tokenizer.CHAT_TEMPLATE,
+    gguf.Keys.General.ARCHITECTURE,
+    gguf.Keys.Tokenizer.LIST,
+    gguf.Keys.Tokenizer.TOKEN_TYPE,
+)
+_OTHERWISE = "Give the model's original tokenizer and template with --model-path DIR."
+
+
+@dataclass(frozen=True)
+class Header:
+    template: Template | None
+    architecture: str | None = None
+    # Each token, and whether it is a control token. The hub does not tell them.
+    controls: Mapping[str, bool] = field(default_factory=dict)
+
+
+def read_file(path: Path) -> Header:
+    try:
+        fields = gguf.GGUFReader(path).fields
+        text, architecture, tokens, types = (
+            fields[key].contents() if key in fields else None for key in _KEYS
+        )
+    except (OSError, ValueError, IndexError, KeyError) as error:
+        raise InputError(f"{path}: this is not a whole GGUF file: {error}") from None
+    kinds = zip(tokens or (), types or (), strict=False)
+    controls = {token: kind == gguf.TokenType.CONTROL for token, kind in kinds}
+    return Header(Template(text, f"{path}/chat_template") if text else None, architecture, controls)
+
+
+def read_from_hub(name: str) -> Header:
+    """`name` is ORG/NAME[:QUANT]. The hub describes one of the repository's files."""
+    from huggingface_hub import model_info
+
+    repository = name.partition(":")[0]
+    try:
+        with TimeLimit(SILENCE_SECONDS):
+            facts = model_info(repository, expand=["gguf"]).gguf or {}
+    except TimeLimitExceeded:
+        cause = f"nothing came for {SILENCE_SECONDS} s"
+    except Exception as error:  # the client's errors differ between its versions
+        cause = str(error).strip().partition("\n")[0]
+    else:
+        text = facts.get("chat_template")
+        template = Template(text, f"{repository}/chat_template") if text else None
+        return Header(template, facts.get("architecture"))
+    raise InputError(f"{repository}: cannot get it from the hub: {cause}\n{_OTHERWISE}")
+
+
+def load_gguf_model(
+    name: str, header: Header, families: Mapping[str, Family], scratch: Path
+) -> ServedModel:
+    """The reciting model takes only the markers of a vocabulary, so a stand-in has all it needs."""
+    if (template := header.template) is None:
+        raise InputError(f"{name} has no chat template. {_OTHERWISE}")
+
+    def has_its_tokens(family: Family) -> bool:
+        if header.controls:
+            return all(token.text in header.controls for token in family.tokens)
+        return (family.closer or "") in template.text
+
+    models = [
+        Model(family, build_tokenizer(family), template, "embedded", "stand-in")
+        for family in families.values()
+        if has_its_tokens(family)
+    ]
+    write_atomically(bare := scratch / "chat_template.jinja", template.text)
+    served = choose_model(name, models, header.architecture, families, (str(bare), None))
+    note = "Not checked: the file's ordinary tokens. A small vocabulary stands in for them."
+    if not header.controls:
+        note = "Not checked: the file's own tokens. Only its template was read, from the hub."
+    return replace(served, notes=(*served.notes, note))
