@@ -6,7 +6,7 @@ made. A subject only says what it cannot observe: the runner makes a skip of tha
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from ..exchange import Observation, Request, Script, Sight
 from ..grammars.protocol import Backend
@@ -31,6 +31,15 @@ class Subject(Protocol):
 
     def observe(self, sight: Sight, request: Request, script: Script) -> Observation:
         """Serve a fresh request, with the script in place of the model."""
+
+
+@runtime_checkable
+class Packaged(Protocol):
+    """An engine that runs a Python package, which may have been installed from a checkout."""
+
+    @property
+    def commits(self) -> dict[str, str]:
+        """As in `Run.commits`."""
 
 
 class Engine(Protocol):

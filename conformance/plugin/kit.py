@@ -8,7 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..engines.builtin.registry import PARSERS
-from ..engines.builtin.subject import BuiltinSubject, has_a_gate
+from ..engines.builtin.shapes import has_a_gate
+from ..engines.builtin.subject import BuiltinSubject
 from ..errors import InputError
 from ..judging.chunkings import from_cuts
 from ..judging.trial import Trial

@@ -54,12 +54,12 @@ class Plan:
         self._sources = sources
         self._options, self._engine, self._all_families = options, engine, families
         self._apis = self._choose_apis()
-        self._checks = self._choose_checks()
         self._families = [find_family(name, families) for name in options.families]
         self._without_tokenizer: dict[str, InputError] = {}
         # Each parser's and backend's name in results, and what the user typed for it.
         named = options.parsers or engine.registered_parsers()
         self.parsers = {engine.resolve_parser(spec): spec for spec in named}
+        self._checks = self._choose_checks()  # what an engine offers depends on its parsers
         self.backends = {engine.resolve_backend(spec): spec for spec in options.backends}
         for check in self._checks:
             if check.for_each_backend and not options.backends:

@@ -16,7 +16,7 @@ from ..checks.template import check_family, check_template
 from ..engines.builtin.engine import BuiltinEngine
 from ..engines.command.parser import STDERR_FOLLOWS
 from ..engines.command.subject import CommandSubject
-from ..engines.protocol import Engine
+from ..engines.protocol import Engine, Packaged
 from ..errors import (
     BreakdownError,
     HangError,
@@ -152,6 +152,7 @@ class Runner:
             unfinished=tuple(self._never_made(ordered)),
             remarks=tuple(self._remarks(ordered)),
             cases=fullest((f"{r.family}/{r.case}", r.facts) for r in ordered if r.facts),
+            commits=self.engine.commits if isinstance(self.engine, Packaged) else {},
         )
         return with_findings(run)
 

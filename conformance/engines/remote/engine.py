@@ -66,6 +66,10 @@ class RemoteEngine:
         # A case with a `prompt` goes to completions by itself.
         return tuple(api for api in self._description.apis[self._front_end] if api != "completions")
 
+    @property
+    def commits(self) -> dict[str, str]:
+        return {self.label: commit} if (commit := self._description.commit) else {}
+
     def remarks(self) -> list[str]:
         return []
 
