@@ -5,6 +5,9 @@ repository: openai/gpt-oss-20b
 states: {on: undecided, off: undecided, absent: undecided, "null": undecided}
 opener: "<|channel|>analysis<|message|>"
 closer: "<|channel|>final<|message|>"
+other_closers:
+  - "<|channel|>final <|constrain|>json<|message|>"
+  - "<|channel|>final<|constrain|>json<|message|>"
 bridge: "<|end|><|start|>assistant"
 tool_call: "to=functions."
 turn_starts: ["<|start|>assistant"]

@@ -121,6 +121,9 @@ class Family(FileModel):
     opener: Marker | None = Field(None, description="Starts reasoning, with its label if any.")
     closer: Marker | None = Field(None, description="The answer starts after it.")
     variants: list[Pair] = Field([], description="Other spellings of the opener and the closer.")
+    other_closers: list[Marker] = Field(
+        [], description="Further headers that may open the answer's message, for `fuzz` to try."
+    )
     wrapper: Wrapper | None = None
     trailer: Marker | None = Field(
         None, description="What follows the answer or the calls, before the stop token."
