@@ -71,7 +71,8 @@ def _stops(lab: Lab, header: str, ending: str, call: str) -> tuple[str | None, l
         stops = lab.tags(lab.around_old_answer[1])[:1] or [ASSUMED_EOS]
     if not stops:
         raise InputError(f"{lab.source}: no stop token: set `eos_token` in tokenizer_config.json")
-    call_end = lab.tags(after(call, TOOL_NAME).partition(header)[0])[-1:] if usual else []
+    rest = after(call, TOOL_NAME).partition(header)[0]
+    call_end = lab.tags(rest)[-1:] if usual and usual[0] not in rest else []
     stops += [tag for tag in call_end if lab.bare or tag in lab.added]
     return next(iter(usual), None), list(dict.fromkeys(stops))
 

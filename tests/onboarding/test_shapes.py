@@ -189,6 +189,11 @@ def test_a_value_that_fills_in_the_reasoning_message_is_a_switch(saved, tmp_path
     assert done.tryout.own is None
 
 
+def test_a_calls_last_tag_is_no_stop_token_where_the_turn_ends_as_usual(saved):
+    text = template(WRITES + "ANSWER" + CALLS).replace("<|im_end|>", "[e~[")
+    assert investigate(Lab(saved(text)), Given()).family.stop == ["[e~["]
+
+
 WORDS = st.text("bcdfgklmuy", min_size=3, max_size=8)
 
 
