@@ -114,5 +114,6 @@ def _take_schema(left: Json) -> Json | None:
         left["response_format"] = wanted
     if "json" in left.get("structured_outputs", {}):
         left["guided_json"] = left.pop("structured_outputs")["json"]
-    schema: Json | None = (wanted.get("json_schema") or wanted).get("schema")
-    return left.pop("guided_json", schema)
+    named = wanted.get("json_schema") or wanted
+    schema: Json | None = left.pop("guided_json", named.get("schema"))
+    return schema

@@ -70,6 +70,9 @@ class Lab:
             self.kind, self.folder, self.origin = locate(source)
             self.tokenizer = load_tokenizer(self.folder, source)
             self.template = template or Template.of(self.tokenizer, source, self.folder)
+        held = self.tokenizer.chat_template  # a tokenizer may hold several, such as one for tools
+        named = held.items() if isinstance(held, dict) else ()
+        self.other_templates = {name: text for name, text in named if name != "default"}
         added = (token.content for token in self.tokenizer.added_tokens_decoder.values())
         self.added = {text for text in added if len(text.strip()) > 2}
         longest_first = sorted(self.added, key=len, reverse=True)

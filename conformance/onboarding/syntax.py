@@ -31,6 +31,7 @@ class Syntax:
         # `generation` is transformers' own tag, and only marks a stretch of the output.
         text = re.sub(r"{%[-+]?\s*(end)?generation\s*[-+]?%}", "", template)
         tree = Environment(extensions=["jinja2.ext.loopcontrols"]).parse(text)
+        self.tree = tree
         self.literals = _texts([*tree.find_all(nodes.Const), *tree.find_all(nodes.TemplateData)])
         # What it may look up in a message, and what it may look for in a message's text.
         self.keys = {*self.literals, *(node.attr for node in tree.find_all(nodes.Getattr))}
