@@ -34,6 +34,7 @@ FLAGS = {
     "diff": "",
     "onboard": "--out --name --force --json --start-marker --end-marker --switch --engine --python",
     "case": "--family --request --output --families --chat-template",
+    "compare": "--family --families --json",
     "env": "",
     "audit": "--python --model-path --family --file --service --env --volume --release --families"
     f" --api -k --strict --find-fix --run-plugins --program {REPORTS}",

@@ -8,7 +8,7 @@ import typer
 
 from ..errors import InputError
 from ..guards.text import printable, quoted
-from .commands import audit, case, diff, env, explain, listing, onboard, probe, report, run
+from .commands import audit, case, compare, diff, env, explain, listing, onboard, probe, report, run
 
 app = typer.Typer(
     help="Check that LLM reasoning parsers agree with their chat templates.",
@@ -23,6 +23,7 @@ app.command("report")(report.command)
 app.command("diff")(diff.command)
 app.command("onboard")(onboard.command)
 app.command("case")(case.command)
+app.command("compare")(compare.command)
 app.command("audit")(audit.command)
 app.command("probe")(probe.command)
 app.add_typer(env.command, name="env")
