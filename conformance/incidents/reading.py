@@ -76,6 +76,8 @@ class _Reader:
         while messages and messages[0].startswith(self._opener) and not self._calls(messages[0]):
             thoughts.append(messages.pop(0).removeprefix(self._opener))
         parts.reasoning = "".join(thoughts)
+        if not messages:  # it may be cut off on the way to the next message
+            parts.reasoning = parts.reasoning.removesuffix(self._begun(bridge, parts.reasoning))
         if len(thoughts) > 1:
             parts.reasoning = None
             parts.doubt(("reasoning",), "engines join several reasoning messages in their own way.")
@@ -107,6 +109,8 @@ class _Reader:
         elif not (parts.calls or is_bare or text.endswith(end)):
             parts.unfinished = True
         parts.content = text.removeprefix(begin).removesuffix(end)
+        if parts.unfinished:
+            parts.content = parts.content.removesuffix(self._begun(end + trailer, text))
 
     def look_for_quotes(self, state: State) -> None:
         """Text does not show whether a marker in it was meant as one, nor how it was tokenized."""
@@ -161,6 +165,12 @@ class _Reader:
         parts.unfinished = True
         why = f"no {quoted(self._closer)} ends the reasoning, so there is no answer."
         parts.doubt(SPLIT, why + self._if_stripped(self._closer))
+
+    def _begun(self, marker: str, text: str) -> str:
+        """As much of the marker as ends the text, if that is at least its first token."""
+        first = next((t.text for t in self._family.tokens if marker.startswith(t.text)), marker)
+        starts = (marker[:size] for size in range(len(marker), len(first) - 1, -1))
+        return next((start for start in starts if text.endswith(start)), "")
 
     def _if_stripped(self, marker: str) -> str:
         tokens = self._family.tokens

@@ -112,6 +112,18 @@ def test_an_unfinished_output_is_cut_off_and_expects_no_call(read, family, saved
 
 
 @pytest.mark.parametrize(
+    ("family", "saved", "content"),
+    [
+        ("gpt-oss", "<|channel|>analysis<|message|>Hm.<|end|><|start|>", None),
+        ("kimi-k3", "Hm.<|close|>think<|sep|><|open|>response<|sep|>Oslo<|close|>response", "Oslo"),
+    ],
+)
+def test_a_marker_that_is_cut_off_is_on_neither_side(read, family, saved, content):
+    expect = read(HI, saved, family).case["expect"]
+    assert (expect["reasoning"], expect["content"]) == ("Hm.", content)
+
+
+@pytest.mark.parametrize(
     ("family", "saved", "note"),
     [
         ("ministral-3", "Hm.Oslo", "skip_special_tokens"),
