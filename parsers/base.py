@@ -72,7 +72,11 @@ class TextParser(ABC):
             return not self.decode(input_ids[start:]).endswith(content)
 
         starts = range(1, len(input_ids) + 1)
-        return list(input_ids[bisect_left(starts, True, key=misses_content) :])
+        start = bisect_left(starts, True, key=misses_content)
+        if content.startswith(PART_OF_A_CHARACTER):  # its own last byte decodes to the same
+            while self.decode(input_ids[:start]).endswith(PART_OF_A_CHARACTER):
+                start -= 1
+        return list(input_ids[start:])
 
     def decode(self, ids: Sequence[int]) -> str:
         # Some tokenizers would drop the space before punctuation.

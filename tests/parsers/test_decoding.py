@@ -11,3 +11,11 @@ def test_spaces_stay_where_the_tokenizer_asks_to_clean_them_up():
     parser = PARSERS.load("smollm3")(model.tokenizer, chat_template_kwargs={})
     text = "It is n't Oslo , is it ?"
     assert parser.decode(model.encode(text)) == text
+
+
+def test_content_ids_keep_a_replacement_character_whole():
+    """Its last byte alone decodes to the same text."""
+    model = embedded_model("qwen3")
+    parser = PARSERS.load("qwen3")(model.tokenizer, chat_template_kwargs={})
+    answer = model.encode("\ufffd\ufffdOslo")
+    assert parser.extract_content_ids(model.encode("<think>Hm</think>") + answer) == answer
