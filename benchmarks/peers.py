@@ -2,7 +2,7 @@
 
     python benchmarks/peers.py MODELS VLLM_PYTHON CANITOOLCALL
 
-Both kits stream Qwen3 outputs through the same vLLM, each with its own cases. Start-up is left out.
+Both kits stream outputs through the same vLLM, each with its own cases. Start-up is left out.
 """
 
 import json
@@ -12,14 +12,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
 from pathlib import Path
 
+from replay_rate import replays_per_second
 from token_cost import microseconds_per_token, parser_on
-
-from thinkcheck.judging.chunkings import chunkings
-from thinkcheck.running.runner import Runner
-from thinkcheck.suite.options import Options
 
 OFFLINE = {"HF_HUB_OFFLINE": "1", "VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1"}
 OFFLINE |= {"VLLM_HOST_IP": "127.0.0.1"}
@@ -27,24 +23,7 @@ OFFLINE |= {"VLLM_HOST_IP": "127.0.0.1"}
 PEER_MODEL, PEER_COMMIT = "Qwen/Qwen3-0.6B", "c1899de289a04d12100db370d81485cdf75e47ca"
 PEER_REPLAYS = 9  # for each fixture: one whole, and eight ways to stream it
 PEER_COPIES = 20  # of each fixture, so that the replays outweigh the noise of start-up
-
-
-def our_rate(models: Path, **engine: object) -> float:
-    options = Options(
-        parsers=["qwen3"], families=["qwen3"], checks=["stream"], models=models, **engine
-    )
-    with closing(Runner(options)) as runner:
-        first, *tasks = runner.plan.tasks()
-        runner.run(first)
-        start = time.perf_counter()
-        passed = [task for task in tasks if runner.run(task).status == "pass"]
-        seconds = time.perf_counter() - start
-        trials = [runner.trial(task.case) for task in passed]
-    cuts = (
-        chunkings(len(trial.script.output_ids), trial.marker_spans, exhaustive=not engine)
-        for trial in trials
-    )
-    return (sum(map(len, cuts)) + len(tasks) - len(passed)) / seconds
+PARSERS = {"qwen3": "qwen3", "gemma4": "gemma4", "nemotron-v3": "nemotron_v3"}  # vLLM's, by family
 
 
 def peer_rate(models: Path, vllm: str, peer: Path, scratch: Path) -> float:
@@ -74,20 +53,46 @@ def peer_rate(models: Path, vllm: str, peer: Path, scratch: Path) -> float:
     return len(fixtures) * PEER_COPIES * PEER_REPLAYS / (seconds(1 + PEER_COPIES) - once)
 
 
+def kit_beside(vllm: str, folder: Path) -> dict[str, str]:
+    """Variables with which vLLM's interpreter has thinkcheck too, and is left as it is."""
+    pip = [sys.executable, "-m", "pip", "--python", vllm, "install", "--quiet"]
+    root = Path(__file__).parents[1]
+    planned = json.loads(subprocess.check_output([*pip, "--dry-run", "--report=-", root]))
+    lacking = (one["metadata"] for one in planned["install"])
+    pins = [f"{one['name']}=={one['version']}" for one in lacking if one["name"] != "thinkcheck"]
+    subprocess.run([*pip, "--no-deps", f"--target={folder}", root, *pins], check=True)
+    return {**os.environ, **OFFLINE, "PYTHONPATH": str(folder)}
+
+
+def class_rates(models: Path, vllm: str, scratch: Path) -> list[float]:
+    command = [vllm, Path(__file__).with_name("replay_rate.py"), models]
+    command += [f"{family}={name}" for family, name in PARSERS.items()]
+    printed = subprocess.check_output(command, env=kit_beside(vllm, scratch / "kit"), text=True)
+    return list(map(float, printed.splitlines()[-1].split()))
+
+
 def main(models: Path, vllm: str, peer: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        print(f"canitoolcall, vLLM: {peer_rate(models, vllm, peer, Path(scratch)):,.0f} replays/s")
-    print(f"thinkcheck, vLLM: {our_rate(models, engine='vllm', python=Path(vllm)):,.0f} replays/s")
-    print(f"thinkcheck, builtin: {our_rate(models):,.0f} replays/s")
-    for family, name in (("qwen3", "qwen3"), ("gemma4", "gemma4"), ("nemotron-v3", "nemotron_v3")):
+        theirs = peer_rate(models, vllm, peer, Path(scratch))
+        print(f"canitoolcall, vLLM's qwen3: {theirs:,.0f} replays/s")
+        for name, rate in zip(
+            PARSERS.values(), class_rates(models, vllm, Path(scratch)), strict=True
+        ):
+            verdict = "met" if rate >= 2 * theirs else "MISSED"
+            print(f"thinkcheck, vLLM's {name} class: {rate:,.0f} replays/s,", end=" ")
+            print(f"{rate / theirs:.1f} times that (at least 2: {verdict})")
+    served = replays_per_second(models, "qwen3", "qwen3", engine="vllm", python=Path(vllm))
+    print(f"thinkcheck, vLLM's server: {served:,.0f} replays/s")
+    print(f"thinkcheck, builtin: {replays_per_second(models, 'qwen3', 'qwen3'):,.0f} replays/s")
+    for family, name in PARSERS.items():
         make, tokenizer, opener = parser_on(family, models)
         ours = microseconds_per_token(make, tokenizer, opener, lengths=(1_000, 100_000))
         script = Path(__file__).with_name("token_cost.py")
         command = [vllm, script, models / family, name, opener]
         printed = subprocess.check_output(command, env={**os.environ, **OFFLINE}, text=True)
-        theirs = map(float, printed.splitlines()[-1].split())
+        times = map(float, printed.splitlines()[-1].split())
         print(f"{family}, µs for a token at 1,000 and 100,000:", end=" ")
-        print("ours {:.1f}, {:.1f}; vLLM's {:.1f}, {:.1f}".format(*ours, *theirs))
+        print("ours {:.1f}, {:.1f}; vLLM's {:.1f}, {:.1f}".format(*ours, *times))
 
 
 if __name__ == "__main__":

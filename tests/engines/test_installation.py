@@ -1,18 +1,26 @@
 """The kit as users get it: from a wheel or a git URL, on other Pythons, and beside an engine."""
 
+import functools
 import json
+import os
 import shutil
 import subprocess
 import sys
 import sysconfig
 import zipfile
+from dataclasses import replace
 from importlib.metadata import requires
 
 import pytest
 from conda_forge import install
+from guides import blocks
 from packaging.requirements import Requirement
 from requirements import missing
 from running import ROOT
+
+from thinkcheck.catalogue.matching import recognise
+from thinkcheck.reports.results_file import read_run
+from thinkcheck.results.faults import Fault
 
 MAIN_FAMILIES = [f"--family={name}" for name in ("gemma4", "gpt-oss", "nemotron-v3", "qwen3")]
 
@@ -33,6 +41,26 @@ def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dist")
     call(sys.executable, "-m", "build", "--outdir", folder, ROOT)
     return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def beside(wheel, engine_python, tmp_path_factory):
+    """An engine's interpreter, and a folder with the kit and with what that interpreter lacks."""
+
+    @functools.cache
+    def install_beside(engine):
+        python, kit = engine_python(engine), tmp_path_factory.mktemp("kit")
+        present = {one["name"].lower() for one in json.loads(pip(python, "list", "--format=json"))}
+        planned = json.loads(pip(python, "install", "-q", "--dry-run", "--report=-", wheel))
+        added = {
+            p["metadata"]["name"].lower(): p["metadata"]["version"] for p in planned["install"]
+        }
+        assert "thinkcheck" in added and present.isdisjoint(added)
+        others = [f"{name}=={version}" for name, version in added.items() if name != "thinkcheck"]
+        pip(python, "install", "--no-deps", f"--target={kit}", wheel, *others)
+        return python, kit
+
+    return install_beside
 
 
 def test_the_wheel_holds_every_file_under_one_top_level_name(wheel):
@@ -94,21 +122,56 @@ def test_the_oldest_and_the_newest_versions_work(wheel, cache, models, tmp_path,
     ("engine", "families"), [("vllm==0.19.0", MAIN_FAMILIES[-1:]), ("vllm==0.35.0", MAIN_FAMILIES)]
 )
 def test_beside_vllm_it_moves_no_pin_and_its_xgrammar_holds(
-    wheel, engine_python, models, tmp_path, engine, families
+    beside, models, tmp_path, engine, families
 ):
-    python = engine_python(engine)
-    present = {one["name"].lower() for one in json.loads(pip(python, "list", "--format=json"))}
-    planned = json.loads(pip(python, "install", "-q", "--dry-run", "--report=-", wheel))["install"]
-    added = {one["metadata"]["name"].lower(): one["metadata"]["version"] for one in planned}
-    assert "thinkcheck" in added and present.isdisjoint(added)
-
-    others = [f"{name}=={version}" for name, version in added.items() if name != "thinkcheck"]
-    pip(python, "install", "--no-deps", f"--target={tmp_path}/kit", wheel, *others)
+    python, kit = beside(engine)
     arguments = ["--tokenizers=real", f"--models={models}", f"--json={tmp_path}/r.json"]
     arguments += ["--check=gate", "--check=termination", "--backend=xgrammar", *families]
-    call(python, "-m", "thinkcheck", "run", *arguments, cwd=tmp_path / "kit")
+    call(python, "-m", "thinkcheck", "run", *arguments, cwd=kit)
     rows = json.loads((tmp_path / "r.json").read_text())["results"]
     passed = {
         (row["family"], row["check"], row["backend"]) for row in rows if row["status"] == "pass"
     }
     assert len(passed) == 2 * len(families) and {backend for *_, backend in passed} == {"xgrammar"}
+
+
+# vLLM takes long to import, so one process runs all of the commands.
+COMMANDS_IN_TURN = """
+import contextlib, sys, vllm.parser.engine.registered_adapters
+from thinkcheck.cli.app import main
+for number, command in enumerate(sys.argv[1:]):
+    sys.argv[1:] = [*command.split()[1:], "--tokenizers=embedded", f"--json={number}.json"]
+    with contextlib.suppress(SystemExit):
+        main()
+"""
+ADAPTER = (
+    "thinkcheck run --family {} "
+    "--parser vllm.parser.engine.registered_adapters:{}ParserReasoningAdapter"
+)
+VLLM_OFFLINE = {"HF_HUB_OFFLINE": "1", "VLLM_NO_USAGE_STATS": "1", "VLLM_HOST_IP": "127.0.0.1"}
+
+
+def known_bug(result):
+    """The bug of vLLM's server that a class's result shows."""
+    served = replace(
+        result, engine="vllm 0.35.0", parser=result.family.replace("-", "_"), api="chat"
+    )
+    if result.case.startswith("closer-in-arguments"):  # there, a tool parser reads the content
+        served = replace(served, check="calls", fault=Fault.CALL_WRONG)
+    return (bug := recognise(served) or recognise(replace(served, fault=result.fault))) and bug.id
+
+
+@pytest.mark.engines
+def test_vllms_own_classes_show_its_known_bugs_and_nothing_else(beside, tmp_path):
+    python, kit = beside("vllm==0.35.0")
+    commands = blocks("docs/parser-authors.md", "console")[0].splitlines()
+    commands += [ADAPTER.format("gemma4", "Gemma4"), ADAPTER.format("nemotron-v3", "NemotronV3")]
+    variables = os.environ | VLLM_OFFLINE | {"PYTHONPATH": str(kit)}
+    call(python, "-c", COMMANDS_IN_TURN, *commands, cwd=tmp_path, env=variables)
+    for number in range(len(commands)):
+        results = read_run(tmp_path / f"{number}.json").results
+        assert sum(result.status == "pass" for result in results) > 500
+        assert not any("refuses the request" in result.message for result in results)
+        found = {result: known_bug(result) for result in results if result.failed}
+        assert "vllm-quoted-closer-deleted" in found.values()
+        assert [result.key for result, bug in found.items() if not bug] == []
