@@ -629,3 +629,111 @@ class StreamsUnclosedReasoningAsTheAnswer(Revises):
 class ReturnsUnclosedReasoningAsTheAnswerUnlessStreamed(Revises):
     def revise(self, output, reasoning, content):
         return (reasoning, content) if self.text or content else ("", reasoning)
+
+
+# Faults that need two features at once. No bundled case has the pair, so they are for `fuzz`.
+
+PAIRED = []
+
+
+def needs_two_features(parser):
+    PAIRED.append(parser.__name__)
+    return parser
+
+
+class KnowsThePrompt:
+    prompt = ""
+
+    def start(self, prompt_ids):
+        super().start(prompt_ids)
+        self.prompt = self.decode(prompt_ids)
+
+
+def is_a_later_turn(text):
+    return text.count("<|im_start|>assistant") > 1
+
+
+@needs_two_features
+class NeverFlushesAfterAToolResult(KnowsThePrompt, Qwen3Parser):
+    def finish(self):
+        return None if "<tool_response>" in self.prompt else super().finish()
+
+
+@needs_two_features
+class NullMeansOffWithASystemPrompt(Qwen3Parser):
+    def __init__(self, tokenizer, *, chat_template_kwargs):
+        super().__init__(tokenizer, chat_template_kwargs=chat_template_kwargs)
+        self.is_null = chat_template_kwargs.get("enable_thinking", True) is None
+
+    def is_reasoning_end(self, ids):
+        has_one = self.decode(ids).startswith("<|im_start|>system")
+        return (self.is_null and has_one) or super().is_reasoning_end(ids)
+
+
+@needs_two_features
+class QuotedCloserEndsOnALaterTurn(Qwen3Parser):
+    def is_reasoning_end(self, ids):
+        before, _, last = self.decode(ids).rpartition("<|im_start|>user")
+        asked = last.partition("<|im_end|>")[0]
+        quoted = self.closer in asked and "<tool_response>" not in asked
+        return (quoted and "<|im_start|>assistant" in before) or super().is_reasoning_end(ids)
+
+
+@needs_two_features
+class DropsAQuotedCloserWhereToolsAreOffered(NemotronV3Parser):
+    def extract_reasoning(self, output, request):
+        reasoning, content = super().extract_reasoning(output, request)
+        if request.tools and content and self.tool_call not in content:
+            content = content.replace(self.closer, "")
+        return reasoning, content
+
+
+@needs_two_features
+class CutOffReasoningLosesWhatIsNotAscii(NemotronV3Parser):
+    def extract_reasoning(self, output, request):
+        reasoning, content = super().extract_reasoning(output, request)
+        if reasoning and self.closer not in output:
+            reasoning = reasoning.encode("ascii", "ignore").decode()
+        return reasoning, content
+
+
+@needs_two_features
+class LosesACallAfterEmptyReasoning(Gemma4Parser):
+    def extract_reasoning(self, output, request):
+        reasoning, content = super().extract_reasoning(output, request)
+        is_empty = output.startswith(self.opener) and not reasoning
+        return reasoning, None if is_empty and self.tool_call in output else content
+
+
+@needs_two_features
+class ContinuedAnswerWaitsOnALaterTurn(NemotronV3Parser):
+    def is_reasoning_end(self, ids):
+        text = self.decode(ids)
+        after_closer = text.rpartition("<|im_start|>")[2].partition(self.closer)[2]
+        waits = is_a_later_turn(text) and after_closer.strip()
+        return not waits and super().is_reasoning_end(ids)
+
+
+@needs_two_features
+class ExpectsReasoningAfterAToolResult(KnowsThePrompt, GptOssParser):
+    def extract_reasoning(self, output, request):
+        reasoning, content = super().extract_reasoning(output, request)
+        at_once = output.startswith("<|channel|>final") and "to=assistant" in self.prompt
+        return (content, None) if at_once else (reasoning, content)
+
+
+@needs_two_features
+class ReopensAtAnOpenerAfterAToolResult(KnowsThePrompt, Gemma4Parser):
+    def extract_reasoning(self, output, request):
+        reasoning, content = super().extract_reasoning(output, request)
+        if "<tool_response|>" not in self.prompt:
+            return reasoning, content
+        content, _, more = (content or "").partition(self.opener)
+        return (reasoning or "") + more, content
+
+
+@needs_two_features
+class ThinksByDefaultAfterAToolResult(Gemma4Parser):
+    def is_reasoning_end(self, ids):
+        waits = self._asked is None and self.decode(ids).endswith("<tool_response|>")
+        return not waits and super().is_reasoning_end(ids)

@@ -28,6 +28,8 @@ SOURCES = "--tokenizers --models --model --chat-template --families --engine --p
 SOURCES += " --program --api --tool-parser"
 FLAGS = {
     "run": f"--parser --parser-command --family --cases -k --check --backend {SOURCES} {REPORTS}",
+    "fuzz": f"--parser --parser-command --family --check --backend {SOURCES}"
+    " --seed --examples --out",
     "explain": f"--parser --parser-command --cases --backend {SOURCES}",
     "list": "--family --cases --families --engine --python --program --json",
     "report": f"{REPORTS} --bug-report",

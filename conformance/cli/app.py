@@ -8,7 +8,20 @@ import typer
 
 from ..errors import InputError
 from ..guards.text import printable, quoted
-from .commands import audit, case, compare, diff, env, explain, listing, onboard, probe, report, run
+from .commands import (
+    audit,
+    case,
+    compare,
+    diff,
+    env,
+    explain,
+    fuzz,
+    listing,
+    onboard,
+    probe,
+    report,
+    run,
+)
 
 app = typer.Typer(
     help="Check that LLM reasoning parsers agree with their chat templates.",
@@ -18,6 +31,7 @@ app = typer.Typer(
 )
 app.command("run")(run.command)
 app.command("explain")(explain.command)
+app.command("fuzz")(fuzz.command)
 app.command("list")(listing.command)
 app.command("report")(report.command)
 app.command("diff")(diff.command)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from ..results.faults import Fault
@@ -52,8 +53,7 @@ def _when(condition: Condition, cases: Collection[str]) -> str:
 
 def _all_of(traits: tuple[str, ...]) -> str:
     """Such as `with tools and a stop string`, or `with thinking on, after a tool result`."""
-    words = ""
+    rests = defaultdict(list)
     for opening, _, rest in (phrase(trait).partition(" ") for trait in traits):
-        words += f" and {rest}" if words.startswith(f"{opening} ") else f", {opening} {rest}"
-        words = words.removeprefix(", ")
-    return words
+        rests[opening].append(rest)
+    return ", ".join(f"{opening} {' and '.join(own)}" for opening, own in rests.items())

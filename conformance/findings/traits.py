@@ -48,6 +48,9 @@ PHRASES = {
     "spelled-marker": "when a marker is spelled in ordinary tokens",
     "ends-like-marker": "when the output ends like the start of a marker",
     "non-ascii": "when the output is not ASCII",
+    "meets-stop-string": "when the output holds the stop string",
+    "text-before-opener": "when text comes before the opener",
+    "reasoning-like-marker": "when the reasoning holds the start of a marker",
     "streamed": "in a stream",
     "whole": "without streaming",
 }
@@ -131,7 +134,9 @@ def _of_conversation(entry: CaseEntry, family: Family) -> dict[str, object]:
 def _of_output(entry: CaseEntry, family: Family) -> dict[str, object]:
     expect, output = entry.expect, entry.output_text
     reasoning, answer = _sides(entry, family)
-    closes = not expect.is_reasoning_end and _holds(output, family.closer)
+    closers = [family.closer, *family.other_closers]
+    closes = not expect.is_reasoning_end and any(_holds(output, closer) for closer in closers)
+    before, opened, _ = output.partition(family.bare_opener) if reasoning else ("", "", "")
     reasons = not expect.is_reasoning_end and bool(output)
     return {
         "call": expect.tool_calls or _holds(answer, family.tool_call),
@@ -146,10 +151,16 @@ def _of_output(entry: CaseEntry, family: Family) -> dict[str, object]:
         "answer-has-closer": _holds(answer, family.closer),
         "answer-has-opener": _holds(answer, family.bare_opener),
         "reasoning-has-opener": _holds(reasoning, family.bare_opener),
-        "reasoning-has-tool-marker": closes and _holds(reasoning, family.tool_call),
+        "reasoning-has-tool-marker": (closes or expect.boundary == "never")
+        and _holds(reasoning, family.tool_call),
         "spelled-marker": any(isinstance(piece, Plain) for piece in as_pieces(entry.output)),
         "ends-like-marker": output.endswith(tuple(_starts_of_markers(family))),
         "non-ascii": not "".join(expect.split.values()).isascii(),
+        "meets-stop-string": any(stop in output for stop in Request(entry.request).stop_strings),
+        "text-before-opener": opened and before and not any(_holds(before, c) for c in closers),
+        "reasoning-like-marker": _holds(
+            expect.split.get("reasoning", ""), (family.closer or "")[:1]
+        ),
     }
 
 
@@ -169,5 +180,6 @@ def _holds(text: str, marker: str | None) -> bool:
 
 
 def _starts_of_markers(family: Family) -> Iterator[str]:
-    for marker in (family.bare_opener.strip(), (family.closer or "").strip()):
+    call = None if family.bridge else family.tool_call  # there, it is a word inside a header
+    for marker in (text.strip() for text in (family.bare_opener, family.closer, call) if text):
         yield from (marker[:length] for length in range(1, len(marker)))

@@ -12,8 +12,9 @@ from pydantic import ValidationError
 from ..errors import InputError
 from ..exchange import Request
 from ..guards.time_limit import TimeLimitExceeded
-from ..suite.case_file import CaseEntry, Plain, SharedEntry, as_pieces, text_of
-from ..suite.cases import AnyCase, Case, Shared
+from ..suite.case_file import CaseEntry, Plain, SharedEntry, Situation, as_pieces, text_of
+from ..suite.cases import AnyCase, Case, Expanded, Shared
+from ..suite.family import Setting
 from ..suite.mistakes import explain_value
 from ..suite.placeholders import fill, split
 from ..tokenizing.model import Model
@@ -44,14 +45,27 @@ class Speller:
         except ValidationError as error:  # such as a reply past the limit of an output
             raise case.error(explain_value(error, CaseEntry)[1]) from None
 
-    def _spell(self, case: Shared) -> Case | None:
-        entry = self._filled(case)
-        request = request_of(replace(case, entry=entry))
+    def read(self, case: Expanded[Situation]) -> Reading | None:
+        """Where its prompt leaves the model. None where the template cannot have the request."""
+        request = request_of(case)
         prompt = self._render(request)
         if prompt is None or (request.messages and not has_a_turn(prompt, self._family, request)):
             return None
-        reading = read_prompt(prompt, self._family, request, case.setting)
-        spelled = self._spell_reply(entry, reading)
+        return read_prompt(prompt, self._family, request, case.setting)
+
+    def first_prompt(self, setting: Setting, *, whole: bool = True) -> str:
+        """A first turn's prompt, or only the model's header, without any marker at its end."""
+        request = Request({"messages": [{"role": "user", "content": "Name a city."}]})
+        prompt = self._render(with_setting(request, self._family.switch, setting)) or ""
+        header = turn = current_turn(prompt, self._family)
+        for marker in self._family.markers:
+            header = header.partition(marker.strip())[0]
+        return prompt.removesuffix(turn) * whole + header
+
+    def _spell(self, case: Shared) -> Case | None:
+        entry = self._filled(case)
+        reading = self.read(replace(case, entry=entry))
+        spelled = reading and self._spell_reply(entry, reading)
         return cast(Case, replace(cast(AnyCase, case), entry=spelled)) if spelled else None
 
     def _spell_reply(self, entry: SharedEntry, reading: Reading) -> CaseEntry | None:
@@ -89,7 +103,7 @@ class Speller:
 
         def value(name: str) -> str:
             if name in ("prompt", "header"):
-                return self._first_prompt(case, whole=name == "prompt")
+                return self.first_prompt(case.setting, whole=name == "prompt")
             layout, family = self.layout, self._family
             own = {"begin": layout.begin, "end": layout.end, "opener": family.bare_opener}
             return own.get(name) or str(getattr(family, name))
@@ -113,15 +127,6 @@ class Speller:
             Plain(plain=text) if is_marker and any(token in text for token in special) else text
             for text, is_marker in split(piece, value)
         ]
-
-    def _first_prompt(self, case: Shared, *, whole: bool) -> str:
-        """A first turn's prompt, or only the model's header, without any marker at its end."""
-        request = Request({"messages": [{"role": "user", "content": "Name a city."}]})
-        prompt = self._render(with_setting(request, self._family.switch, case.setting)) or ""
-        header = turn = current_turn(prompt, self._family)
-        for marker in self._family.markers:
-            header = header.partition(marker.strip())[0]
-        return prompt.removesuffix(turn) * whole + header
 
     def _render(self, request: Request) -> str | None:
         key = repr(request)

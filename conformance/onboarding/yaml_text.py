@@ -7,6 +7,10 @@ from typing import Any
 import yaml
 
 
+class OneLine(dict[str, Any]):
+    """A mapping that takes one line, however deep it is."""
+
+
 class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
@@ -19,8 +23,12 @@ class _Dumper(yaml.SafeDumper):
         style = None if text.isprintable() else '"'
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
+    def represent_one_line(self, data: OneLine) -> yaml.MappingNode:
+        return self.represent_mapping("tag:yaml.org,2002:map", data, flow_style=True)
+
 
 _Dumper.add_representer(str, _Dumper.represent_text)
+_Dumper.add_representer(OneLine, _Dumper.represent_one_line)
 
 
 def to_yaml(comment: str, data: dict[str, Any]) -> str:

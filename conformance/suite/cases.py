@@ -119,7 +119,7 @@ def _expand(file: CaseFile, source: YamlFile, family: Family) -> Iterator[AnyCas
             entry = entry.model_copy(update={"level": "advisory", "why": why})
         for setting in map(setting_of, thinking if isinstance(thinking, list) else [thinking]):
             name = f"{entry.id}[{setting}]" if isinstance(thinking, list) else entry.id
-            if isinstance(entry, CaseEntry) or _can_have(family, setting, entry):
+            if isinstance(entry, CaseEntry) or can_have(family, setting, entry):
                 yield Expanded(family, name, entry, setting, source.path, line)
     for index, ending in enumerate(file.termination):
         if file.family or ending.stop == "first" or len(family.stop) > 1:
@@ -127,11 +127,15 @@ def _expand(file: CaseFile, source: YamlFile, family: Family) -> Iterator[AnyCas
             yield Expanded(family, ending.id, ending, path=source.path, line=line)
 
 
-def _can_have(family: Family, setting: Setting, entry: SharedEntry) -> bool:
+def has_setting(family: Family, setting: Setting) -> bool:
+    by_word = family.switch is not None and family.switch.argument is None
+    return setting != "null" or not (family.states.null is None or by_word)
+
+
+def can_have(family: Family, setting: Setting, entry: SharedEntry) -> bool:
     """As far as the family file tells. Its template may still refuse the conversation."""
     state, reply = family.states.of(setting), entry.reply
-    by_word = family.switch is not None and family.switch.argument is None
-    if setting == "null" and (family.states.null is None or by_word):
+    if not has_setting(family, setting):
         return False
     if state == "closed" and reply.content is None and not reply.tool_calls:
         return False
@@ -148,6 +152,6 @@ def _can_have(family: Family, setting: Setting, entry: SharedEntry) -> bool:
         "reasoning": state != "closed",
         "pair": not family.bridge,
         "tokens": any(token.text in (family.closer or "") for token in family.tokens),
-        "switch": family.switch is not None and not by_word,
+        "switch": bool(family.switch and family.switch.argument),
     }
     return all(map(traits.get, entry.when))

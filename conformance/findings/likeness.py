@@ -1,0 +1,65 @@
+"""Whether a result shows the same bug as another, whose case holds no more than that bug needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..results.faults import Fault
+from ..results.run import Result
+from .conditions import Condition, Traits
+from .symptoms import Symptom, symptom_of
+from .titles import title
+from .traits import rank
+
+_GO_WITHOUT_SAYING = frozenset(("first-turn", "thinking-on", "closer"))
+# Each of these is left out of a title that has the one beside it.
+_IMPLIED = {
+    "prompt-closed": ("thinking-off", "continued", "raw-prompt"),
+    "later-turn": ("tool-result",),
+    "tools": ("tool-result", "call", "forced-call", "strict-tool"),
+    "call": ("several-calls", "text-before-call", "forced-call"),
+    "no-closer": ("skips-thinking",),
+    "stop-string": ("meets-stop-string",),
+    "reasoning-like-marker": (
+        "ends-like-marker",
+        "reasoning-has-opener",
+        "reasoning-has-tool-marker",
+    ),
+    "raw-prompt": ("no-prompt",),
+}
+
+
+@dataclass(frozen=True)
+class Likeness:
+    symptom: Symptom
+    fails: bool  # false for a warning
+    trigger: Traits
+    api: str | None
+
+    @classmethod
+    def of(cls, result: Result) -> Likeness:
+        traits = trigger_of(result.facts.traits if result.facts else ())
+        return cls(symptom_of(result), result.failed, traits, result.api)
+
+    def explains(self, other: Likeness) -> bool:
+        """One bug can harm in several ways, but it has one trigger."""
+        mine, theirs = self.symptom, other.symptom
+        if not self.trigger <= other.trigger or self.api not in (None, "chat", other.api):
+            return False
+        if mine == theirs:
+            return self.fails or not other.fails
+        if mine.part != theirs.part or mine.part == "crash" or (other.fails and not self.fails):
+            return False
+        is_vague = Fault.STREAM_DIFFERS.value in (mine.kind, theirs.kind)
+        alike = mine.kind == theirs.kind or mine.manner == theirs.manner or is_vague
+        return bool(self.trigger) and (alike or mine.part != "text")
+
+    def title(self, fault: Fault | None) -> str:
+        said = [t for t in self.trigger if self.trigger.isdisjoint(_IMPLIED.get(t, ()))]
+        when = Condition((tuple(sorted(said, key=rank)),))
+        return title(fault, self.symptom.manner, when, ())
+
+
+def trigger_of(traits: tuple[str, ...]) -> Traits:
+    """What sets a case apart from the plainest one."""
+    return frozenset(traits) - _GO_WITHOUT_SAYING

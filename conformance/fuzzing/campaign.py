@@ -1,0 +1,97 @@
+"""Fuzzing each chosen parser on each of its families, and keeping what is found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import cast
+
+from ..checks.template import check_family
+from ..errors import InputError
+from ..findings.symptoms import symptom_of
+from ..formats.spelling import spelled_out
+from ..results.run import Result
+from ..suite.cases import Case, load_cases
+from ..suite.family import Family
+from .benches import Bench, ChildBench, EngineBench
+from .case_files import write_case_file
+from .examples import Examples
+from .hunt import Find, Hunt, Tally
+from .judge import Judge, Order
+from .known import KnownBugs
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A fault, and its case file."""
+
+    find: Find
+    path: Path
+    result: Result
+    replayed: bool | None  # whether the file failed again in a fresh process; None if not tried
+
+
+class Campaign:
+    def __init__(self, judge: Judge, out: Path, seed: int, count: int) -> None:
+        self.judge, self.out, self.seed, self.count = judge, out, seed, count
+        self.targets = [(f, parser) for f, parsers in judge.plan.pairs() for parser in parsers]
+        if not self.targets:
+            raise InputError(f"nothing is selected: {judge.engine.label} has no parser for it")
+        if judge.options.chat_template and len({f.name for f, _ in self.targets}) > 1:
+            raise InputError("--chat-template is for one family: name it with --family")
+        self.tallies: list[Tally] = []
+        self.kept: list[Kept] = []
+        self.unfinished: list[str] = []  # why it has no verdict, each as a sentence
+
+    def run(self, on_example: Callable[[], None] = lambda: None) -> Generator[Kept]:
+        """Each fault as it is written. After Ctrl-C, the one being shrunk is written as it is."""
+        for family, parser in self.targets:
+            tally = Tally(parser, family.name)
+            self.tallies.append(tally)
+            try:
+                yield from self._hunt(family, tally, on_example)
+            except InputError as error:
+                if not any(each.examples for each in self.tallies):
+                    raise
+                self.unfinished.append(f"{parser} on {family.name} was not finished: {error}")
+            finally:
+                for find in tally.finds:
+                    if not any(kept.find is find for kept in self.kept):
+                        self.kept.append(self._as_it_is(find, write_case_file(find, self.out)))
+
+    def _hunt(self, family: Family, tally: Tally, on_example: Callable[[], None]) -> Iterator[Kept]:
+        judge = self.judge
+        model, has_engine = judge.model(family), judge.options.engine != "builtin"
+        if (departure := check_family(model)) and not departure.advisory:
+            found = departure.evidence
+            raise InputError(
+                f"{family.name}: {departure.fault.effect}: expected {found.expected}; "
+                f"got {found.got}. See `thinkcheck run --check template`"
+            )
+        stated = judge.stated(family)
+        examples = Examples(stated, model, judge.families.values(), has_engine=has_engine)
+        bench: Bench = EngineBench(judge) if has_engine else ChildBench(judge)
+        hunt = Hunt(bench, examples, KnownBugs(judge, tally.parser, family), tally)
+        with closing(bench):
+            for find in hunt.finds(self.count, self.seed, on_example):
+                path = write_case_file(find, self.out)
+                [case] = spelled_out(load_cases([path], judge.families), lambda: stated)
+                self.kept.append(self._replayed(find, cast(Case, case), path, bench))
+                yield self.kept[-1]
+
+    def _replayed(self, find: Find, case: Case, path: Path, bench: Bench) -> Kept:
+        """What `run --cases` will say of the file."""
+        bench.close()
+        results = bench.judge(Order(find.result.parser, case, like=find.result)).results
+        again = [r for r in results if r.at_fault and r.failed == find.result.failed]
+        if not again:
+            return replace(self._as_it_is(find, path), replayed=False)
+        alike = (r for r in again if symptom_of(r) == symptom_of(find.result))
+        return Kept(find, path, next(alike, again[0]), replayed=True)
+
+    def _as_it_is(self, find: Find, path: Path) -> Kept:
+        name = path.stem.removeprefix(f"{find.result.family}-")
+        result = replace(find.result, case=name, command=None)
+        return Kept(find, path, result, replayed=None)

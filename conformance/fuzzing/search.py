@@ -1,0 +1,57 @@
+"""The one use of Hypothesis: draw values until one matches, and then shrink it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from hypothesis import Phase, Verbosity, find, settings
+from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.errors import NoSuchExample
+
+T = TypeVar("T")
+
+_SETTINGS = settings(
+    max_examples=400,  # it remembers each one, so a long search is made of short ones
+    phases=(Phase.generate, Phase.shrink),
+    database=None,
+    deadline=None,
+    derandomize=False,
+    verbosity=Verbosity.quiet,
+)
+
+
+class Enough(BaseException):
+    """Ends a search at once. Hypothesis would take an Exception for a failure, and shrink it."""
+
+
+def search(strategy: st.SearchStrategy[T], matches: Callable[[T], bool], random: Random) -> None:
+    """`matches` keeps what it likes best. Whatever it raises comes out of here as it is."""
+
+    def guarded(value: T) -> bool:
+        try:
+            return matches(value)
+        except Exception as error:
+            raise Enough(error) from None
+
+    try:
+        with suppress(NoSuchExample):
+            find(strategy, guarded, settings=_SETTINGS, random=random)
+    except Enough as end:
+        if end.args:
+            raise end.args[0] from None
+
+
+@contextmanager
+def scratch_home() -> Iterator[None]:
+    """Hypothesis would leave a `.hypothesis` folder where the user stands."""
+    with TemporaryDirectory(prefix="thinkcheck-") as folder:
+        set_hypothesis_home_dir(folder)
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(None)
