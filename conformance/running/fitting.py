@@ -126,8 +126,11 @@ def with_allowed_call(trial: Trial, subject: Subject) -> Trial:
     """A grammar that forces a call may dictate its syntax, and a model then follows it."""
     trial = with_allowed_frame(trial, subject, trial.request)
     for script in call_spellings(trial):
-        if first_refusal(script, subject.observe("masks", trial.request, script).tokens) is None:
+        records = subject.observe("masks", trial.request, script).tokens
+        if (refused := first_refusal(script, records)) is None:
             return replace(trial, script=script)
+        if records[refused].masked is None and refused > trial.call_start:
+            break  # it takes this syntax's start, so another could only pass for want of a grammar
     return trial
 
 

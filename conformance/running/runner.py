@@ -160,6 +160,11 @@ class Runner:
         skips = Counter(r.message for r in results if r.status == "skip" and _GIVEN_UP in r.message)
         for reason, count in skips.items():
             yield f"{counted(count, 'check')} could not be made: {reason}"
+        if self.options.engine in LOCAL_SERVERS and set(self.options.checks) != {"template"}:
+            judged = {r.family for r in results if r.check != "template" and r.status != "skip"}
+            for name in dict.fromkeys(self.options.families):
+                if name not in judged and any(result.family == name for result in results):
+                    yield f"{name} was asked for, and {self.engine.label} only skipped it"
         for check in dict.fromkeys(self.options.checks):
             own = [result for result in results if result.check == check]
             if own and all(result.status == "skip" for result in own):

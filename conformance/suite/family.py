@@ -167,7 +167,7 @@ class Family(FileModel):
     )
     tool_parsers: dict[str, str] = Field({}, description="For each engine, its tool parser's name.")
     renderers: dict[str, str] = Field(
-        {}, description="For an engine that uses no template, its own renderer's name."
+        {}, description="Ollama's own renderer, if not named as its parser is."
     )
     model_type: str | None = Field(None, description="As in the model's config.json.")
     architecture: str | None = Field(None, description="The first of its `architectures`.")

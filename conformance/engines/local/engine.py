@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
 import threading
@@ -17,6 +18,7 @@ from typing import TYPE_CHECKING, ClassVar
 from ...errors import InputError, UnsupportedError
 from ...exchange import Request, Sight
 from ...grammars.llguidance import LlguidanceBackend
+from ...guards.text import quoted
 from ...suite.family import Family, Switch
 from ..builtin.backends import GuardedBackend
 from .llama_cpp import LlamaServer, build_of
@@ -186,8 +188,13 @@ class OllamaEngine(LocalEngine):
         self.version = version_of(self.program)
 
     def registered_parsers(self) -> list[str]:
-        """It cannot be asked for its own."""
+        """Those that families name: it cannot be asked for its own."""
         return sorted({p for f in self._families.values() for p in f.engines.get(self.name, ())})
+
+    def resolve_parser(self, spec: str) -> str:
+        if not re.fullmatch(r"[\w.-]+", spec):
+            raise InputError(f"{quoted(spec)} is not the name of one of Ollama's own parsers")
+        return spec
 
     def fits(self, parser: str, family: Family) -> bool:
         return parser in family.engines.get(self.name, ())
@@ -195,7 +202,7 @@ class OllamaEngine(LocalEngine):
     def serve_command(
         self, parser: str, model: Model, backend: str | None, request: Request, drafts: int = 0
     ) -> str:
-        renderer = model.family.renderers.get(self.name, parser)
+        renderer = self._renderer(parser, model.family)
         return f"ollama serve  # a model with RENDERER {renderer} and PARSER {parser}"
 
     def as_sent(self, request: Request, family: Family) -> Request:
@@ -209,8 +216,12 @@ class OllamaEngine(LocalEngine):
         return replace(request, fields=fields)
 
     def _server(self, parser: str, model: Model) -> Server:
-        renderer = model.family.renderers.get(self.name, parser)
+        renderer = self._renderer(parser, model.family)
         return OllamaServer(self.program, Vocabulary(model), renderer, parser)
+
+    def _renderer(self, parser: str, family: Family) -> str:
+        """Most have the name of their parser."""
+        return family.renderers.get(self.name) or (family.engines.get(self.name) or [parser])[0]
 
 
 def _find(program: Path | None, executable: str) -> Path:

@@ -9,7 +9,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from ...errors import InputError, SubjectError
+from ...errors import InputError, SubjectError, UnsupportedError
 from ...exchange import HttpError, Json, Observation, Request
 from .process import Process, free_port
 from .reciter import CONTEXT, write_gguf
@@ -69,7 +69,18 @@ class OllamaServer(Server):
         blob = file.rename(home / f".ollama/models/blobs/sha256-{digest}")
         model = {"model": SERVED_NAME, "files": {file.name: f"sha256:{digest}"}, **self._format}
         self._ask("/api/create", model | {"parameters": _PARAMETERS, "stream": False})
+        self._require_its_format()
         return blob
+
+    def _require_its_format(self) -> None:
+        """Ollama makes a model with any names, and serves one whose parser it lacks unparsed."""
+        chat = {"model": SERVED_NAME, "messages": [{"role": "user", "content": "Hi"}]}
+        error = self._send(Request(chat | {"max_tokens": 1})).error
+        if error and "unknown renderer" not in error.message:
+            raise SubjectError(error.message)
+        if error or "builtin parser input" not in self._process.news():
+            kind = "renderer" if error else "parser"
+            raise UnsupportedError(f"this release of Ollama has no {kind} `{self._format[kind]}`")
 
     def _complete(self, prompt: str) -> str:
         return str(self._generate(prompt, 8)["response"])

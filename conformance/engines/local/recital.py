@@ -7,6 +7,7 @@ fence, the request is sent again with a script that obliges, as a real model wou
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import dropwhile
 from typing import NamedTuple
 
 from ...exchange import Observation, Request, Sampled, Script
@@ -61,6 +62,8 @@ class Recital:
             if self._first and passes[0].text != b"".join(step.piece for step in self._first):
                 return Observation(unseen=_CROSSED)
             if is_refused and self._follows_the_first_pass(index, instead):
+                if self._shift(index):
+                    continue
                 return Observation(unseen=_CROSSED)
             if is_refused and not (request.fields.get("response_format") or request.tools):
                 return self._told(replace(seen, unseen=ASTRAY), index, is_refused=False)
@@ -84,7 +87,8 @@ class Recital:
         elif len(prompts) == 2 and not self._first:
             written, _ = _departure(self._steps, passes[0].text)
             self._first = self._steps[:written]
-            self._steps = self._steps[self._after_closer(self._first) :]
+            rest = self._steps[self._after_closer(self._first) :]
+            self._steps = list(dropwhile(lambda step: step.piece.isspace(), rest))
             self.prompts = prompts
         return True
 
@@ -111,6 +115,14 @@ class Recital:
         first, second = map(self._server.length, self.prompts)
         place = second + index - first
         return 0 <= place < len(self._first) and instead.startswith(self._first[place].piece)
+
+    def _shift(self, index: int) -> bool:
+        """Spell an earlier word in bytes, which moves this step to another position."""
+        for n, (token, piece, place) in enumerate(self._steps[:index]):
+            if len(piece) > 1 and token < self._server.vocabulary.first_marker:
+                self._steps[n : n + 1] = [Step(byte, bytes([byte]), place) for byte in piece]
+                return True
+        return False
 
     def _oblige(self, request: Request, index: int, instead: bytes) -> bool:
         """Leave out whitespace that was refused, or add what was dictated."""

@@ -121,7 +121,7 @@ def _add_tokenizer(writer: gguf.GGUFWriter, vocabulary: Vocabulary) -> None:
 
 
 def _weights(vocabulary: Vocabulary) -> dict[str, np.ndarray]:
-    weights = {}
+    weights: dict[str, np.ndarray] = {}
     shapes = {"attn_qkv": (3 * _WIDTH, _WIDTH), "attn_output": (_WIDTH, _WIDTH)}
     shapes |= {"ffn_up": (8, _WIDTH), "ffn_down": (_WIDTH, 8)}
     for name, shape in {"attn_norm": (_WIDTH,), "ffn_norm": (_WIDTH,), **shapes}.items():

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from ...apis.client import Client
 from ...apis.codec import error_message
 from ...apis.transport import NoReplyError, TimedOutError
-from ...errors import InputError, SubjectError
+from ...errors import InputError, SubjectError, UnsupportedError
 from ...exchange import HttpError, Json, Observation, Request
 from ...guards.text import quoted
 from .process import Process
@@ -46,7 +46,7 @@ class Server(ABC):
         self._program = program
         self._home: Path | None = None
         self._reciter: Reciter | None = None
-        self._refusal: InputError | None = None  # why it will not start
+        self._refusal: Exception | None = None  # why it will not start
         self._changing = threading.RLock()
         self._lengths: dict[str, int] = {}
 
@@ -69,16 +69,14 @@ class Server(ABC):
         return False
 
     def start(self) -> Reciter:
-        if self._refusal:
-            raise InputError(str(self._refusal))
         if self._reciter is None:
+            home = self._new_home()
             try:
-                self._reciter = self._rehearsed(
-                    Reciter(self._start(self._new_home()), self.vocabulary)
-                )
-            except SubjectError as error:
+                self._reciter = self._rehearsed(Reciter(self._start(home), self.vocabulary))
+            except (SubjectError, UnsupportedError) as error:
                 self._stop()
-                self._refusal = InputError(f"{self._program} cannot serve the model: {error}")
+                broke = InputError(f"{self._program} cannot serve the model: {error}")
+                self._refusal = error if isinstance(error, UnsupportedError) else broke
                 raise self._refusal from None
         return self._reciter
 
@@ -127,7 +125,7 @@ class Server(ABC):
     def _new_home(self) -> Path:
         with self._changing:
             if self._refusal:
-                raise InputError(str(self._refusal))
+                raise type(self._refusal)(*self._refusal.args)
             self._home = Path(tempfile.mkdtemp(prefix="thinkcheck-"))
             return self._home
 
