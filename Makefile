@@ -50,12 +50,15 @@ bench: $(READY) ## Measure speed and memory against the targets
 	$(BIN)/python benchmarks/speed.py $(MODELS)
 	$(BIN)/python benchmarks/report.py
 	$(BIN)/python benchmarks/command.py
+	$(BIN)/python benchmarks/fuzzing.py broken
+	$(BIN)/python benchmarks/fuzzing.py reference
 ifneq ($(MODELS),)
 	for name in $(NEWEST); do \
 		$(BIN)/thinkcheck env create $${name%-*}==$${name#*-} $(CACHE)/$$name >/dev/null && \
 		$(BIN)/python benchmarks/engines.py $(MODELS) $${name%-*} $(CACHE)/$$name || exit; \
 	done
 	$(BIN)/python benchmarks/audit.py $(MODELS) $(CACHE)/vllm-0.35.0
+	PYTHONPATH=tests $(BIN)/python benchmarks/servers.py $(MODELS)
 endif
 
 bench-peers: $(READY) ## Measure beside canitoolcall and vLLM's own parsers
@@ -91,7 +94,7 @@ out/matrix/%.json: | $(READY)
 		--json $@ >/dev/null || test $$? = 1
 
 out/matrix/servers: | $(READY)
-	PYTHONPATH=tests $(BIN)/python -m probe.server_matrix $@
+	PYTHONPATH=tests $(BIN)/python -m probe.server_matrix $@ $(MODELS:%=--models %)
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -15,7 +15,7 @@ from ..formats.spelling import spelled_out
 from ..results.run import Result
 from ..suite.cases import Case, load_cases
 from ..suite.family import Family
-from .benches import Bench, ChildBench, EngineBench
+from .hosts import Host, ChildHost, EngineHost
 from .case_files import write_case_file
 from .examples import Examples
 from .hunt import Find, Hunt, Tally
@@ -72,19 +72,19 @@ class Campaign:
             )
         stated = judge.stated(family)
         examples = Examples(stated, model, judge.families.values(), has_engine=has_engine)
-        bench: Bench = EngineBench(judge) if has_engine else ChildBench(judge)
-        hunt = Hunt(bench, examples, KnownBugs(judge, tally.parser, family), tally)
-        with closing(bench):
+        host: Host = EngineHost(judge) if has_engine else ChildHost(judge)
+        hunt = Hunt(host, examples, KnownBugs(judge, tally.parser, family), tally)
+        with closing(host):
             for find in hunt.finds(self.count, self.seed, on_example):
                 path = write_case_file(find, self.out)
                 [case] = spelled_out(load_cases([path], judge.families), lambda: stated)
-                self.kept.append(self._replayed(find, cast(Case, case), path, bench))
+                self.kept.append(self._replayed(find, cast(Case, case), path, host))
                 yield self.kept[-1]
 
-    def _replayed(self, find: Find, case: Case, path: Path, bench: Bench) -> Kept:
+    def _replayed(self, find: Find, case: Case, path: Path, host: Host) -> Kept:
         """What `run --cases` will say of the file."""
-        bench.close()
-        results = bench.judge(Order(find.result.parser, case, like=find.result)).results
+        host.close()
+        results = host.judge(Order(find.result.parser, case, like=find.result)).results
         again = [r for r in results if r.at_fault and r.failed == find.result.failed]
         if not again:
             return replace(self._as_it_is(find, path), replayed=False)

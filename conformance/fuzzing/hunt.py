@@ -12,7 +12,7 @@ from ..findings.likeness import Likeness, trigger_of
 from ..findings.symptoms import symptom_of, with_echoes
 from ..findings.traits import traits_of
 from ..results.run import Result
-from .benches import Bench
+from .hosts import Host
 from .examples import Example, Examples
 from .judge import Order, Verdict
 from .known import KnownBugs
@@ -53,8 +53,8 @@ class Tally:
 
 
 class Hunt:
-    def __init__(self, bench: Bench, examples: Examples, known: KnownBugs, tally: Tally) -> None:
-        self._bench, self._examples, self._known, self._tally = bench, examples, known, tally
+    def __init__(self, host: Host, examples: Examples, known: KnownBugs, tally: Tally) -> None:
+        self._host, self._examples, self._known, self._tally = host, examples, known, tally
         self._tried: set[int] = set()
         self._lead: Find | None = None
         self._shrunk: dict[str, Result | None] = {}
@@ -102,7 +102,7 @@ class Hunt:
             tally.avoided += 1
             return
         draw = random.choice((0, 1, random.getrandbits(16), random.getrandbits(16)))
-        verdict = self._bench.judge(Order(tally.parser, example.case, draw, None, example.reading))
+        verdict = self._host.judge(Order(tally.parser, example.case, draw, None, example.reading))
         tally.examples += bool(verdict.results)
         tally.checks.update(r.check for r in verdict.results if r.status != "skip")
         tally.skips.update(r.message for r in verdict.results if r.status == "skip")
@@ -119,12 +119,12 @@ class Hunt:
             elif self._lead is None:
                 self._lead = Find(example, result, verdict.hung)
                 self._shrunk = {repr(example.keys): result}
-                self._effort = self._bench.cost_of_a_hang * verdict.hung
+                self._effort = self._host.cost_of_a_hang * verdict.hung
         tally.finds += [self._lead] if self._lead else []
 
     def _in_full(self, example: Example, result: Result) -> Result:
         """What `run` would say. It may meet the same bug in a simpler way than the one drawn."""
-        verdict = self._bench.judge(Order(self._tally.parser, example.case, like=result))
+        verdict = self._host.judge(Order(self._tally.parser, example.case, like=result))
         return next(iter(_causes(verdict)), result)
 
     def _is_explained(self, result: Result, *, hung: bool) -> bool:
@@ -156,8 +156,8 @@ class Hunt:
 
     def _same_fault(self, lead: Find, example: Example) -> Result | None:
         order = Order(self._tally.parser, example.case, None, lead.result, example.reading)
-        verdict = self._bench.judge(order, _PATIENCE if lead.hung else None)
-        self._effort += self._bench.cost_of_a_hang if verdict.hung else 1
+        verdict = self._host.judge(order, _PATIENCE if lead.hung else None)
+        self._effort += self._host.cost_of_a_hang if verdict.hung else 1
         for result in _causes(verdict):
             if verdict.hung and lead.hung:  # only the first was waited out, and knows its line
                 result = replace(lead.result, facts=result.facts)

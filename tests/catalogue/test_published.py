@@ -37,7 +37,7 @@ def test_releases_and_fixes_are_those_that_were_measured(summary, bugs):
 
 def test_each_failure_on_a_newest_release_has_one_entry(summary):
     newest = {engine.partition(" ")[0]: seen for engine, seen in summary.engines.items()}
-    assert {"vllm", "sglang"} <= newest.keys()
+    assert {"vllm", "sglang", "llama.cpp", "ollama"} <= newest.keys()
     assert [name for name, seen in newest.items() if seen.new or seen.ambiguous] == []
 
 
@@ -46,16 +46,16 @@ def test_the_gemma_4_bypass_was_measured_up_to_its_fix(summary):
     assert (list(seen.results), seen.passes[0]) == (["vllm 0.19.0"], "vllm 0.24.0")
 
 
-@pytest.mark.parametrize("page", ["matrix.md", "vllm.md", "sglang.md"])
+@pytest.mark.parametrize("page", ["matrix.md", "vllm.md", "sglang.md", "servers.md"])
 def test_the_tables_are_current(page, summary, bugs):
     text = (DOCS / page).read_text("utf-8")
     assert "<!-- table: " in text
     assert fill(text, summary, bugs) == text, "run `make matrix-docs`"
 
 
-@pytest.mark.parametrize("engine", ["vllm", "sglang"])
+@pytest.mark.parametrize("engine", ["vllm", "sglang", "llama.cpp", "ollama"])
 def test_each_reproduction_belongs_to_an_entry(engine, bugs):
     script = (DOCS / f"reproductions/{engine}_faults.py").read_text("utf-8")
-    tests = set(re.findall(r"def test_(\w+)", script))
+    tests = set(re.findall(r"def test_(\w+)", script)) - {"control"}
     assert tests <= {name for b in catalogue() if engine in b.engine for name in b.reproduction}
     assert tests >= {name for b in bugs if engine in b.engine for name in b.reproduction}

@@ -4,15 +4,34 @@ import subprocess
 import sys
 
 import pytest
+from probe.servers import LLAMA_CPP, OLLAMA, program_of
 from running import ROOT
+
+from thinkcheck.catalogue.bug import catalogue
 
 pytestmark = pytest.mark.engines
 
 
+def failing(engine, **paths):
+    """The reproductions that show their fault. None may break in another way."""
+    command = [sys.executable, ROOT / f"docs/reproductions/{engine}_faults.py"]
+    environment = os.environ | {name: str(path) for name, path in paths.items()}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert not re.search(r"^ERROR: ", done.stderr, re.MULTILINE), done.stderr
+    return set(re.findall(r"^FAIL: test_(\w+)", done.stderr, re.MULTILINE))
+
+
 def test_each_of_vllms_reproductions_shows_its_fault(engine_python, models):
-    script = ROOT / "docs/reproductions/vllm_faults.py"
-    paths = {"THINKCHECK_MODELS": str(models), "VLLM_PYTHON": str(engine_python("vllm==0.35.0"))}
-    command = [sys.executable, script]
-    done = subprocess.run(command, env=os.environ | paths, capture_output=True, text=True)
-    names = set(re.findall(r"def test_(\w+)", script.read_text()))
-    assert set(re.findall(r"^FAIL: test_(\w+)", done.stderr, re.MULTILINE)) == names, done.stderr
+    script = (ROOT / "docs/reproductions/vllm_faults.py").read_text()
+    shown = failing("vllm", THINKCHECK_MODELS=models, VLLM_PYTHON=engine_python("vllm==0.35.0"))
+    assert shown == set(re.findall(r"def test_(\w+)", script))
+
+
+@pytest.mark.parametrize(
+    ("engine", "release", "variable"),
+    [("llama.cpp", LLAMA_CPP, "LLAMA_SERVER"), *(("ollama", each, "OLLAMA") for each in OLLAMA)],
+)
+def test_a_plain_client_sees_the_bugs_listed_for_a_server(engine, release, variable, cache, models):
+    listed = [bug for bug in catalogue() if bug.engine == engine and release in bug.releases]
+    paths = {"THINKCHECK_MODELS": models, variable: program_of(engine, release, cache)}
+    assert failing(engine, **paths) == {name for bug in listed for name in bug.reproduction}

@@ -6,5 +6,7 @@ cause: >-
   which never happens with thinking off. Only Gemma 4 was exempted.
 releases: [0.20.2, 0.24.0]
 refs: [ollama/ollama#14645]
+reproduction: thinking_off
 signs:
   - {family: '!*gemma4*', case: thinking-off*, check: schema, fault: bypass}
+  - {parser: '!gemma4', case: ['*-off', '*[false]', '*[null]', reasoning-effort-none, other-models-switch], check: [prompt, gate], fault: bypass}

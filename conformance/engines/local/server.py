@@ -38,6 +38,7 @@ class Pass(NamedTuple):
 class Server(ABC):
     """It starts when it is first asked, and again after it broke. Hold `turn` to ask it."""
 
+    url: str
     _process: Process
     _client: Client
 
@@ -138,7 +139,8 @@ class Server(ABC):
                 raise InputError(str(self._refusal))
             self._process = Process([str(self._program), *arguments], self._home, variables)
         self._process.news_until(listening, SECONDS)
-        self._client = Client(f"http://127.0.0.1:{port}", timeout=SECONDS)
+        self.url = f"http://127.0.0.1:{port}"
+        self._client = Client(self.url, timeout=SECONDS)
 
     def _ask(self, path: str, body: Json | None = None) -> Any:
         response = self._client.fetch(path, body)

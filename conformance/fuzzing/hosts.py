@@ -19,17 +19,17 @@ from ..running.supervision import ending
 from .judge import Judge, Order, Verdict
 
 
-class Bench(Protocol):
+class Host(Protocol):
     cost_of_a_hang: int  # as a number of ordinary examples
 
     def judge(self, order: Order, patience: float | None = None) -> Verdict:
         """With `patience`, a parser that takes more seconds than that counts as hung."""
 
     def close(self) -> None:
-        """Let go of all that the subject remembers. The bench can be used again."""
+        """Let go of all that the subject remembers. The host can be used again."""
 
 
-class EngineBench:
+class EngineHost:
     """A real engine has a worker of its own, which is started again when it dies."""
 
     cost_of_a_hang = 1000
@@ -45,7 +45,7 @@ class EngineBench:
         pass
 
 
-class ChildBench:
+class ChildHost:
     """A parser that ends its process, or hangs in it, costs one result."""
 
     cost_of_a_hang = 20

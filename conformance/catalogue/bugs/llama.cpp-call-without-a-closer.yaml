@@ -1,0 +1,11 @@
+id: llama.cpp-call-without-a-closer
+engine: llama.cpp
+title: A call that comes without a closer stays in the reasoning
+cause: >-
+  `analyze_reasoning::build_parser` in `common/chat-auto-parser-generator.cpp` ends reasoning only
+  at the closer, as does the parser for Gemma 4.
+advisory: true
+releases: ['9222']
+reproduction: call_without_a_closer
+signs:
+  - {case: tool-call-ends-reasoning, fault: [call-lost, marker-leaked]}

@@ -1,0 +1,9 @@
+id: ollama-call-without-a-closer
+engine: ollama
+title: A call of Gemma 4 that comes without a closer stays in the reasoning
+cause: '`eat` in `model/parsers/gemma4.go` ends reasoning only at the closer.'
+advisory: true
+releases: [0.20.2, 0.24.0]
+reproduction: call_without_a_closer
+signs:
+  - {parser: gemma4, case: tool-call-ends-reasoning, fault: [call-lost, marker-leaked]}
