@@ -186,7 +186,8 @@ def _judge(trial: Trial, script: Script, records: Sequence[Sampled]) -> tuple[Fa
 
 def _is_inside_json(trial: Trial) -> bool:
     """Whether the answer begins before the boundary, so that prose may be the text of a string."""
-    return trial.answer is None and trial.output.lstrip().startswith(("{", "["))
+    is_all_answer = trial.answer in (None, trial.output)
+    return is_all_answer and trial.text(0, trial.boundary).lstrip().startswith(("{", "["))
 
 
 def _violation(

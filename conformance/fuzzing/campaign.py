@@ -15,9 +15,9 @@ from ..formats.spelling import spelled_out
 from ..results.run import Result
 from ..suite.cases import Case, load_cases
 from ..suite.family import Family
-from .hosts import Host, ChildHost, EngineHost
 from .case_files import write_case_file
 from .examples import Examples
+from .hosts import ChildHost, EngineHost, Host
 from .hunt import Find, Hunt, Tally
 from .judge import Judge, Order
 from .known import KnownBugs

@@ -12,8 +12,8 @@ from ..findings.likeness import Likeness, trigger_of
 from ..findings.symptoms import symptom_of, with_echoes
 from ..findings.traits import traits_of
 from ..results.run import Result
-from .hosts import Host
 from .examples import Example, Examples
+from .hosts import Host
 from .judge import Order, Verdict
 from .known import KnownBugs
 from .search import Enough, search

@@ -20,7 +20,7 @@ from scripted import (
 )
 
 from thinkcheck.checks import CHECKS
-from thinkcheck.exchange import Drafting, Observation
+from thinkcheck.exchange import Drafting, Observation, Sampled
 from thinkcheck.results.faults import Fault
 
 SPACED = thinks(f"<think> think</think>\n\n{ANSWER}")
@@ -298,6 +298,40 @@ def test_a_marker_may_be_cut_short_in_reasoning_that_never_ends():
     subject = Scripted(masks=marking(valid="..x"), reply=Observation("think"))
     assert judge("gate", trial, subject).advisory
     assert "<think> think" in map(written, subject.scripts)
+
+
+def unseen(refuses):
+    """A server that shows no masks, and refuses the token at this index of the prose."""
+
+    def observe(script):
+        count = len(script.ids)
+        refused = (
+            range(count)[refuses] if refuses is not None and "Sure!" in written(script) else -1
+        )
+        tokens = [Sampled(n, None, None, None, n == refused) for n in range(count)]
+        return Observation(tokens=tuple(tokens[: refused + 1 or count]))
+
+    return Scripted(masks=observe)
+
+
+SKIPPED = thinks(ANSWER, {"boundary": {"after": '{"'}, "reasoning": None})
+
+
+@pytest.mark.parametrize(
+    ("trial", "refuses", "fault"),
+    [
+        (thinks(), 3, None),
+        (thinks(), -1, Fault.TOO_LATE),
+        (thinks(), None, Fault.BYPASS),
+        (answers(), 0, None),
+        (answers(), -1, Fault.TOO_LATE),
+        (SKIPPED, -1, None),  # after `{"` the prose is a key
+        (SKIPPED, None, Fault.BYPASS),
+    ],
+)
+def test_where_masks_are_out_of_sight_only_refusals_count(trial, refuses, fault):
+    found = judge("gate", trial, unseen(refuses))
+    assert (found and found.fault) == fault
 
 
 def test_it_needs_a_boundary_and_leaves_calls_to_other_checks():
