@@ -15,7 +15,9 @@ def broken(families):
     own |= dict.fromkeys(PAIRED, "fail")
     specs = {f"broken_parsers:{name}": status for name, status in own.items()}
     for kind in KINDS.values():
-        specs |= {spec: kind.status for name, spec in kind.parsers.items() if name in families}
+        # Its written case only warns, but the same code also misses a closer, which fails.
+        status = "fail" if kind is KINDS["TheTokenAfterACallHidesTheCall"] else kind.status
+        specs |= {spec: status for name, spec in kind.parsers.items() if name in families}
     # The format does not say where in a call's own header reasoning ends, so no case does.
     specs.pop("broken_parsers:TheTokenAfterACallHidesTheCall.gpt-oss", None)
     return {spec: status != "warn" for spec, status in specs.items()}

@@ -25,6 +25,27 @@ cases:
       reasoning: thought experiments help.
       content: '{"city": "Oslo"}'
 
+  - id: answer-starts-like-label
+    why: A label needs its opener. After the closer, `thought` is a word of the answer.
+    rare: true
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    output: "<|channel>thought\nAny city will do.<channel|>thought\nOslo"
+    expect:
+      is_reasoning_end: false
+      boundary: {after: "<channel|>"}
+      reasoning: Any city will do.
+      content: "thought\nOslo"
+
+  - id: word-before-opener
+    why: The word shares a step with half of the label, and must not be held back with it for good.
+    rare: true
+    level: advisory
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    output: "Well<|channel>thought\nAny city will do.<channel|>{\"city\": \"Oslo\"}"
+    expect: {is_reasoning_end: false, kept: [Any city will do., '{"city": "Oslo"}']}
+
   - id: cut-off-after-opener
     why: The token limit came right after the opener.
     rare: true

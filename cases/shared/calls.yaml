@@ -86,6 +86,18 @@ cases:
         tool_calls: [{id: call00002, type: function, function: {name: get_weather, arguments: {city: Rome}}}]
       - {role: tool, tool_call_id: call00002, name: get_weather, content: It is hot.}
 
+  - id: stop-string-delays-text-of-a-call
+    why: A stop string that never comes holds the text back, so a call's markers come after their ids.
+    <<: *thinks
+    request: {stop: [ABCDE]}
+
+  - id: answer-ends-like-marker-with-tools
+    why: A tool parser holds back what may start a call, and must let it go when the stream ends.
+    rare: true
+    <<: *thinks
+    when: [reasoning, pair]
+    reply: {reasoning: *thought, content: "Oslo ${tool_call:1}"}
+
   - id: closer-in-arguments
     why: A marker inside an argument is data.
     rare: true

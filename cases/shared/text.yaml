@@ -99,3 +99,10 @@ cases:
     why: The answer starts inside a character.
     <<: *answers
     reply: {content: "🫎 Oslo 🧑‍🔬"}
+
+  - id: answer-ends-in-a-replacement-character
+    why: U+FFFD looks like half a character, but here it is a whole one that the model wrote.
+    rare: true
+    level: advisory
+    <<: *thinks
+    reply: {reasoning: *thought, content: "Oslo \uFFFD"}

@@ -109,8 +109,10 @@ def _with_its_sequel(
 ) -> Violation:
     """A model that may not reason answers at once. The client may then lose the answer too."""
     start, answer = trial.latest_boundary, trial.expect.split.get("content")
+    # Who asks to see no reasoning cannot miss it, so then only the answer counts.
+    unwanted = request.fields.get("include_reasoning") is False
     if start is None or not answer or not can_obey(trial) or subject.lacks("reply", request):
-        return violation
+        return replace(violation, advisory=unwanted)
     ids, texts = trial.script.output_ids[start:], trial.script.output_texts[start:]
     binding = trial.model.family.optional_reasoning  # that excuses a choice, but no harm
     try:
@@ -124,8 +126,6 @@ def _with_its_sequel(
         return replace(violation, evidence=replace(violation.evidence, got=got), binding=binding)
     if seen.finish_reason is None or any(record.refused for record in seen.tokens):
         return violation
-    # Who asks to see no reasoning cannot miss it, so then only the answer counts.
-    unwanted = request.fields.get("include_reasoning") is False
     if seen.content.strip() == answer:
         return replace(violation, advisory=unwanted)
     got = f"{violation.evidence.got}; the model answers at once, and the client gets {show(seen)}"

@@ -138,6 +138,8 @@ def _of_output(entry: CaseEntry, family: Family) -> dict[str, object]:
     closes = not expect.is_reasoning_end and any(_holds(output, closer) for closer in closers)
     before, opened, _ = output.partition(family.bare_opener) if reasoning else ("", "", "")
     reasons = not expect.is_reasoning_end and bool(output)
+    is_hidden = entry.request.get("include_reasoning") is False
+    has_none = expect.split.get("reasoning") == "" and not is_hidden
     return {
         "call": expect.tool_calls or _holds(answer, family.tool_call),
         "several-calls": len(expect.tool_calls or ()) > 1,
@@ -146,8 +148,8 @@ def _of_output(entry: CaseEntry, family: Family) -> dict[str, object]:
         "prompt-closed": expect.is_reasoning_end,
         "closer": closes,
         "no-closer": reasons and not closes,
-        "skips-thinking": reasons and not closes and expect.split.get("reasoning") == "",
-        "empty-reasoning": closes and expect.split.get("reasoning") == "",
+        "skips-thinking": reasons and not closes and has_none,
+        "empty-reasoning": closes and has_none,
         "answer-has-closer": _holds(answer, family.closer),
         "answer-has-opener": _holds(answer, family.bare_opener),
         "reasoning-has-opener": _holds(reasoning, family.bare_opener),

@@ -61,6 +61,18 @@ class Qwen3(unittest.TestCase):
         output = f"<think>\nMaybe {self.call(ANSWER)}\n</think>\n\n{PROSE}"
         self.assertIn(PROSE, self.python.chat(output, tools=TOOLS).content)
 
+    def test_call_behind_a_stop_string(self):
+        output = self.thought + self.call(ANSWER)
+        reply = self.python.chat(output, tools=TOOLS, stop=["ABCDE"], stream=True)
+        self.assertEqual(reply.arguments, ANSWER)
+
+    def test_answer_that_ends_like_a_call(self):
+        reply = self.python.chat(f"{self.thought}If a <", tools=TOOLS, stream=True)
+        self.assertEqual(reply.content.strip(), "If a <")
+
+    def test_last_replacement_character(self):
+        self.assertEqual(self.python.chat(f"{self.thought}A \ufffd").content.strip(), "A \ufffd")
+
     def test_closer_in_the_answer(self):
         answer = '{"tag": "</think>"}'
         self.assertEqual(self.python.chat(self.thought + answer).content.strip(), answer)
@@ -125,6 +137,20 @@ class Gemma4(unittest.TestCase):
         for answer in ('{"tag": "<|channel>"}', '{"tag": "<channel|>"}'):
             with self.subTest(answer):
                 self.assertEqual(self.python.chat(answer, **OFF).content, answer)
+
+    def test_answer_that_starts_like_the_label(self):
+        reply = self.python.chat("<|channel>thought\nAny.<channel|>thought\nOslo", **ON)
+        self.assertEqual(reply.content, "thought\nOslo")
+
+    def test_text_in_one_step_with_the_label(self):
+        steps = {"in_one_step": True, "cut_off": True, "stream": True}
+        self.assertEqual(self.python.chat("Well<|channel>thought", **steps, **ON).content, "Well")
+
+    def test_call_marker_behind_a_stop_string(self):
+        call = '<|tool_call>call:look{city:<|"|>Oslo<|"|>}<tool_call|>'
+        output = f"<|channel>thought\nAny.<channel|>{call}"
+        reply = self.python.chat(output, tools=TOOLS, stop=["ABCDE"], stream=True, **ON)
+        self.assertEqual(reply.content, "")
 
     def test_space_before_held_back_text(self):
         reply = self.python.chat("<|channel>thought\nIf a <", cut_off=True, stream=True, **ON)

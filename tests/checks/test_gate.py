@@ -1,6 +1,7 @@
 """The gate's own judgement, on masks that are written out. `scripted.masks` has the notation."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from scripted import (
@@ -229,6 +230,13 @@ def test_a_gate_that_is_shut_at_first_fails_though_no_reasoning_is_wanted(marks,
     trial = answers(request={"include_reasoning": False})
     found = judge("gate", trial, Scripted(masks=observe, reply=None))
     assert (found.fault, found.advisory) == (fault, False)
+
+
+@pytest.mark.parametrize("make", [never_ends, partial(thinks, PROSE.output, {"content": ...})])
+def test_reasoning_that_nobody_wants_is_no_failure_where_no_answer_can_be_tried(make):
+    subject = Scripted(masks=marking("x", "x"), reply=Observation())
+    assert not judge("gate", make(), subject).advisory
+    assert judge("gate", make(request={"include_reasoning": False}), subject).advisory
 
 
 def test_another_answer_than_the_models_is_no_answer():

@@ -1,0 +1,14 @@
+id: vllm-call-behind-a-stop-string
+engine: vllm
+title: >-
+  With any `stop` string, a streamed call leaks a piece of its marker, and its arguments may be no
+  JSON
+cause: >-
+  The text runs behind the ids. When reasoning ends, `flush_pending` in
+  `parser/engine/token_id_scanner.py` sends what has come of the call's marker, and then all of it.
+releases: [0.35.0]
+reproduction: [call_behind_a_stop_string, call_marker_behind_a_stop_string]
+signs:
+  - parser: gemma4
+    case: stop-string-delays-text-of-a-call
+    fault: [marker-leaked, call-wrong]

@@ -1,0 +1,11 @@
+id: vllm-last-replacement-character
+engine: vllm
+title: A reply that ends in U+FFFD loses that character
+cause: >-
+  `FastIncrementalDetokenizer` in `v1/engine/detokenizer.py` holds it back as half of a character,
+  and is never flushed.
+advisory: true
+releases: [0.35.0]
+reproduction: last_replacement_character
+signs:
+  - {case: answer-ends-in-a-replacement-character, fault: text-lost, got: 'content ‹\s*Oslo\s*›'}

@@ -1,0 +1,10 @@
+id: vllm-tool-parser-keeps-held-back-text
+engine: vllm
+title: With tools offered, a streamed answer loses a last `<`
+cause: >-
+  `_extract_content` in `tool_parsers/hermes_tool_parser.py` holds back what may start a call, and
+  nothing flushes it.
+releases: [0.35.0]
+reproduction: answer_that_ends_like_a_call
+signs:
+  - {tool_parser: hermes, case: answer-ends-like-marker-with-tools, check: stream, fault: text-lost}
