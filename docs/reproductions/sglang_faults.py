@@ -132,6 +132,9 @@ class Qwen3(Served):
         answer = '{"tag": "<think>"}'
         self.assertEqual(self.whole(self.serve(answer), **OFF), ("", answer))
 
+    def test_answer_that_ends_like_a_call(self):
+        self.assertEqual(self.streamed(self.serve(f"{THOUGHT}If a <"), **TOOLS), ("Any.", "If a <"))
+
     def test_words_before_the_opener(self):
         host = self.serve(f"Well. {THOUGHT}{ANSWER}")
         self.assertEqual(self.streamed(host), self.whole(host))
@@ -306,6 +309,9 @@ class DeepSeek(Served):
 
 class DeepSeekV4(Served):
     family = "deepseek-v4"
+
+    def test_last_replacement_character(self):
+        self.assertEqual(self.whole(self.serve("A \ufffd")), ("", "A \ufffd"))
 
     def test_closer_in_a_deepseek_answer(self):
         answer = '{"tag": "</think>"}'

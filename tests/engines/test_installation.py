@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -18,9 +19,8 @@ from packaging.requirements import Requirement
 from requirements import missing
 from running import ROOT
 
-from thinkcheck.catalogue.matching import recognise
+from thinkcheck.catalogue.matching import got, recognise
 from thinkcheck.reports.results_file import read_run
-from thinkcheck.results.faults import Fault
 
 MAIN_FAMILIES = [f"--family={name}" for name in ("gemma4", "gpt-oss", "nemotron-v3", "qwen3")]
 
@@ -153,12 +153,12 @@ VLLM_OFFLINE = {"HF_HUB_OFFLINE": "1", "VLLM_NO_USAGE_STATS": "1", "VLLM_HOST_IP
 
 def known_bug(result):
     """The bug of vLLM's server that a class's result shows."""
-    served = replace(
-        result, engine="vllm 0.35.0", parser=result.family.replace("-", "_"), api="chat"
-    )
-    if result.case.startswith("closer-in-arguments"):  # there, a tool parser reads the content
-        served = replace(served, check="calls", fault=Fault.CALL_WRONG)
-    return (bug := recognise(served) or recognise(replace(served, fault=result.fault))) and bug.id
+    # There, a tool parser reads the content, so the sign is that of a wrong call.
+    if result.case.startswith("closer-in-arguments") and re.search(r"\bab\b", got(result)):
+        return "vllm-quoted-closer-deleted"
+    parser = result.family.replace("-", "_")
+    bug = recognise(replace(result, engine="vllm 0.35.0", parser=parser, api="chat"))
+    return bug and bug.id
 
 
 @pytest.mark.engines

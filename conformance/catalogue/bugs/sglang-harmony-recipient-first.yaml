@@ -13,6 +13,7 @@ signs:
     got: content ‹(<\|start\|>assistant)? ?to=functions\.
   - parser: gpt-oss
     case:
+      - stop-string-delays-text-of-a-call
       - tool-call-after-closer
       - tool-call-by-default
       - tool-call-in-a-loop*

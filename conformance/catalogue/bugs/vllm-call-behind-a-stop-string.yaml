@@ -6,9 +6,10 @@ title: >-
 cause: >-
   The text runs behind the ids. When reasoning ends, `flush_pending` in
   `parser/engine/token_id_scanner.py` sends what has come of the call's marker, and then all of it.
-releases: [0.35.0]
+releases: [0.24.0, 0.29.0, 0.35.0]
 reproduction: [call_behind_a_stop_string, call_marker_behind_a_stop_string]
 signs:
-  - parser: gemma4
+  - parser: [gemma4, nemotron_v3, qwen3]
     case: stop-string-delays-text-of-a-call
-    fault: [marker-leaked, call-wrong]
+    fault: [marker-leaked, call-wrong, call-lost]
+    got: 'content ‹(<\|?tool_c›|all>)|\}\}"\)'

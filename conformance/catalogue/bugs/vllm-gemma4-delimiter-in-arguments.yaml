@@ -12,4 +12,4 @@ signs:
     tool_parser: gemma4
     check: calls
     fault: call-wrong
-    got: <\|\\+"\|.*token by token
+    got: <\|\\+".*token by token

@@ -18,6 +18,7 @@ signs:
   - parser: gemma4
     case:
       - '*-before-opener'
+      - answer-ends-in-a-replacement-character
       - closer-token-in-answer
       - cut-off-in-label
       - stop-string-in-reasoning

@@ -8,7 +8,7 @@ releases: [0.35.0]
 reproduction: messages_text_held_back
 signs:
   - tool_parser: hermes
-    case: answer-ends-like-marker*
+    case: [answer-ends-like-marker*, '!*-with-tools']
     api: messages
     check: stream
     fault: text-lost

@@ -32,4 +32,10 @@ signs:
     family: '!smollm3'
     case: stop-string-in-reasoning
     fault: stream-differs
+  - release: 0.19.*
+    parser: [gemma4, nemotron_v3]
+    case: stop-string-delays-text-of-a-call
+    check: stream
+    fault: [marker-leaked, text-lost]
+    got: I need the forec\w?›.*token by token
   - {parser: holo2, case: '*stop-string-delays-text*', fault: [text-lost, stream-differs]}

@@ -1,0 +1,13 @@
+id: sglang-tool-parser-keeps-held-back-text
+engine: sglang
+title: With tools offered, a streamed answer loses a last `<`
+cause: >-
+  Most detectors in `function_call/` hold back what may start a call, and their `finish`, as in
+  `base_format_detector.py`, does not send it.
+releases: [1.0.1]
+reproduction: answer_that_ends_like_a_call
+signs:
+  - case: answer-ends-like-marker-with-tools
+    check: stream
+    fault: [text-lost, stream-differs]
+    got: ^reasoning ‹I need the forecast\.›, content ‹Oslo›
