@@ -11,15 +11,20 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from operator import eq
-from typing import Optional
 
 from ...exchange import Drafting, Ids, Sampled, Script
 from ...grammars.protocol import Matcher
 from .calls import Calls, EngineIds
 
-# What the masks said, as a tree: each token leads to the next state, or to None if forbidden.
-MaskTree = dict[int, Optional["MaskTree"]]
 _sampled = lru_cache(maxsize=4096)(Sampled)  # a run makes a million, of a few hundred kinds
+
+
+@dataclass
+class State:
+    """What the masks said, as a tree: each token leads to a state, or to None if forbidden."""
+
+    following: dict[int, State | None] = field(default_factory=dict)
+    was_reached: bool = False  # a matcher has accepted the token that leads here
 
 
 @dataclass
@@ -27,46 +32,60 @@ class Memory:
     """What earlier replays learnt of one grammar. Most cases pass through the same states."""
 
     new_matcher: Callable[[], Matcher]
-    masks: MaskTree = field(default_factory=dict)
+    start: State = field(default_factory=State)
     # Once the gate is open the parser has no more say, so the rest of a replay repeats.
     endings: dict[tuple[Ids, Drafting, int, int, int], list[Sampled]] = field(default_factory=dict)
 
 
 class Constraint:
-    """A matcher whose masks are remembered."""
+    """A matcher whose answers are remembered. It is fed only once it must be asked anew."""
 
     def __init__(self, memory: Memory) -> None:
         self._new_matcher = memory.new_matcher
-        self._states = [memory.masks]
+        self._states = [memory.start]
+        self._tokens: list[int] = []
+        self._fed = 0
 
     @cached_property
     def _matcher(self) -> Matcher:
         return self._new_matcher()  # many replays never need one
 
     def allows(self, token: int) -> bool:
-        state = self._states[-1]
-        if token not in state:
-            allowed = (
-                not self._matcher.stopped and self._matcher.mask()[token // 8] >> token % 8 & 1
-            )
-            state[token] = {} if allowed else None
-        return state[token] is not None
+        following = self._states[-1].following
+        if token not in following:
+            matcher = self._caught_up()
+            allowed = not matcher.stopped and matcher.mask()[token // 8] >> token % 8 & 1
+            following[token] = State() if allowed else None
+        return following[token] is not None
 
     def advance(self, token: int) -> bool:
-        state = self._states[-1][token] if self.allows(token) else None
-        if state is None or not self._matcher.accept([token]):
+        state = self._states[-1].following[token] if self.allows(token) else None
+        if state is None:
             return False
+        if not state.was_reached:
+            if not self._caught_up().accept([token]):
+                return False
+            state.was_reached = True
+            self._fed += 1
         self._states.append(state)
+        self._tokens.append(token)
         return True
 
     @property
     def length(self) -> int:
-        return len(self._states) - 1
+        return len(self._tokens)
 
     def rollback_to(self, length: int) -> None:
-        if count := self.length - length:
-            self._matcher.rollback(count)
-            del self._states[-count:]
+        del self._tokens[length:], self._states[length + 1 :]
+        if self._fed > length:
+            self._matcher.rollback(self._fed - length)
+            self._fed = length
+
+    def _caught_up(self) -> Matcher:
+        if due := self._tokens[self._fed :]:
+            self._matcher.accept(due)
+            self._fed += len(due)
+        return self._matcher
 
 
 class DecodeLoop:
