@@ -214,6 +214,12 @@ class DeepSeekV31(unittest.TestCase):
         reply = self.python.chat(output, in_one_step=True, tools=TOOLS, stream=True)
         self.assertEqual(reply.arguments, ANSWER)
 
+    def test_deepseek_call_behind_a_stop_string(self):
+        call = f"<｜tool▁call▁begin｜>look<｜tool▁sep｜>{ANSWER}<｜tool▁call▁end｜>"
+        output = f"<｜tool▁calls▁begin｜>{call}<｜tool▁calls▁end｜>"
+        reply = self.python.chat(output, tools=TOOLS, stop=["ABCDE"], stream=True)
+        self.assertEqual(reply.content, "")
+
     def test_tool_result(self):
         reply = self.python.chat(PROSE, messages=after_a_tool("It is wet."), tools=TOOLS)
         self.assertEqual(reply.status, 200, reply.body)

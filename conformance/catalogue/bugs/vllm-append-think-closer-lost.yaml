@@ -10,5 +10,5 @@ releases: [0.35.0]
 reproduction: unsplit_stream_with_tools
 signs:
   - parser: minimax_m2_append_think
-    case: [after-tool-result-*, tool-result-*, tools-offered-*, tool-marker-in-reasoning]
+    case: [after-tool-result-*, tool-result-*, tools-offered-*, tool-marker-in-reasoning, '*-with-tools']
     fault: stream-differs

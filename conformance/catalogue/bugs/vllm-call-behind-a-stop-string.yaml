@@ -9,7 +9,6 @@ cause: >-
 releases: [0.24.0, 0.29.0, 0.35.0]
 reproduction: [call_behind_a_stop_string, call_marker_behind_a_stop_string]
 signs:
-  - parser: [gemma4, nemotron_v3, qwen3]
-    case: stop-string-delays-text-of-a-call
-    fault: [marker-leaked, call-wrong, call-lost]
-    got: 'content ‹(<\|?tool_c›|all>)|\}\}"\)'
+  - case: stop-string-delays-text-of-a-call
+    fault: [marker-leaked, call-wrong, call-lost, stream-differs]
+    got: 'content ‹⏎?(<\S*tool_c(all>|alls_section_beg)?›|all>)|\}\}"\)|‹in\|>functions'

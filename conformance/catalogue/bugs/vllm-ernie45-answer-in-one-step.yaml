@@ -11,4 +11,4 @@ signs:
   - parser: ernie45
     tool_parser: ernie45
     fault: text-lost
-    got: </response›, streamed when .* arrives in one step
+    got: (</|‹)response›, streamed when .* arrives in one step

@@ -26,6 +26,13 @@ signs:
   - {parser: gemma4, case: '*-off[absent]', check: stream, fault: answer-in-reasoning}
   - release: 0.24.*
     parser: gemma4
+    case: ['!tool-result-quotes-opener-off', '!thinking-skipped', '!continued-without-reasoning-on']
     api: messages
-    fault: [bypass, answer-in-reasoning]
-    got: ^false$|Oslo\.›$|^reasoning ‹\{"city.*token by token
+    fault: bypass
+    got: ^false$|Oslo\.›$
+  - release: 0.24.*
+    parser: gemma4
+    case: ['!tool-result-quotes-opener-off', '!answer-starts-like-label', '!*er-in-answer*']
+    api: messages
+    fault: [answer-in-reasoning, text-added]
+    got: ^reasoning ‹.*content nothing, streamed token by token

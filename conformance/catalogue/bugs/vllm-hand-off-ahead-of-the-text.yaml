@@ -12,3 +12,7 @@ signs:
     fault: [marker-leaked, reasoning-in-answer, text-lost]
     got: 'content ‹(?!<answer>).*>.*\{'
   - {parser: [ernie45, step3], case: '*stop-string-delays-text*', fault: [text-lost, stream-differs]}
+  - parser: [ernie45, hunyuan_a13b, k2_horizon, kimi_k3, step3]
+    case: stop-string-delays-text-of-a-call
+    fault: [call-lost, marker-leaked]
+    got: 'content ‹(ink|er|ep\|)>'

@@ -7,7 +7,7 @@ releases: [0.24.0]
 fixed_in: 0.29.0
 signs:
   - parser: gemma4
-    case: ['*-off', '*-off[false]', '*-off[null]', '*[false]']
+    case: ['*-off', '*-off[false]', '*-off[null]', '*[false]', '!tool-result-quotes-opener-off']
     api: offline
     fault: bypass
     got: ^false$|Oslo\.›$

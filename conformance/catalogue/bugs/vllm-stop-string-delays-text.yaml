@@ -39,3 +39,7 @@ signs:
     fault: [marker-leaked, text-lost]
     got: I need the forec\w?›.*token by token
   - {parser: holo2, case: '*stop-string-delays-text*', fault: [text-lost, stream-differs]}
+  - parser: hy_v3
+    case: stop-string-delays-text-of-a-call
+    fault: [text-lost, call-lost]
+    got: reasoning ‹I need the forec›

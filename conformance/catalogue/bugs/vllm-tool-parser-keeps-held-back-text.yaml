@@ -2,10 +2,14 @@ id: vllm-tool-parser-keeps-held-back-text
 engine: vllm
 title: With tools offered, a streamed answer loses a last `<`
 cause: >-
-  `_extract_content` in `tool_parsers/hermes_tool_parser.py` holds back what may start a call, and
-  nothing flushes it.
+  `_extract_content` in `tool_parsers/hermes_tool_parser.py` holds back what may start a call, as
+  some other tool parsers do, and nothing flushes it.
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
 reproduction: answer_that_ends_like_a_call
 signs:
-  - {tool_parser: hermes, case: answer-ends-like-marker-with-tools, check: stream, fault: text-lost}
+  - tool_parser: [hermes, poolside_v1, step3]
+    case: answer-ends-like-marker-with-tools
+    check: stream
+    fault: [text-lost, stream-differs]
+    got: ^reasoning ‹I need the forecast\.›, content ‹Oslo›
   - {release: 0.19.*, tool_parser: gemma4, case: answer-ends-like-marker-with-tools, fault: text-lost}

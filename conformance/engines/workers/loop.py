@@ -24,6 +24,7 @@ from . import wire
 from .adapter import Adapter, ModelFolder
 
 # Handles count up, and a check is done with a matcher long before this many more are made.
+# Each one that stays keeps its backend, and so a vocabulary.
 MATCHERS_KEPT = 32
 # The exceptions that reach the runner as they are, the most specific first.
 VERDICTS = (SchemaError, InputError, SubjectError, UnsupportedError)
@@ -71,7 +72,7 @@ class Session:
             raise SchemaError(f"{name} cannot compile the schema: {cause}") from None
         except NotImplementedError:
             raise UnsupportedError(f"{name} does not offer this kind of grammar") from None
-        self._matchers.pop(handle - MATCHERS_KEPT, None)
+        self._matchers = {n: m for n, m in self._matchers.items() if n > handle - MATCHERS_KEPT}
 
     def matcher(self, handle: int, member: str, *arguments: Any) -> Any:
         if handle not in self._matchers:

@@ -65,6 +65,8 @@ class Adapter:
     ) -> tuple[Serving, Request]:
         fields = dict(request.fields)
         if (budget := fields.pop("thinking_token_budget", None)) is not None:
+            if serving.backend == "llguidance":
+                raise UnsupportedError("SGLang keeps no thinking budget on its llguidance backend")
             fields["custom_params"] = {"thinking_budget": budget}
             serving = replace(serving, strict_thinking=True)
         admitted = Request(fields, request.api)
