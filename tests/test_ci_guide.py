@@ -35,6 +35,7 @@ def shell(tmp_path):
     return lambda script, **variables: run_script(script, tmp_path, **variables).returncode
 
 
+@pytest.mark.slow
 def test_known_failures_turn_a_run_green_and_a_fix_turns_it_red_until_they_go(shell, tmp_path):
     plain, update, listed, report, diff, bug = commands("docs/ci.md")
     assert [shell(line) for line in (plain, update, listed, report, diff, bug)] == [

@@ -54,6 +54,7 @@ def test_make_run_passes_offline_and_ci_calls_make_test():
     assert MAKE_TEST.partition("#")[0].strip() in (ROOT / ".ci/run").read_text().splitlines()
 
 
+@pytest.mark.slow
 def test_the_install_command_gives_the_command(tmp_path):
     leave_out = shutil.ignore_patterns(".*", "out", "build", "*.egg-info")
     shutil.copytree(ROOT, tmp_path / "clone", ignore=leave_out)

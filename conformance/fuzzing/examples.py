@@ -72,6 +72,9 @@ class Examples:
         else:
             keys |= self._replies.keys(sketch, reading.state, keys)
         case = self._spelled(keys)
+        if case and case.entry.output_text.endswith("\ufffd"):  # it looks like half a character
+            keys |= {"level": "advisory"}
+            case = self._spelled(keys)
         if case and speech.closer and (literal := _with_closer(case, speech.closer)):
             keys, case = literal, self._spelled(literal)
         return Example(keys, case, reading) if case and _can_be_played(case.entry) else None

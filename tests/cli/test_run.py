@@ -26,6 +26,7 @@ class Odd(Qwen3Parser):
 """
 
 
+@pytest.mark.slow
 def test_with_none_named_every_registered_parser_passes_on_its_families(cli, tmp_path):
     env = {"HF_HUB_OFFLINE": "1", "COLUMNS": "80"}
     # `make report` runs the other cases.

@@ -21,6 +21,7 @@ def run(model, out, name=None, force=False, **given):
     return onboard(str(model), out, name, Given(**given), force=force)
 
 
+@pytest.mark.slow
 def test_the_commands_in_the_guide_work(cli, make_model, tmp_path):
     make_model(**SWITCHED).rename(tmp_path / "new-model")
     guide = (ROOT / "docs/onboarding.md").read_text(encoding="utf-8")

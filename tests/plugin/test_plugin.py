@@ -19,6 +19,7 @@ def project(pytester):
     return use
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [(), ("-n", "2")])
 def test_the_plugin_and_the_command_write_the_same_results(project, pytester, cli, workers):
     done = project("shipped")(*MINE, "--thinkcheck-json=a.json", "--junitxml=j.xml", *workers)
@@ -31,6 +32,7 @@ def test_the_plugin_and_the_command_write_the_same_results(project, pytester, cl
     assert "conformance/" not in done.stdout.str()
 
 
+@pytest.mark.slow
 def test_ids_are_readable_and_pytests_selection_works(project):
     pytest_ = project("shipped")
     listed = pytest_(*PROMPT, "--collect-only", "-q", "-k", "thinking-off and false")
@@ -52,6 +54,7 @@ def test_known_failures_turn_a_run_green_until_the_parser_is_fixed(project):
     assert project("right")(*known).ret == 0
 
 
+@pytest.mark.slow
 def test_a_known_finding_excuses_its_tests(project, pytester):
     entry = "{finding: Parser-gate-late, reason: upstream}"
     (pytester.path / "known.yaml").write_text(f"format: 1\nknown_failures: [{entry}]")

@@ -27,6 +27,7 @@ def test_only_the_confirmed_faults_fail(qwen):
             ("opener-in-answer-off", "answer-in-reasoning"),
             ("space-before-opener", "stream-differs"),
             ("words-before-opener", "stream-differs"),
+            ("answer-ends-like-marker-with-tools", "text-lost"),
             ("tool-call-drafted-in-reasoning", "text-lost"),
             ("tool-call-after-text[true]", "text-lost"),
             ("tool-call-after-text[false]", "text-lost"),
@@ -47,6 +48,12 @@ def test_each_failure_is_one_known_bug(qwen, every_api, unexplained):
 def test_both_backends_stop_at_their_stop_token(qwen):
     ended = {(r["parser"], r["status"]) for r in qwen[1].values() if r["check"] == "termination"}
     assert ended == {("xgrammar", "pass"), ("llguidance", "pass")}
+
+
+def test_a_budget_is_no_crash_on_a_backend_that_keeps_none(run):
+    flags = "--family=qwen3", "--tokenizers=embedded", "--backend=llguidance", "--check=gate"
+    gate = run(SGLANG, *flags, "--check=template", "-k", "budget-not-spent")[1]
+    assert gate["qwen3", "budget-not-spent", "gate"]["status"] == "skip"
 
 
 def test_a_parser_that_was_not_checked_is_not_covered(qwen):
