@@ -144,7 +144,10 @@ def test_the_right_parsers_hold_on_a_plain_first_turn_and_an_ordinary_call(audit
     assert {row["status"] for row in first_turns} == {"pass"}
     calls = [row for row in done.results if row["check"] in ("calls", "forced")]
     assert sum(row["status"] == "pass" for row in calls) > 20
-    assert [row for row in calls if row in done.failures and not row.get("rare")] == []
+    failed = [row for row in calls if row in done.failures and not row.get("rare")]
+    assert [(row["case"], row["finding"]) for row in failed] == [
+        ("stop-string-delays-text-of-a-call", "vllm-call-behind-a-stop-string")
+    ]
 
 
 def test_a_model_of_no_family_is_onboarded_and_the_rust_front_end_is_used(audit, tmp_path):

@@ -12,3 +12,4 @@ signs:
   - case: stop-string-delays-text-of-a-call
     fault: [marker-leaked, call-wrong, call-lost, stream-differs]
     got: 'content ‹⏎?(<\S*tool_c(all>|alls_section_beg)?›|all>)|\}\}"\)|‹in\|>functions'
+  - {case: stop-string-delays-text-of-a-call, fault: marker-leaked, got: ‹<tool_c<tool_call>}

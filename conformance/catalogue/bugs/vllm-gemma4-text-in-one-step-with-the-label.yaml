@@ -7,4 +7,7 @@ cause: >-
 releases: [0.29.0, 0.35.0]
 reproduction: text_in_one_step_with_the_label
 signs:
-  - {parser: gemma4, case: [word-before-opener, words-before-opener], fault: stream-differs, got: 'content ‹(Well)?\{'}
+  - parser: gemma4
+    case: [word-before-opener, words-before-opener]
+    fault: stream-differs
+    got: 'content ‹(W|We|Wel|Well)?\{'
