@@ -33,7 +33,7 @@ def expected_of(request: Request, prompt: Reading, output: Output, speller: Spel
     if request.prompt is not None:
         why = "engines do not split a completion, so only its boundary is stated."
         parts.doubt(("level",), f"{why} Make it advisory unless the prompt is the template's.")
-    if (parts.content or output.text).endswith("\ufffd"):
+    if (parts.content or output.text).rstrip().endswith("\ufffd"):
         why = "the reply ends in U+FFFD, which may be half of a character."
         parts.doubt(SPLIT, why, advisory=True)
     calls = _calls(request, parts, speller)

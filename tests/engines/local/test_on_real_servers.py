@@ -1,6 +1,7 @@
 """The case suite on the real llama.cpp and Ollama, with the commands of their guide."""
 
 import os
+import sysconfig
 
 import pytest
 from guides import commands, shell
@@ -19,7 +20,8 @@ ON_LLAMA_CPP, ON_OLLAMA = commands("docs/servers.md")
 @pytest.fixture
 def run(cache, models, tmp_path):
     def run(command, engine, release):
-        path = f"{program_of(engine, release, cache).parent}{os.pathsep}{os.environ['PATH']}"
+        server = str(program_of(engine, release, cache).parent)
+        path = os.pathsep.join([sysconfig.get_path("scripts"), server, os.environ["PATH"]])
         done = shell(f"{command} --models {models} --json results.json", tmp_path, PATH=path)
         assert done.returncode in (0, 1), done.stdout + done.stderr
         results = read_run(tmp_path / "results.json").results
