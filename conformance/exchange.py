@@ -71,6 +71,10 @@ class Request:
         return self.fields.get("tool_choice") not in (None, "auto", "none")
 
     @property
+    def hides_reasoning(self) -> bool:
+        return self.fields.get("include_reasoning") is False
+
+    @property
     def stop_strings(self) -> list[str]:
         stop = self.fields.get("stop") or []
         return [stop] if isinstance(stop, str) else list(stop)

@@ -110,7 +110,7 @@ def _with_its_sequel(
     """A model that may not reason answers at once. The client may then lose the answer too."""
     start, answer = trial.latest_boundary, trial.expect.split.get("content")
     # Who asks to see no reasoning cannot miss it, so then only the answer counts.
-    unwanted = request.fields.get("include_reasoning") is False
+    unwanted = request.hides_reasoning
     if start is None or not answer or not can_obey(trial) or subject.lacks("reply", request):
         return replace(violation, advisory=unwanted)
     ids, texts = trial.script.output_ids[start:], trial.script.output_texts[start:]

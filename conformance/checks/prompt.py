@@ -7,7 +7,7 @@ from ..suite.case_file import CaseEntry
 
 def _applies(entry: CaseEntry) -> bool:
     """A forced call has no schema; and who asks to see no reasoning need not get any."""
-    return not entry.forces_a_call and entry.request.get("include_reasoning") is not False
+    return not entry.forces_a_call and not entry.hides_reasoning
 
 
 Check(

@@ -138,8 +138,7 @@ def _of_output(entry: CaseEntry, family: Family) -> dict[str, object]:
     closes = not expect.is_reasoning_end and any(_holds(output, closer) for closer in closers)
     before, opened, _ = output.partition(family.bare_opener) if reasoning else ("", "", "")
     reasons = not expect.is_reasoning_end and bool(output)
-    is_hidden = entry.request.get("include_reasoning") is False
-    has_none = expect.split.get("reasoning") == "" and not is_hidden
+    has_none = expect.split.get("reasoning") == "" and not entry.hides_reasoning
     return {
         "call": expect.tool_calls or _holds(answer, family.tool_call),
         "several-calls": len(expect.tool_calls or ()) > 1,

@@ -160,7 +160,7 @@ def spelled_out(cases: Sequence[AnyCase], model: Callable[[], Model]) -> list[An
 
 def _received(entry: SharedEntry, closed: bool) -> dict[str, Any]:
     """What the client gets of the reply."""
-    reply, hidden = entry.reply, closed or entry.request.get("include_reasoning") is False
+    reply, hidden = entry.reply, closed or entry.hides_reasoning
     received: dict[str, Any] = {
         "reasoning": None if hidden else text_of(as_pieces(reply.reasoning)).strip() or None,
         "content": text_of(as_pieces(reply.content)).strip() or None,

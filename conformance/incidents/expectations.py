@@ -99,7 +99,7 @@ def _heed_options(request: Request, output: Output, parts: Parts) -> None:
         parts.boundary = parts.reasoning = None
         why = "left out, since the budget may end the reasoning early on another tokenizer."
         parts.doubt(("boundary", "reasoning"), why)
-    if fields.get("include_reasoning") is False:
+    if request.hides_reasoning:
         parts.reasoning = ""
     if fields.get("ignore_eos"):
         parts.doubt(CALLS, "with `ignore_eos`, an engine goes on past the stop token.")

@@ -114,8 +114,7 @@ def respelled(trial: Trial, reading: Reading, prompt_ids: Ids) -> Trial | None:
     spelled = layout.spell(reply, reading.state, cut=trial.is_cut_off)
     stated: dict[str, Any] = {"is_reasoning_end": closed, "boundary": spelled.boundary, "kept": []}
     if "reasoning" in expect.split:
-        hidden = trial.request.fields.get("include_reasoning") is False
-        stated["reasoning"] = None if hidden else reasoning
+        stated["reasoning"] = None if trial.request.hides_reasoning else reasoning
     keys = {"output": spelled.output, "expect": expect.model_copy(update=stated)}
     keys |= {} if reading.certain else {"level": "advisory"}
     case: Case = replace(trial.case, entry=entry.model_copy(update=keys))

@@ -221,6 +221,10 @@ class Situation(Entry):
     def forces_a_call(self) -> bool:
         return Request(self.request).forces_a_call
 
+    @property
+    def hides_reasoning(self) -> bool:
+        return Request(self.request).hides_reasoning
+
 
 class CaseEntry(Situation):
     """A literal case: the output and what is expected of it are written out."""
