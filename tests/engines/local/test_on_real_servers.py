@@ -1,7 +1,6 @@
 """The case suite on the real llama.cpp and Ollama, with the commands of their guide."""
 
 import os
-import sysconfig
 
 import pytest
 from guides import commands, shell
@@ -18,11 +17,11 @@ ON_LLAMA_CPP, ON_OLLAMA = commands("docs/servers.md")
 
 
 @pytest.fixture
-def run(cache, models, tmp_path):
+def run(cache, models, tmp_path, monkeypatch):
     def run(command, engine, release):
         server = str(program_of(engine, release, cache).parent)
-        path = os.pathsep.join([sysconfig.get_path("scripts"), server, os.environ["PATH"]])
-        done = shell(f"{command} --models {models} --json results.json", tmp_path, PATH=path)
+        monkeypatch.setenv("PATH", server, prepend=os.pathsep)
+        done = shell(f"{command} --models {models} --json results.json", tmp_path)
         assert done.returncode in (0, 1), done.stdout + done.stderr
         results = read_run(tmp_path / "results.json").results
         assert misfits(results, catalogue()) == []
