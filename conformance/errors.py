@@ -23,3 +23,11 @@ class HangError(SubjectError):
 
 class BreakdownError(SubjectError):
     """A parser command hung, ended or left its protocol. Its other checks are skipped too."""
+
+
+class OwnError(InputError):
+    """thinkcheck itself failed. That is never a finding, and always ends in exit status 2."""
+
+
+class DriverError(OwnError):
+    """thinkcheck cannot drive this engine: a hook, a flag or a log line that it needs is gone."""

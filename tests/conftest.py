@@ -18,6 +18,7 @@ settings.load_profile("seeded")
 MODELS = os.environ.pop("THINKCHECK_MODELS", None)
 for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "FORCE_COLOR"):
     os.environ.pop(name, None)
+os.environ["THINKCHECK_TORCH_INDEX"] = ""  # so that no build contacts PyTorch's own index
 if MODELS:
     os.environ["THINKCHECK_TEST_MODELS"] = MODELS  # for pytest-xdist's workers
 

@@ -3,50 +3,53 @@
 from __future__ import annotations
 
 import platform
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from textwrap import indent
 
+from ..engines.releases import supported_releases
 from ..errors import InputError
 from .folder import holds, locked, record
 from .parser_packages import PARSER_PACKAGES
-from .releases import BOTH_ON_CONDA_FORGE, TORCH, TORCHVISION, Release
+from .pip_settings import PipSettings
+from .releases import Release
 from .selection import CPU_PACKAGES, SIFTED, for_cpu, name_of, provider, replaced, without
+from .torch_wheels import INDEX_VARIABLE, install_torch
 from .venv import CommandError, Venv
 
 Report = Callable[[str], None]
 
 _WHERE_TORCH_IS = (
-    "PyTorch publishes its CPU wheels in an index of its own. Set PIP_EXTRA_INDEX_URL to the "
-    "address that its installation guide gives for Linux, pip and CPU, or PIP_FIND_LINKS to a "
-    "folder that holds the wheel. Then run this command again."
+    f"Set {INDEX_VARIABLE} to an index that has PyTorch's CPU wheels, or PIP_FIND_LINKS to a "
+    "folder that holds them. Then run this command again."
 )
 
 
 def create(release: Release, folder: Path, *, on_step: Report, on_output: Report) -> None:
     """Make `folder` hold the release. A complete environment is left as it is."""
     with locked(folder) as lock:
-        venv = Venv(folder.absolute(), lock, on_output)
-        if holds(folder, release):
-            _add_what_is_new(venv, release, on_step)
-        else:
+        venv = Venv(folder.absolute(), lock, on_output, PipSettings.read())
+        if not holds(folder, release):
             record(folder, release, complete=False)
-            for number, (title, step) in enumerate(_STEPS, 1):
-                on_step(f"[{number}/{len(_STEPS)}] {title.format(release=release)}")
-                step(venv, release)
+            _build(venv, release, on_step)
             record(folder, release, complete=True)
         _add_for_parsers(venv, release, on_step)
 
 
-def _add_what_is_new(venv: Venv, release: Release, on_step: Report) -> None:
-    lacking = {package for package in release.recipe.added_later if not venv.has(package)}
-    if wanted := [each for each in venv.declared_by(release.engine) if name_of(each) in lacking]:
-        on_step(f"Adding {', '.join(wanted)}, which this version of thinkcheck needs")
-        with _explained(f"pip could not install what {release} needs"):
-            venv.install(*wanted)
-        _import_engine(venv, release)
+def _build(venv: Venv, release: Release, on_step: Report) -> None:
+    on_step("[1/5] Making a virtual environment")
+    with _explained("Python could not make a virtual environment"):
+        venv.start_afresh()
+    on_step("[2/5] Installing torch")
+    with _explained("could not install torch", _WHERE_TORCH_IS):
+        install_torch(venv, with_torchvision=release.recipe.imports_torchvision, on_step=on_step)
+    on_step(f"[3/5] Installing {release}")
+    _install_engine(venv, release)
+    on_step("[4/5] Installing what it needs on a CPU")
+    _install_dependencies(venv, release)
+    on_step("[5/5] Checking that it imports")
+    _import_engine(venv, release)
 
 
 def _add_for_parsers(venv: Venv, release: Release, on_step: Report) -> None:
@@ -57,26 +60,10 @@ def _add_for_parsers(venv: Venv, release: Release, on_step: Report) -> None:
             try:
                 venv.install("--no-deps", choice)
             except CommandError:
-                on_step(f"pip could not install {choice}, which some parsers need")
+                on_step(f"Could not install {choice}, which some parsers need")
             else:
                 on_step(f"Added {choice}, which some parsers need")
                 break
-
-
-def _make_venv(venv: Venv, release: Release) -> None:
-    with _explained("Python could not make a virtual environment"):
-        venv.start_afresh()
-
-
-def _install_torch(venv: Venv, release: Release) -> None:
-    wheels = [TORCH, TORCHVISION] if release.recipe.imports_torchvision else [TORCH]
-    with _explained(f"could not install {' and '.join(wheels)}", _WHERE_TORCH_IS):
-        try:
-            venv.install("--no-deps", *wheels)
-        except CommandError:
-            if TORCHVISION not in wheels or not shutil.which("micromamba"):
-                raise
-            venv.start_on_conda_forge(*BOTH_ON_CONDA_FORGE)
 
 
 def _install_engine(venv: Venv, release: Release) -> None:
@@ -85,7 +72,7 @@ def _install_engine(venv: Venv, release: Release) -> None:
         f"{platform.machine()} with {' '.join(platform.libc_ver())}. The environment gets the "
         "Python that runs thinkcheck."
     )
-    with _explained(f"pip could not install {release}", advice):
+    with _explained(f"could not install {release}", advice):
         venv.install("--no-deps", str(release))
 
 
@@ -95,8 +82,8 @@ def _install_dependencies(venv: Venv, release: Release) -> None:
     own = without(for_cpu(venv.declared_by(release.engine)), {"apache-tvm-ffi"})
     wanted = replaced([*own, *release.recipe.undeclared], release.replacements)
     with suppress(CommandError):
-        venv.install("pip>=25.1")  # only for speed: it resolves twice as fast as Python 3.11's
-    with _explained(f"pip could not install what {release} needs"):
+        venv.install("pip")  # for the user, who may want to add a plugin
+    with _explained(f"could not install what {release} needs"):
         if sifted := [each for each in wanted if name_of(each) in SIFTED]:
             venv.install(*ceilings, "--no-deps", *sifted)
         for package in sifted:
@@ -110,8 +97,7 @@ def _import_engine(venv: Venv, release: Release) -> None:
     spare = venv.declared_by(release.engine)
     program = f"import sys; sys.tracebacklimit = 0; import {', '.join(release.recipe.modules)}"
     added: set[str] = set()
-    advice = f"These releases are known to work: {', '.join(release.recipe.tried)}."
-    with _explained(f"{release} does not import", advice):
+    with _explained(f"{release} does not import", supported_releases(release.engine)):
         while True:
             try:
                 return venv.python("-c", program)
@@ -130,12 +116,3 @@ def _explained(what: str, advice: str = "") -> Iterator[None]:
         yield
     except CommandError as error:
         raise InputError(f"{what}:\n{indent(str(error), '  ')}\n{advice}".rstrip()) from error
-
-
-_STEPS = (
-    ("Making a virtual environment", _make_venv),
-    ("Installing torch for a CPU", _install_torch),
-    ("Installing {release}", _install_engine),
-    ("Installing what it needs on a CPU", _install_dependencies),
-    ("Checking that it imports", _import_engine),
-)

@@ -9,6 +9,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from ..engines.releases import require_not_refused, untried_warning
 from ..errors import InputError
 from ..guards.text import one_line
 from . import build
@@ -33,7 +34,8 @@ def is_cached(release: Release) -> bool:
 def cached(release: Release) -> Path:
     """The release's environment, built first if need be."""
     if not is_cached(release):
-        line = f"Building {release} in {folder_of(release)}. It takes minutes and about 2 GB, once."
+        require_not_refused(release.engine, str(release.version))
+        line = f"Building {release} in {folder_of(release)}. It takes about 2 GB, once."
         print(one_line(line), file=sys.stderr)
         create_with_progress(release, folder_of(release))
     return folder_of(release)
@@ -42,7 +44,10 @@ def cached(release: Release) -> Path:
 def create_with_progress(release: Release, folder: Path) -> None:
     if sys.platform != "linux":
         raise InputError("the engines publish their wheels for Linux only")
+    require_not_refused(release.engine, str(release.version))
     console = Console(stderr=True)
+    if warning := untried_warning(release.engine, str(release.version)):
+        console.print(Text(warning), soft_wrap=True)
     with console.status("") as status:
         build.create(
             release,

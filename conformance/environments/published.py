@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import re
-import subprocess
-import sys
 
 from packaging.version import Version
 
 from ..errors import InputError
+from .pip_settings import run_pip
 from .releases import Release
 
 
 def later_releases(engine: str, version: Version) -> list[Release]:
     """Those that pip can find, oldest first."""
-    command = [sys.executable, "-m", "pip", "index", "versions", "--no-input", engine]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = run_pip("index", "versions", engine)
     listed = re.search(r"^Available versions: (.*)$", done.stdout, re.MULTILINE)
     if listed is None:
         cause = done.stderr.strip().rpartition("\n")[2]

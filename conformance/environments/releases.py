@@ -1,19 +1,15 @@
-"""The engines that can be installed, and all that differs between their releases."""
+"""The engines that can be installed, and what the environment of each release needs."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
+from ..engines.releases import known_releases
 from ..errors import InputError
-
-# The engines' parsers and grammars use only plain tensors, so one torch serves every release.
-TORCH = "torch==2.13.0+cpu"
-# Its CUDA build does not import beside that torch.
-TORCHVISION = "torchvision==0.28.0+cpu"
-BOTH_ON_CONDA_FORGE = ("pytorch-cpu=2.13.0", "torchvision=0.28.0=cpu*")
 
 
 @dataclass(frozen=True)
@@ -22,11 +18,9 @@ class Recipe:
     modules: tuple[str, ...]
     # Imported by the engine, but declared only through packages that are left out.
     undeclared: tuple[str, ...]
-    # The releases that were tried, each with requirements that replace its own.
-    tried: dict[str, tuple[str, ...]]
+    # For a range of releases, the requirements that replace their own.
+    replacements: dict[str, tuple[str, ...]] = field(default_factory=dict)
     imports_torchvision: bool = False
-    # Declared by the engine, and missing where an earlier thinkcheck built the environment.
-    added_later: tuple[str, ...] = ()
 
 
 RECIPES = {
@@ -39,12 +33,10 @@ RECIPES = {
             "vllm.v1.engine.async_llm",
         ),
         undeclared=("python-multipart", "uvicorn", "uvloop"),
-        tried={
+        replacements={
             # It declares transformers<5, which cannot load Gemma 4's tokenizer.
-            "0.19.0": ("transformers==5.5.0", "xgrammar==0.1.33"),
-            "0.24.0": ("xgrammar==0.2.1",),
-            "0.29.0": (),
-            "0.35.0": (),
+            "==0.19.*": ("transformers==5.5.0", "xgrammar==0.1.33"),
+            "==0.24.*": ("xgrammar==0.2.1",),
         },
     ),
     "sglang": Recipe(
@@ -53,9 +45,7 @@ RECIPES = {
             "sglang.srt.entrypoints.http_server",
         ),
         undeclared=("dill", "triton<=3.9.0"),
-        tried={"1.0.1": ()},
         imports_torchvision=True,
-        added_later=("soundfile",),
     ),
 }
 
@@ -84,13 +74,14 @@ class Release:
         return RECIPES[self.engine]
 
     @property
-    def was_tried(self) -> bool:
-        return str(self.version) in self.recipe.tried
-
-    @property
     def is_newer_than_tried(self) -> bool:
-        return self.version > max(map(Version, self.recipe.tried))
+        return self.version > Version(known_releases()[self.engine].tried[-1])
 
     @property
-    def replacements(self) -> tuple[str, ...]:
-        return self.recipe.tried.get(str(self.version), ())
+    def replacements(self) -> list[str]:
+        return [
+            requirement
+            for releases, requirements in self.recipe.replacements.items()
+            if self.version.base_version in SpecifierSet(releases)
+            for requirement in requirements
+        ]

@@ -1,4 +1,4 @@
-"""Running Python and pip in one virtual environment."""
+"""Running Python and uv in one virtual environment."""
 
 from __future__ import annotations
 
@@ -7,12 +7,15 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
+from uv import find_uv_bin
+
+from .pip_settings import UV_SOURCES, PipSettings
 from .selection import applicable
 
 _CONDA = "conda-forge"
@@ -31,13 +34,14 @@ def interpreter(folder: Path) -> Path:
 @dataclass(frozen=True)
 class Venv:
     folder: Path
-    # Commands inherit this descriptor, so a pip that outlives us still holds the folder's lock.
+    # Commands inherit this descriptor, so a uv that outlives us still holds the folder's lock.
     lock: int
     on_output: Callable[[str], None]
+    settings: PipSettings
 
     def start_afresh(self) -> None:
         self._clear()
-        self._run(sys.executable, "-I", "-m", "venv", str(self.folder))
+        self._run(sys.executable, "-I", "-m", "venv", "--without-pip", str(self.folder))
 
     def start_on_conda_forge(self, *packages: str) -> None:
         """Start afresh on top of conda-forge's Python, which its packages need to load."""
@@ -45,16 +49,19 @@ class Venv:
         base = self.folder / _CONDA
         self._run(
             *("micromamba", "create", "--yes", "--prefix", str(base)),
-            *("--override-channels", "--channel", "conda-forge", *packages, "pip"),
+            *("--override-channels", "--channel", "conda-forge", *packages),
             f"python={sys.version_info.major}.{sys.version_info.minor}",
         )
         options = ("--system-site-packages", "--without-pip")
         self._run(str(interpreter(base)), "-I", "-m", "venv", *options, str(self.folder))
 
     def install(self, *arguments: str) -> None:
-        self.python(
-            *("-m", "pip", "install", "--only-binary=:all:", "--no-user", "--no-compile"),
-            *("--no-input", "--no-warn-conflicts", "--disable-pip-version-check", *arguments),
+        self._run(
+            *(find_uv_bin(), "pip", "install", "--python", str(interpreter(self.folder))),
+            *("--no-config", "--no-progress", "--color=never", "--only-binary=:all:"),
+            *self.settings.uv_flags(),
+            *arguments,
+            variables=self.settings.uv_variables(),
         )
 
     def has(self, package: str) -> bool:
@@ -82,7 +89,8 @@ class Venv:
             if path.is_symlink():
                 path.unlink()
 
-    def _run(self, *command: str) -> None:
+    def _run(self, *command: str, variables: Mapping[str, str] = _OFFLINE) -> None:
+        inherited = {name: value for name, value in os.environ.items() if name not in UV_SOURCES}
         lines = []
         with ExitStack() as cleanup:
             with _ctrl_c_deferred():  # inside Popen, it would leave a child that nobody can end
@@ -93,14 +101,14 @@ class Venv:
                     stderr=subprocess.STDOUT,
                     encoding="utf-8",
                     errors="replace",
-                    env=os.environ | _OFFLINE,
+                    env={**inherited, **variables},
                     pass_fds=[self.lock],
                 )
                 cleanup.enter_context(process)
                 cleanup.callback(process.wait)
                 cleanup.callback(process.kill)
             for line in map(str.rstrip, process.stdout or ()):
-                if line and not line.startswith(("WARNING: Location", "Requirement already")):
+                if line:
                     lines.append(line)
                     self.on_output(line)
             process.wait()

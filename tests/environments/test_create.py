@@ -1,4 +1,4 @@
-"""`env create`, with the real pip and a folder of tiny wheels in place of an index."""
+"""`env create`, with the real uv and a folder of tiny wheels in place of an index."""
 
 import fcntl
 import json
@@ -7,17 +7,24 @@ import signal
 import subprocess
 import sys
 import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler
 
 import pytest
+from loopback import loopback_server
 
 from thinkcheck.environments import build
 from thinkcheck.environments.folder import RECORD, locked
-from thinkcheck.environments.releases import RECIPES, TORCH, Release
+from thinkcheck.environments.pip_settings import PipSettings
+from thinkcheck.environments.releases import RECIPES, Release
+from thinkcheck.environments.torch_wheels import VERSIONS
 from thinkcheck.environments.venv import CommandError, Venv
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the engines need Linux")
 
 RELEASE = "vllm==9.0.0"
+ORDINARY_TORCH = f"torch=={VERSIONS['torch']}"
+TORCH = f"{ORDINARY_TORCH}+cpu"
 
 
 def wheel(folder, spec, *requires, files=None):
@@ -49,13 +56,20 @@ def wheels(tmp_path):
 
 
 @pytest.fixture
-def pip_settings(wheels):
-    return {"PIP_CONFIG_FILE": os.devnull, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels)}
+def pip_settings(wheels, tmp_path):
+    own_cache = {"UV_CACHE_DIR": str(tmp_path / "uv")}  # the user's must not hold these wheels
+    return own_cache | {
+        "PIP_CONFIG_FILE": os.devnull,
+        "PIP_NO_INDEX": "1",
+        "PIP_FIND_LINKS": str(wheels),
+    }
 
 
 @pytest.fixture
 def create(cli, pip_settings):
-    return lambda folder, spec=RELEASE: cli("env", "create", spec, folder, env=pip_settings)
+    return lambda folder, spec=RELEASE, **variables: cli(
+        "env", "create", spec, folder, env=pip_settings | variables
+    )
 
 
 def installed(folder):
@@ -68,7 +82,6 @@ def recorded(folder, **fields):
     return folder
 
 
-@pytest.mark.engines
 def test_an_interrupted_build_ends_with_what_a_cpu_needs(create, wheels, pip_settings, tmp_path):
     declared = ("torch==2.10.0", "nvidia-cublas", "lark<1.1", "xgrammar", "newcomer")
     engine_wheel(wheels, *declared, code="import lark, newcomer, xgrammar")
@@ -102,26 +115,84 @@ def test_an_interrupted_build_ends_with_what_a_cpu_needs(create, wheels, pip_set
     assert list(folder.glob("lib/*/site-packages/lark-1.0.dist-info/METADATA"))
     assert {path.read_text() for path in mine} == {"mine"}
     third = create(folder)
-    assert (third.exit_code, third.stdout, third.stderr) == (0, second.stdout, "")
+    assert (third.exit_code, third.stdout) == (0, second.stdout)
+    assert "[1/5]" not in third.stderr
 
 
-@pytest.mark.engines
-def test_an_environment_of_an_earlier_thinkcheck_gets_only_what_it_lacks(create, wheels, tmp_path):
-    release, recipe = "sglang==9.0.0", RECIPES["sglang"]
-    files = {f"{module.replace('.', '/')}.py": "import soundfile" for module in recipe.modules}
-    wheel(wheels, release, "soundfile==0.1", "nvidia-cublas", files=files)
-    wheel(wheels, "soundfile==0.1")
-    folder = recorded(tmp_path / "env", release=release, complete=True)
-    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-    pip = [folder / "bin" / "python", "-m", "pip", "install", "--no-deps", "--no-index"]
-    subprocess.run([*pip, *wheels.glob("sglang-*")], check=True)
-    before = installed(folder)
+class Index(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        self.server.requests.append(self.path)
 
-    first, second = create(folder, release), create(folder, release)
 
-    assert (first.exit_code, installed(folder)) == (0, before | {"soundfile"})
-    assert "Adding soundfile==0.1" in first.stderr
-    assert (second.exit_code, second.stderr) == (0, "")
+@pytest.fixture
+def cpu_index(tmp_path):
+    """PyTorch's CPU index on loopback. Like the real one, it holds other packages too."""
+    for spec in (TORCH, "uvicorn==2.0"):
+        (folder := tmp_path / "index" / spec.partition("==")[0]).mkdir(parents=True)
+        wheel(folder, spec)
+    with loopback_server(partial(Index, directory=tmp_path / "index")) as server:
+        yield server
+
+
+def torch_in(folder):
+    (found,) = folder.glob("lib/*/site-packages/torch-*.dist-info")
+    return found.stem.replace("-", "==")
+
+
+def test_a_cpu_wheel_in_the_pip_settings_comes_first(create, wheels, cpu_index, tmp_path):
+    engine_wheel(wheels, code="import torch")
+    wheel(wheels, ORDINARY_TORCH)
+    done = create(tmp_path / "env", THINKCHECK_TORCH_INDEX=cpu_index.url)
+    assert (done.exit_code, torch_in(tmp_path / "env"), cpu_index.requests) == (0, TORCH, [])
+    assert "never been tried on vllm 9.0.0" in done.stderr
+
+
+def test_the_cpu_index_comes_next_and_is_asked_for_torch_alone(create, wheels, cpu_index, tmp_path):
+    engine_wheel(wheels, code="import torch")
+    next(wheels.glob("torch-*")).unlink()
+    wheel(wheels, ORDINARY_TORCH)
+    done = create(tmp_path / "env", THINKCHECK_TORCH_INDEX=cpu_index.url)
+    assert (done.exit_code, torch_in(tmp_path / "env")) == (0, TORCH), done.output
+    assert {path.split("/")[1] for path in cpu_index.requests} == {"torch"}
+
+
+@pytest.mark.parametrize("index", ["", "{}/nothing-here"], ids=["skipped", "without-torch"])
+def test_the_ordinary_wheel_comes_last_with_all_that_it_needs(
+    create, wheels, cpu_index, tmp_path, index
+):
+    engine_wheel(wheels, code="import torch")
+    next(wheels.glob("torch-*")).unlink()
+    wheel(wheels, ORDINARY_TORCH, "toolkit[blas]", files={"torch.py": "import blas"})
+    wheel(wheels, "toolkit==1.0", 'blas; extra == "blas"')
+    wheel(wheels, "blas==1.0")
+    done = create(tmp_path / "env", THINKCHECK_TORCH_INDEX=index.format(cpu_index.url))
+    assert (done.exit_code, torch_in(tmp_path / "env")) == (0, ORDINARY_TORCH), done.output
+    assert bool(cpu_index.requests) == bool(index)
+
+
+def test_pips_extra_index_and_constraints_are_honoured(create, wheels, cpu_index, tmp_path):
+    engine_wheel(wheels, "lark", code="import torch")
+    next(wheels.glob("torch-*")).unlink()
+    for spec in ("lark==1.0", "lark==1.1"):
+        wheel(wheels, spec)
+    (tmp_path / "constraints.txt").write_text("lark<1.1\n")
+    done = create(
+        tmp_path / "env",
+        PIP_NO_INDEX="0",
+        PIP_INDEX_URL=f"{cpu_index.url}/nothing-here",
+        PIP_EXTRA_INDEX_URL=cpu_index.url,
+        PIP_CONSTRAINT=str(tmp_path / "constraints.txt"),
+    )
+    assert (done.exit_code, torch_in(tmp_path / "env")) == (0, TORCH), done.output
+    assert list(tmp_path.glob("env/lib/*/site-packages/lark-1.0.dist-info"))
+
+
+@pytest.mark.parametrize("spec", ["vllm==0.18.1", "vllm==0.10.1.1", "sglang==0.4.10"])
+def test_a_release_that_is_known_not_to_work_is_refused_before_the_build(create, tmp_path, spec):
+    done = create(tmp_path / "env", spec)
+    assert done.exit_code == 2
+    assert "is not supported" in done.stderr and "Supported releases" in done.stderr
+    assert not (tmp_path / "env").exists()
 
 
 @pytest.mark.parametrize(
@@ -160,7 +231,7 @@ def test_a_parsers_package_is_the_engines_own_pin_or_else_the_one_tried(
         build.create(Release.parse("sglang==9.0.0"), folder, on_step=said.append, on_output=print)
 
     assert calls == [("--no-deps", spec) for spec in added]
-    assert said[-1].startswith("Added" if added else "pip could not install deepseek-recipe")
+    assert said[-1].startswith("Added" if added else "Could not install deepseek-recipe")
 
 
 def test_ctrl_c_while_a_command_starts_leaves_no_child(tmp_path, monkeypatch):
@@ -174,21 +245,19 @@ def test_ctrl_c_while_a_command_starts_leaves_no_child(tmp_path, monkeypatch):
     monkeypatch.setattr(subprocess, "Popen", interrupted)
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     with locked(tmp_path) as lock, pytest.raises(KeyboardInterrupt):
-        Venv(tmp_path, lock, print).python()
+        Venv(tmp_path, lock, print, PipSettings({})).python()
     signal.signal(signal.SIGINT, handler)
     assert started[0].returncode == -signal.SIGKILL
 
 
-@pytest.mark.engines
 def test_a_missing_torch_wheel_says_what_to_set(create, wheels, tmp_path):
     next(wheels.glob("torch-*")).unlink()
     done = create(tmp_path / "env")
     assert done.exit_code == 2
     assert TORCH in done.stderr
-    assert "PIP_EXTRA_INDEX_URL" in done.stderr
+    assert "THINKCHECK_TORCH_INDEX" in done.stderr
 
 
-@pytest.mark.engines
 def test_an_engine_that_does_not_import_is_never_called_ready(create, wheels, tmp_path):
     engine_wheel(wheels, code="import undeclared_kernels")
     folder = recorded(tmp_path / "env", release="vllm==0.91.0", complete=False)
