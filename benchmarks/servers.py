@@ -9,8 +9,9 @@ import os
 import sys
 from pathlib import Path
 
-from probe.servers import LLAMA_CPP, OLLAMA, program_of
+from probe.servers import program_of
 from processes import measure, row
+from releases import LLAMA_CPP, OLLAMA
 
 FAMILIES = {
     ("llama.cpp", LLAMA_CPP): ["qwen3", "gemma4", "gpt-oss", "nemotron-v3"],

@@ -17,6 +17,7 @@ tokens:
   - {text: "<|im_start|>", special: true}
   - {text: "<|im_end|>", special: true}
 engines:
+  vllm: [qwen4]
   sglang: [qwen4]
-tool_parsers: {sglang: qwen4}
+tool_parsers: {vllm: qwen4, sglang: qwen4}
 model_type: qwen4

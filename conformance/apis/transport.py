@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import socket
 import threading
+import time
 from concurrent import futures
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from ..errors import HangError, SubjectError
 
 MAX_BYTES = 20_000_000
 CONNECT_SECONDS = 10
+# Servers close a connection on which no request arrives, commonly after 5 s.
+SLOW_TO_SEND_SECONDS = 1
 
 
 class NoReplyError(SubjectError):
@@ -79,16 +82,26 @@ class _Call:
         self.outcome: futures.Future[Response] = futures.Future()
         self._connection = connection
         self._socket: socket.socket | None = None
-        self._abandoned = False
+        self._abandoned = self._was_slow_to_send = False
+        self._started = 0.0
 
     def make(self, path: str, body: bytes | None, headers: dict[str, str]) -> None:
         try:
-            with closing(self._connection):
-                self._connect()
-                if not self._abandoned:
-                    self.outcome.set_result(self._exchange(path, body, headers))
+            try:
+                self._attempt(path, body, headers)
+            except NoReplyError:
+                if not self._was_slow_to_send:
+                    raise
+                self._attempt(path, body, headers)  # the delay was ours, on a busy machine
         except Exception as error:
             self.outcome.set_exception(error)
+
+    def _attempt(self, path: str, body: bytes | None, headers: dict[str, str]) -> None:
+        with closing(self._connection):
+            self._started = time.monotonic()
+            self._connect()
+            if not self._abandoned:
+                self.outcome.set_result(self._exchange(path, body, headers))
 
     def hang_up(self) -> None:
         """Wakes the thread in `make`, if it still waits."""
@@ -107,7 +120,10 @@ class _Call:
 
     def _exchange(self, path: str, body: bytes | None, headers: dict[str, str]) -> Response:
         try:
-            self._connection.request("GET" if body is None else "POST", path, body, headers)
+            try:
+                self._connection.request("GET" if body is None else "POST", path, body, headers)
+            finally:
+                self._was_slow_to_send = time.monotonic() - self._started > SLOW_TO_SEND_SECONDS
             with self._connection.getresponse() as response:
                 content = response.read(MAX_BYTES + 1)
         except (OSError, HTTPException) as error:

@@ -11,6 +11,7 @@ from rich.text import Text
 from ..deployments.deployment import LLAMA_CPP
 from ..guards.text import counted, one_line
 from ..reports.terminal import new_console
+from ..reports.wording import not_confirmed_here
 from ..results.run import Finding, Result, Run
 from .answer import NOT_CHECKED, OK, table
 from .audit import Audited
@@ -68,6 +69,8 @@ def _print_findings(console: Console, audited: Audited, strict: bool) -> None:
             _say(console, finding.title + ref, label=("FAIL", "bold red"))
             if finding is findings[0] or len(failures) <= _MOST_WITH_EVIDENCE:
                 _say(console, _evidence(failures[finding]), "dim", label=("", ""))
+            if caveat := not_confirmed_here(finding):
+                _say(console, f"Known bug, {caveat}.", "dim", label=("", ""))
         _say(console, step, "bold", label=("   →", "bold"))
     rare = [f for f in by_finding(audited.run, strict=True) if f not in failures]
     for finding in rare:

@@ -40,14 +40,16 @@ def audit_each(
         try:
             audited = audit(deployment, choices, publication.known)
         except InputError as error:
-            refusals.append(f"{name}{error}")
+            refusals.append((error, f"{name}{error}"))
         else:
             audits.append(replace(audited, heading=name + audited.heading))
             remarks += [name + remark for remark in audited.run.remarks]
     if not audits:
-        raise InputError("\n".join(refusals))
+        raise InputError("\n".join(reason for _, reason in refusals))
     run = merge([audited.run for audited in audits])
-    run = replace(run, remarks=tuple(remarks), unfinished=(*run.unfinished, *refusals))
+    run = replace(run, remarks=tuple(remarks))
+    for refusal in refusals:
+        run = run.stopped_by(*refusal)
     run = publication.write(_with_what_was_tried(run, audits))
     return Outcome([_as_published(audited, run) for audited in audits], run)
 

@@ -66,9 +66,13 @@ class Bug(FileModel):
 
     @model_validator(mode="after")
     def _is_fixed_after_it_was_seen(self) -> Bug:
-        if self.fixed_in and Version(self.fixed_in) <= max(map(Version, self.releases)):
+        if self.fixed_in and Version(self.fixed_in) <= self.last_confirmed:
             raise ValueError("`fixed_in` must be later than each of `releases`")
         return self
+
+    @property
+    def last_confirmed(self) -> Version:
+        return max(map(Version, self.releases))
 
     def affects(self, release: Version) -> bool:
         """An older release may fail alike for another cause; past the fix, it is a regression."""

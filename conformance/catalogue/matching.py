@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from packaging.version import InvalidVersion, Version
+from packaging.version import InvalidVersion
 
+from ..engines.releases import comparable_version
 from ..results.faults import Fault
 from ..results.run import Result
 from .bug import Bug, Sign, catalogue
@@ -41,7 +42,7 @@ def _signs(bugs: Iterable[Bug], label: str, fault: Fault | None) -> _Signs:
     """Those of this kind of fault on this release. Most results share theirs with many."""
     engine, _, version = label.partition(" ")
     try:
-        release = Version(version)
+        release = comparable_version(label)
     except InvalidVersion:
         return []
 

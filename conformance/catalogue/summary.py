@@ -125,7 +125,7 @@ def disagreements(summary: Summary, bugs: Iterable[Bug]) -> Iterator[str]:
         seen = summary.bugs.get(bug.id, Sighting())
         for release in sorted(_releases(bug, seen.results) - set(bug.releases)):
             yield f"{bug.id}: `releases` lacks {release}, which shows it"
-        last = max(map(Version, bug.releases))
+        last = bug.last_confirmed
         fix = min((v for v in map(Version, _releases(bug, seen.passes)) if v > last), default=None)
         if fix and (not bug.fixed_in or fix < Version(bug.fixed_in)):
             yield f"{bug.id}: `fixed_in` must be {fix}, the first release that passes"

@@ -7,7 +7,8 @@ import sys
 import typer
 
 from ..errors import InputError
-from ..guards.text import printable, quoted
+from ..guards.own_errors import own_code
+from ..guards.text import printable
 from .commands import (
     audit,
     case,
@@ -48,11 +49,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="thinkcheck")
+        with own_code():
+            app(prog_name="thinkcheck")
     except InputError as error:
         print(f"thinkcheck: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2)
-    except OSError as error:  # a path that the system itself refuses: too long, or a loop of links
-        place = f"{quoted(str(error.filename))}: " if error.filename else ""
-        print(f"thinkcheck: {place}{error.strerror or error}", file=sys.stderr)
         sys.exit(2)

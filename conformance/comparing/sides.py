@@ -9,6 +9,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..formats.dialect import Dialect
 from ..formats.spelling import Speller
+from ..guards.files import user_path
 from ..onboarding.chats import TOOL_NAME, TOOLS
 from ..onboarding.facts import Facts, Given, investigate
 from ..onboarding.lab import Lab
@@ -76,7 +77,7 @@ def open_sides(old: str, new: str, family: Family | None) -> tuple[Side, Side]:
 
 
 def _open(source: str) -> tuple[Lab, str]:
-    if Path(source).expanduser().is_file():
+    if user_path(source).is_file():
         return Lab(source), source
     if Path(source).suffix in (".jinja", ".jinja2", ".j2") and not Path(source).exists():
         raise InputError(f"{source}: no such file")

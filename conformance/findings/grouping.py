@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from ..catalogue.bug import Bug
 from ..catalogue.matching import recognise
+from ..engines.releases import comparable_version
 from ..results.run import Finding, Result, Run
 from .inference import Suspect, infer
 from .order import plainest_first, worst_first
@@ -65,6 +66,8 @@ def _catalogued(run: Run, bug: Bug, results: list[Result]) -> Group:
         cause=bug.cause,
         workaround=bug.workaround,
     )
+    if comparable_version(finding.engine) > bug.last_confirmed:
+        finding = replace(finding, last_confirmed=str(bug.last_confirmed))
     return finding, results
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from ..checks.template import check_family
-from ..errors import InputError
+from ..errors import InputError, OwnError
 from ..findings.symptoms import symptom_of
 from ..formats.spelling import spelled_out
 from ..results.run import Result
@@ -53,7 +53,7 @@ class Campaign:
             try:
                 yield from self._hunt(family, tally, on_example)
             except InputError as error:
-                if not any(each.examples for each in self.tallies):
+                if isinstance(error, OwnError) or not any(each.examples for each in self.tallies):
                     raise
                 self.unfinished.append(f"{parser} on {family.name} was not finished: {error}")
             finally:

@@ -13,6 +13,7 @@ from multiprocessing.sharedctypes import RawValue
 from typing import Protocol
 
 from ..errors import InputError
+from ..guards.own_errors import own_code
 from ..guards.time_limit import TimeLimit
 from ..running.side_by_side import run_side_by_side
 from ..running.supervision import ending
@@ -104,6 +105,7 @@ class ChildHost:
                 except InputError as error:
                     pipe.send(error)
 
+    @own_code()
     def _verdict(self, order: Order) -> Verdict:
         results = []
         for place, task in enumerate(self._judge.begin(order)):

@@ -66,3 +66,8 @@ def shown(path: Path) -> str:
     """A path as messages show it: relative where it lies below the working folder."""
     here = Path.cwd()
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def user_path(text: str) -> Path:
+    """With `~` expanded as a shell does. `Path.expanduser` would raise for an unknown user."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..exchange import Request
-from ..guards.files import read_json_object
+from ..guards.files import read_json_object, user_path
 from ..guards.time_limit import TimeLimitExceeded
 from ..suite.family import AddedToken, Family
 from ..tokenizing.embedded import build_tokenizer
@@ -62,9 +62,9 @@ class Lab:
 
     def __init__(self, source: str, template: Template | None = None) -> None:
         self.source = source
-        self.bare = template is None and Path(source).expanduser().is_file()
+        self.bare = template is None and user_path(source).is_file()
         if self.bare:
-            self.template = _read_template(Path(source).expanduser())
+            self.template = _read_template(user_path(source))
             self.origin, self.tokenizer = source, _tokenizer_for_rendering()
         else:
             self.kind, self.folder, self.origin = locate(source)

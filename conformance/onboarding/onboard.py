@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..errors import InputError
-from ..guards.files import require_writable, write_atomically
+from ..guards.files import require_writable, user_path, write_atomically
 from ..guards.text import one_line
 from ..suite.family import Family, load_family
 from ..suite.options import Options
@@ -97,7 +97,7 @@ def onboard(
 
 
 def name_of(model: str) -> str:
-    path = Path(model).expanduser()
+    path = user_path(model)
     last = Path(os.path.normpath(path.absolute())).name if path.is_dir() else path.name
     last = path.stem if path.is_file() else last
     return re.sub(r"[^\w.+-]+", "-", last.partition("@")[0].lower()).strip(".+-")

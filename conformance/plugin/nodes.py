@@ -14,6 +14,7 @@ from unittest.mock import patch
 import pytest
 
 from ..errors import InputError
+from ..guards.own_errors import own_code
 from ..guards.text import one_line, printable
 from ..reports.details import details
 from ..reports.wording import effect, subject
@@ -46,7 +47,8 @@ class CaseFile(pytest.File):
 def _items(parent: pytest.Collector, path: Path | None) -> Iterator[pytest.Item]:
     plan = parent.config.stash[RUNNER].plan
     try:
-        tasks = plan.tasks_in(path) if path else plan.tasks()
+        with own_code():
+            tasks = plan.tasks_in(path) if path else plan.tasks()
     except InputError as error:
         raise parent.CollectError(printable(str(error))) from None
     for task in tasks:
@@ -72,10 +74,11 @@ class CheckItem(pytest.Item):
     def runtest(self) -> None:
         runner = self.config.stash[RUNNER]
         try:
-            with patch.object(os, "_exit", sys.exit):  # or a parser could end pytest with status 0
+            # Without the patch, a parser could end pytest with status 0.
+            with own_code(), patch.object(os, "_exit", sys.exit):
                 result = runner.run(self.task)
         except InputError as error:
-            self.stash[FOUND] = Run((), unfinished=(str(error),))
+            self.stash[FOUND] = Run(()).stopped_by(error, str(error))
             self.session.shouldstop = f"thinkcheck: {one_line(str(error))}"
             raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
         self.stash[FOUND] = Run((result,), {result.family: runner.sources[result.family]})

@@ -12,6 +12,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from ..errors import InputError
+from ..guards.own_errors import own_code
 from ..guards.text import counted, one_line, printable
 from ..reports.annotations import print_annotations
 from ..reports.publication import Publication
@@ -39,7 +40,8 @@ def start(config: pytest.Config, *, bundled: bool) -> None:
         publication = Publication(settings.outputs, known, settings.update_known_failures)
         if junit := config.getoption("xmlpath", None):
             publication.outputs.require_apart_from(Path(junit), "pytest's --junitxml")
-        runner = config.stash[RUNNER] = Runner(settings.options, models_kept=_TOKENIZERS_KEPT)
+        with own_code():
+            runner = config.stash[RUNNER] = Runner(settings.options, models_kept=_TOKENIZERS_KEPT)
     except (InputError, OSError) as error:
         raise pytest.UsageError(f"thinkcheck: {printable(str(error))}") from None
     config.stash[KNOWN] = publication.known
@@ -113,7 +115,8 @@ class Summary:
         if self._planned:
             missing, first = counted(len(self._planned), "planned check"), min(self._planned)
             unfinished.append(f"{missing} gave no result, such as {first}")
-        run = replace(run, unfinished=tuple(dict.fromkeys(unfinished)))
+        own_failure = any(part.own_failure for part in self._parts)
+        run = replace(run, unfinished=tuple(dict.fromkeys(unfinished)), own_failure=own_failure)
         narrowed = not self._whole or _left_tests_out(session, exitstatus)
         try:
             self._run = self._publication.write(

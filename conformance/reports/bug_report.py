@@ -48,6 +48,7 @@ def _facts(run: Run, finding: Finding, example: Result) -> Iterator[str]:
         "Seen on": ", ".join(code(name) for name in finding.engines if name != "builtin"),
         "Commit": ", ".join(code(f"{name}: {at}") for name, at in sorted(commits.items())),
         "Fixed in": finding.fixed_in and code(finding.fixed_in),
+        "Last confirmed on": finding.last_confirmed and code(finding.last_confirmed),
         "Parser": ", ".join(map(code, finding.parsers)),
         "Model family": ", ".join(map(code, finding.families)),
         "API": ", ".join(map(code, finding.apis)),

@@ -32,7 +32,7 @@ def labelled_lines(result: Result) -> list[tuple[str, str]]:
         }
     lines |= {
         "why": result.why,
-        "reported in": ", ".join(result.refs),
+        "see also": ", ".join(result.refs),
         "known": result.known_reason,
     }
     if result.file:

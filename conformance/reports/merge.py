@@ -30,6 +30,7 @@ def merge(runs: Sequence[Run]) -> Run:
         not_covered=_not_covered(runs),
         stale=tuple(dict.fromkeys(sentence for run in runs for sentence in run.stale)),
         unfinished=tuple(dict.fromkeys(sentence for run in runs for sentence in run.unfinished)),
+        own_failure=any(run.own_failure for run in runs),
         remarks=tuple(dict.fromkeys(sentence for run in runs for sentence in run.remarks)),
         narrowed=tuple(sorted({field for run in runs for field in run.narrowed})),
         cases=fullest(named for run in runs for named in run.cases.items()),

@@ -45,6 +45,7 @@ def _facts(run: Run, finding: Finding) -> dict[str, Any]:
     return {
         **{name: getattr(finding, name) for name in shown},
         "fixedIn": finding.fixed_in,
+        "lastConfirmed": finding.last_confirmed,
         "isNew": finding.engine != "builtin" and not finding.catalogued,
         "report": bug_report(run, finding),
     }

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..findings.grouping import results_by_finding
-from ..guards.text import counted, one_line
+from ..guards.text import counted, one_line, printable
 from ..results.run import Result, Run
 from .details import labelled_lines, other_checks
 from .matrix import tables
@@ -42,7 +42,7 @@ def print_run(run: Run) -> None:
     style = STYLES["fail" if run.exit_status else "pass"]
     console.print(Text.assemble((verdict(run), style), f": {tally(run.results)}."))
     for reason in run.unfinished:
-        console.print(f"No verdict: {one_line(reason)}", soft_wrap=True)
+        console.print(f"No verdict: {printable(reason)}", soft_wrap=True)
     print_sources(console, run)
 
 

@@ -46,6 +46,8 @@ def spell_counts(counts: Counter[str]) -> str:
 
 
 def verdict(run: Run) -> str:
+    if run.own_failure:
+        return "Inconclusive"
     if failures := sum(result.failed and not result.known for result in run.results):
         bugs = sum(not (finding.known or finding.advisory) for finding in run.findings)
         return f"{counted(bugs, 'finding')} in " * bool(bugs) + counted(failures, "failure")
@@ -107,11 +109,18 @@ def standing(finding: Finding) -> list[tuple[str, str]]:
     lines = {
         "finding": finding.id + " (new: it fits no known bug)" * is_new,
         "cause": finding.cause,
+        "catalogue": not_confirmed_here(finding),
         "upstream": ", ".join(finding.refs),
         "fixed in": finding.fixed_in,
         "workaround": finding.workaround,
     }
     return [(label, one_line(text)) for label, text in lines.items() if text]
+
+
+def not_confirmed_here(finding: Finding) -> str | None:
+    if finding.last_confirmed is None:
+        return None
+    return f"last confirmed on {finding.last_confirmed}; the cause may differ on {finding.engine}"
 
 
 def checkouts(run: Run) -> list[str]:

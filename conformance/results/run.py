@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from ..errors import OwnError
 from .faults import Fault
 
 Status = Literal["pass", "fail", "warn", "skip", "error"]
@@ -123,6 +124,8 @@ class Finding:
     catalogued: bool = False  # on a real engine, a finding that is not is new
     cause: str | None = None
     workaround: str | None = None
+    # The newest release that the catalogue measured with this bug, if `engine` is a later one.
+    last_confirmed: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,10 +155,18 @@ class Run:
     cases: dict[str, CaseFacts] = field(default_factory=dict)  # by `family/case`
     # For each engine that was installed from a checkout, such as `vllm 0.35.0`.
     commits: dict[str, str] = field(default_factory=dict)
+    # thinkcheck itself failed, or could not drive the engine. `unfinished` says how.
+    own_failure: bool = False
+
+    def stopped_by(self, error: Exception, reason: str) -> Run:
+        own_failure = self.own_failure or isinstance(error, OwnError)
+        return replace(self, unfinished=(*self.unfinished, reason), own_failure=own_failure)
 
     @property
     def exit_status(self) -> int:
         """0 all holds, 1 a fault was found, 2 nothing could be checked."""
+        if self.own_failure:
+            return 2
         if self.stale or any(result.failed and not result.known for result in self.results):
             return 1
         if self.unfinished:

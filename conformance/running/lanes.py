@@ -11,7 +11,6 @@ from contextlib import closing, suppress
 from itertools import groupby
 from multiprocessing.connection import Connection
 
-from ..errors import InputError
 from ..results.run import Result
 from .plan import Task
 from .runner import Runner
@@ -93,9 +92,9 @@ class _SecondLane:
         self._pipe.close()  # so that this process ends once the parent is gone
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        # The first lane meets an InputError again, and reports it.
+        # The first lane meets any error again, and reports it.
         with (
-            suppress(KeyboardInterrupt, InputError, EOFError, ConnectionError),
+            suppress(KeyboardInterrupt, Exception),
             closing(Runner(self._runner.options)) as runner,
         ):
             results: list[Result] = []

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..guards import watchdog
+from ..guards.own_errors import own_code
 from ..guards.time_limit import TimeLimit
 from ..results.run import Result
 from ..suite.family import Family
@@ -154,8 +155,10 @@ class _Child:
                 if place in self._deaths:
                     yield Outcome(runner.give_up(task, self._deaths[place]), fatal=True)
                 else:
-                    runner.model(task.case.family)
-                    yield _run_quietly(runner, task)
+                    with own_code():
+                        runner.model(task.case.family)
+                        outcome = _run_quietly(runner, task)
+                    yield outcome
         except InputError as error:
             yield error
 

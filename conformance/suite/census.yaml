@@ -1,4 +1,4 @@
-# Why a parser of vLLM 0.35.0 or SGLang 1.0.1 has no family. `thinkcheck list parsers` shows it.
+# Why a parser of the newest vLLM or SGLang has no family. `thinkcheck list parsers` shows it.
 # A family file that names the parser outranks its reason, unless `despite_a_family` is set.
 format: 1
 gaps:
@@ -8,4 +8,5 @@ gaps:
       vllm: [mistral]
   - reason: it parses the control ids of Ergo's own SentencePiece tokenizer, which has no stand-in
     engines:
+      vllm: [ergo]
       sglang: [ergo]

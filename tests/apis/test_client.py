@@ -3,10 +3,12 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from http.client import HTTPConnection
 
 import pytest
 from apis.replies import REPLY, chat, serving
 
+from thinkcheck.apis import transport
 from thinkcheck.apis.client import Client
 from thinkcheck.apis.transport import NoReplyError, TimedOutError
 from thinkcheck.errors import UnsupportedError
@@ -95,3 +97,19 @@ def test_a_request_that_its_api_cannot_carry_is_not_sent():
     with serving(lambda r: None) as server, pytest.raises(UnsupportedError, match="`ignore_eos`"):
         Client(server.url).send(replace(ASK, api="ollama") | {"ignore_eos": True})
     assert server.requests == []
+
+
+def test_a_connection_that_closed_because_we_were_slow_to_send_is_made_again(monkeypatch):
+    send, hung_up = HTTPConnection.request, threading.Event()
+
+    def late(connection, *arguments):
+        if not hung_up.is_set():
+            connection.sock.shutdown(socket.SHUT_RDWR)
+            hung_up.set()
+        send(connection, *arguments)
+
+    monkeypatch.setattr(HTTPConnection, "request", late)
+    monkeypatch.setattr(transport, "SLOW_TO_SEND_SECONDS", 0)
+    with serving(lambda request: request.reply(chat(REPLY))) as server:
+        assert Client(server.url).send(ASK) == REPLY
+    assert len(server.requests) == 1

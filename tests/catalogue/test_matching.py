@@ -8,8 +8,11 @@ from thinkcheck.catalogue import matching
 from thinkcheck.catalogue.bug import Bug, catalogue
 from thinkcheck.catalogue.matching import candidates, recognise
 from thinkcheck.errors import InputError
+from thinkcheck.findings.grouping import with_findings
+from thinkcheck.reports.bug_report import bug_report
+from thinkcheck.reports.wording import standing
 from thinkcheck.results.faults import Fault
-from thinkcheck.results.run import Evidence, Result
+from thinkcheck.results.run import Evidence, Result, Run
 
 BYPASS = Result(
     *("vllm 0.19.0", "gemma4", "gemma4", "thinking-off[false]", "prompt", "fail"),
@@ -123,3 +126,14 @@ def test_a_wrong_entry_is_refused(tmp_path, last, message):
     (tmp_path / "a.yaml").write_text(f"engine: e\ntitle: T\ncause: C\nreleases: [0.19.0]\n{last}")
     with pytest.raises(InputError, match=message):
         catalogue(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("release", "last_confirmed"), [("0.19.0", None), ("0.19.0+cpu", None), ("0.19.1", "0.19.0")]
+)
+def test_a_report_on_a_later_release_says_where_the_bug_was_last_confirmed(release, last_confirmed):
+    run = with_findings(Run((replace(BYPASS, engine=f"vllm {release}"),)))
+    (finding,) = run.findings
+    assert (finding.id, finding.last_confirmed) == ("vllm-gemma4-thinking-off", last_confirmed)
+    for text in (str(standing(finding)), bug_report(run, finding)):
+        assert ("last confirmed on" in text.lower()) == bool(last_confirmed)

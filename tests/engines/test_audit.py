@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from guides import blocks, commands
+from releases import NEW_SGLANG, NEW_VLLM, OLD_VLLM, label, version
 from running import embedded_model
 
 from thinkcheck.audit.choices import Choices
@@ -21,7 +22,6 @@ from thinkcheck.errors import InputError
 pytestmark = pytest.mark.engines
 
 GUIDE = "docs/operators.md"
-OLD, NEW, SGLANG = "vllm==0.19.0", "vllm==0.35.0", "sglang==1.0.1"
 QWEN3 = "vllm serve Qwen/Qwen3-8B --reasoning-parser qwen3"
 CALLING = f"{QWEN3} --enable-auto-tool-choice --tool-call-parser"
 SECRET = "sk-not-to-be-shown"
@@ -69,7 +69,7 @@ def assert_never_enforced_with_its_fix(done):
 
 
 def test_the_guides_command_is_never_enforced_and_gets_no_bad_workaround(audit, models):
-    done = audit(OLD, models / "gemma4", guides_words())
+    done = audit(OLD_VLLM, models / "gemma4", guides_words())
     assert_never_enforced_with_its_fix(done)
     assert step_for("never enforced", done.stdout).startswith("fixed in 0.2")
     assert "enable_in_reasoning" not in done.stdout + done.stderr + json.dumps(done.findings)
@@ -83,27 +83,27 @@ def test_a_compose_file_that_holds_it_gives_the_release(audit, tmp_path):
     (tmp_path / "compose.yaml").write_text(compose)
     (tmp_path / ".env").write_text(f"HF_TOKEN={SECRET}")
     words = commands(GUIDE)[1].removeprefix("thinkcheck audit ")
-    done = audit(OLD, "gemma4", f"{words} -k thinking-off")
+    done = audit(OLD_VLLM, "gemma4", f"{words} -k thinking-off")
     assert_never_enforced_with_its_fix(done)
-    assert {row["engine"] for row in done.results} == {"vllm 0.19.0"}
+    assert {row["engine"] for row in done.results} == {label(OLD_VLLM)}
 
 
 def test_enable_in_reasoning_returns_the_json_as_reasoning(audit):
     flag = "--structured-outputs-config.enable_in_reasoning true"
-    done = audit(OLD, "qwen3", f"-k thinking-on -- {QWEN3} {flag}")
+    done = audit(OLD_VLLM, "qwen3", f"-k thinking-on -- {QWEN3} {flag}")
     assert done.exit_code == 1
     assert 'the client gets reasoning ‹{"city": "Oslo"}›, content nothing' in done.stdout
 
 
 def test_qwen3_on_the_old_vllm_is_wrong_on_later_turns(audit):
-    done = audit(OLD, "qwen3", f"-k after-tool-result -- {QWEN3}")
+    done = audit(OLD_VLLM, "qwen3", f"-k after-tool-result -- {QWEN3}")
     assert done.exit_code == 1
     assert "With a closer earlier in the prompt" in done.stdout
 
 
 def test_deepseek_with_another_models_switch_has_no_content(audit):
     done = audit(
-        NEW,
+        NEW_VLLM,
         "deepseek-v3.1",
         "-- vllm serve deepseek-ai/DeepSeek-V3.1 --reasoning-parser deepseek_v3 "
         """--tokenizer-mode slow --default-chat-template-kwargs '{"enable_thinking": true}'""",
@@ -120,9 +120,9 @@ def test_deepseek_with_another_models_switch_has_no_content(audit):
 @pytest.mark.parametrize(
     ("spec", "command", "right"),
     [
-        (NEW, f"{CALLING} qwen3_xml --host 0.0.0.0 --api-key {SECRET}", "hermes"),
+        (NEW_VLLM, f"{CALLING} qwen3_xml --host 0.0.0.0 --api-key {SECRET}", "hermes"),
         (
-            SGLANG,
+            NEW_SGLANG,
             "python -m sglang.launch_server --model-path Qwen/Qwen3-8B --reasoning-parser auto "
             "--tool-call-parser qwen3_coder",
             "qwen",
@@ -137,7 +137,7 @@ def test_a_wrong_tool_parser_comes_with_the_right_one(audit, models, spec, comma
 
 
 def test_the_right_parsers_hold_on_a_plain_first_turn_and_an_ordinary_call(audit):
-    done = audit(NEW, "qwen3", f"-- {CALLING} hermes")
+    done = audit(NEW_VLLM, "qwen3", f"-- {CALLING} hermes")
     plain = ("thinking-on[true]", "thinking-on[absent]", "thinking-off[false]")
     first_turns = [row for row in done.results if row["case"] in plain]
     assert {row["case"] for row in first_turns if row["check"] == "gate"} == set(plain)
@@ -154,9 +154,9 @@ def test_a_model_of_no_family_is_onboarded_and_the_rust_front_end_is_used(audit,
     template = embedded_model("qwen3").template.text.replace("enable_thinking", "ponder")
     (tmp_path / "own.jinja").write_text(template)
     command = f"VLLM_USE_RUST_FRONTEND=1 {QWEN3} --chat-template own.jinja"
-    done = audit(NEW, "qwen3", f"-k later-turn -- {command}")
+    done = audit(NEW_VLLM, "qwen3", f"-k later-turn -- {command}")
     assert "onboarded on the spot" in " ".join(done.stdout.split())
-    assert {row["engine"] for row in done.results} == {"vllm-rust 0.35.0"}
+    assert {row["engine"] for row in done.results} == {f"vllm-rust {version(NEW_VLLM)}"}
     assert "pass" in {row["status"] for row in done.results}
 
 
@@ -169,7 +169,7 @@ def read(engine_python, tmp_path_factory):
         )
         return engine
 
-    with closing(DeployedEngine("vllm", engine_python(OLD), {})) as engine:
+    with closing(DeployedEngine("vllm", engine_python(OLD_VLLM), {})) as engine:
         yield read
 
 

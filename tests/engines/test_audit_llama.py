@@ -6,7 +6,8 @@ import shlex
 
 import pytest
 from guides import commands, shell
-from probe.servers import LLAMA_CPP, program_of
+from probe.servers import program_of
+from releases import LLAMA_CPP
 from running import embedded_model
 
 from thinkcheck.engines.local.reciter import write_gguf

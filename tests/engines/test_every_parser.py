@@ -3,13 +3,14 @@
 import json
 
 import pytest
+from releases import NEW_SGLANG, NEW_VLLM
 from samples import FAMILIES
 
 from thinkcheck.suite.census import UNKNOWN
 
 pytestmark = pytest.mark.engines
 
-RELEASES = {"vllm": "0.35.0", "sglang": "1.0.1"}
+RELEASES = {"vllm": NEW_VLLM, "sglang": NEW_SGLANG}
 # A pair; a wrapper and a package; markers of several tokens; a mode for a switch; built-in ids.
 SHAPES = ("glm-4.7", "command4", "kimi-k3", "minimax-m3", "muse-glimmer")
 # So many families take two lanes. `make matrix` runs them all.
@@ -20,7 +21,7 @@ SAMPLES = {"vllm": (*SHAPES, "inkling"), "sglang": (*SHAPES, "apertus")}
 def engine(request, engine_python):
     """Its name, and the flags that choose it."""
     name = request.param
-    return name, ("--engine", name, "--python", engine_python(f"{name}=={RELEASES[name]}"))
+    return name, ("--engine", name, "--python", engine_python(RELEASES[name]))
 
 
 def test_each_registered_parser_has_a_family_or_a_reason(cli, engine):

@@ -16,6 +16,7 @@ import pytest
 from conda_forge import install
 from guides import blocks
 from packaging.requirements import Requirement
+from releases import NEW_VLLM, OLD_VLLM, label
 from requirements import missing
 from running import ROOT
 
@@ -101,9 +102,17 @@ def test_installed_from_a_git_url_it_runs_in_a_project_with_our_folder_names(tmp
 
 
 @pytest.mark.engines
-@pytest.mark.parametrize(("version", "oldest"), [("3.10", True), ("3.13", False)])
-def test_the_oldest_and_the_newest_versions_work(wheel, cache, models, tmp_path, version, oldest):
-    call(install(f"python={version}", cache) / "python", "-m", "venv", "--without-pip", tmp_path)
+@pytest.mark.parametrize(("python_version", "oldest"), [("3.10", True), ("3.13", False)])
+def test_the_oldest_and_the_newest_versions_work(
+    wheel, cache, models, tmp_path, python_version, oldest
+):
+    call(
+        install(f"python={python_version}", cache) / "python",
+        "-m",
+        "venv",
+        "--without-pip",
+        tmp_path,
+    )
     python = tmp_path / "bin/python"
     needed = [line for line in requires("thinkcheck") if not Requirement(line).marker]
     pins = [line.replace(">=", "==") for line in needed] if oldest else []
@@ -119,7 +128,7 @@ def test_the_oldest_and_the_newest_versions_work(wheel, cache, models, tmp_path,
 
 @pytest.mark.engines
 @pytest.mark.parametrize(
-    ("engine", "families"), [("vllm==0.19.0", MAIN_FAMILIES[-1:]), ("vllm==0.35.0", MAIN_FAMILIES)]
+    ("engine", "families"), [(OLD_VLLM, MAIN_FAMILIES[-1:]), (NEW_VLLM, MAIN_FAMILIES)]
 )
 def test_beside_vllm_it_moves_no_pin_and_its_xgrammar_holds(
     beside, models, tmp_path, engine, families
@@ -157,13 +166,13 @@ def known_bug(result):
     if result.case.startswith("closer-in-arguments") and re.search(r"\bab\b", got(result)):
         return "vllm-quoted-closer-deleted"
     parser = result.family.replace("-", "_")
-    bug = recognise(replace(result, engine="vllm 0.35.0", parser=parser, api="chat"))
+    bug = recognise(replace(result, engine=label(NEW_VLLM), parser=parser, api="chat"))
     return bug and bug.id
 
 
 @pytest.mark.engines
 def test_vllms_own_classes_show_its_known_bugs_and_nothing_else(beside, tmp_path):
-    python, kit = beside("vllm==0.35.0")
+    python, kit = beside(NEW_VLLM)
     commands = blocks("docs/parser-authors.md", "console")[0].splitlines()
     commands += [ADAPTER.format("gemma4", "Gemma4"), ADAPTER.format("nemotron-v3", "NemotronV3")]
     variables = os.environ | VLLM_OFFLINE | {"PYTHONPATH": str(kit)}

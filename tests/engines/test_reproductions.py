@@ -4,7 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from probe.servers import LLAMA_CPP, OLLAMA, program_of
+from probe.servers import program_of
+from releases import LLAMA_CPP, NEW_VLLM, OLLAMA
 from running import ROOT
 
 from thinkcheck.catalogue.bug import catalogue
@@ -23,7 +24,7 @@ def failing(engine, **paths):
 
 def test_each_of_vllms_reproductions_shows_its_fault(engine_python, models):
     script = (ROOT / "docs/reproductions/vllm_faults.py").read_text()
-    shown = failing("vllm", THINKCHECK_MODELS=models, VLLM_PYTHON=engine_python("vllm==0.35.0"))
+    shown = failing("vllm", THINKCHECK_MODELS=models, VLLM_PYTHON=engine_python(NEW_VLLM))
     assert shown == set(re.findall(r"def test_(\w+)", script))
 
 

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from guides import blocks, commands, shell
+from releases import NEW_VLLM, folder_name
 from running import ROOT, SHIPPED
 
 PAGE = "docs/fuzzing.md"
@@ -63,7 +64,7 @@ def test_a_file_in_the_place_of_the_folder_is_refused_at_once(cli, tmp_path):
 
 @pytest.mark.engines
 def test_on_a_real_engine_known_bugs_are_named_and_get_no_file(engine_python, tmp_path):
-    (tmp_path / "vllm-0.35.0").symlink_to(engine_python("vllm==0.35.0").parents[1])
+    (tmp_path / folder_name(NEW_VLLM)).symlink_to(engine_python(NEW_VLLM).parents[1])
     done = shell(f"{ON_AN_ENGINE} --check split --tokenizers embedded", tmp_path)
     assert (done.returncode, list(tmp_path.glob("fuzzed/*"))) == (1, []), done.stdout
     assert "KNOWN vllm-" in done.stdout and "No new failures" in done.stdout

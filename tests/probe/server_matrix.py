@@ -12,10 +12,12 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+from releases import LLAMA_CPP, OLLAMA
+
 from thinkcheck.probe.experiment import probe
 from thinkcheck.reports.outputs import Outputs
 
-from .servers import LLAMA_CPP, OLLAMA, OLLAMA_FAMILIES, llama_server, ollama, program_of
+from .servers import OLLAMA_FAMILIES, llama_server, ollama, program_of
 
 MAIN_FAMILIES = ("qwen3", "gemma4", "gpt-oss", "nemotron-v3")
 

@@ -12,11 +12,10 @@ from pathlib import Path
 
 import httpx
 from conda_forge import install
+from releases import LLAMA_CPP
 
 from .scripted_model import PROSE, write_model
 
-LLAMA_CPP = "9222"
-OLLAMA = ("0.20.2", "0.24.0")
 OLLAMA_FAMILIES = ("gemma4", "qwen3.5")
 
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ...errors import InputError
+from ...errors import InputError, OwnError
 from ...guards.text import counted, one_line, quoted
 from ...suite.options import Options, ParserCommand
 from .. import reporting as report
@@ -88,7 +87,7 @@ def _run(options: Options) -> Run:
         auto_refresh=False,
         disable=not console.is_terminal,
     )
-    results, notes, stopped = [], {}, list[str]()
+    results, notes, stopped = [], {}, list[InputError]()
     with closing(Runner(options)) as runner, progress:
         tasks = runner.plan.tasks()
         bar = progress.add_task(tasks[0].case.family.name, total=len(tasks))
@@ -104,15 +103,21 @@ def _run(options: Options) -> Run:
                 progress.update(bar, description=coming, completed=done, refresh=True)
             if coming != result.family and not console.is_terminal and options.engine != "builtin":
                 print(f"thinkcheck: {done} of {len(tasks)} done; next is {coming}", file=sys.stderr)
+        if stopped and isinstance(stopped[0], OwnError):  # it may have spoilt this family's results
+            spoilt = tasks[len(results)].case.family.name
+            results = [result for result in results if result.family != spoilt]
         run = runner.summarize(results)
     for name, note in notes.items():
         line = f"thinkcheck: {name} prints, first on {note} (`explain` shows all of it)"
         print(one_line(line), file=sys.stderr)
-    return replace(run, unfinished=(*run.unfinished, *stopped))
+    if stopped:
+        missing = counted(len(tasks) - len(results), "planned check")
+        return run.stopped_by(stopped[0], f"{missing} gave no result: {stopped[0]}")
+    return run
 
 
 def _until_stopped(
-    outcomes: Iterator[Outcome], tasks: Sequence[Task], report: Callable[[str], None]
+    outcomes: Iterator[Outcome], tasks: Sequence[Task], report: Callable[[InputError], None]
 ) -> Iterator[Outcome]:
     """A family that a real engine cannot serve must not cost the minutes spent on those before."""
     done = 0
@@ -123,4 +128,4 @@ def _until_stopped(
     except InputError as error:
         if tasks[done].case.family is tasks[0].case.family:
             raise
-        report(f"{counted(len(tasks) - done, 'planned check')} gave no result: {error}")
+        report(error)

@@ -21,6 +21,7 @@ from ...grammars.llguidance import LlguidanceBackend
 from ...guards.text import quoted
 from ...suite.family import Family, Switch
 from ..builtin.backends import GuardedBackend
+from ..releases import require_not_refused, untried_warning
 from .llama_cpp import LlamaServer, build_of
 from .ollama import OllamaServer, version_of
 from .server import Server
@@ -80,10 +81,12 @@ class LocalEngine(ABC):
         return SIGHTS
 
     def remarks(self) -> list[str]:
-        return [
+        limits = (
             f"{self.name} was not checked for masks, drafts, termination, or several tokens in one "
             "step: its gate was judged by what gets through."
-        ]
+        )
+        warning = untried_warning(self.name, self.version)
+        return [limits, warning] if warning else [limits]
 
     def resolve_parser(self, spec: str) -> str:
         return self._one_of(spec, "parser", self.registered_parsers())
@@ -172,7 +175,7 @@ class LlamaCppEngine(LocalEngine):
                 "llama.cpp builds its parser from the publisher's template, and this is a "
                 "stand-in; give --models or --chat-template"
             )
-        template = model.template.text
+        template = model.template.by_name
         return LlamaServer(self.program, Vocabulary(model), template, self.flags, self.variables)
 
 
@@ -186,6 +189,7 @@ class OllamaEngine(LocalEngine):
         super().__init__(program)
         self._families = families
         self.version = version_of(self.program)
+        require_not_refused(self.name, self.version)
 
     def registered_parsers(self) -> list[str]:
         """Those that families name: it cannot be asked for its own."""

@@ -53,12 +53,19 @@ def version_of(program: Path) -> str:
 
 
 class OllamaServer(Server):
+    engine = "ollama"
+
     def __init__(self, program: Path, vocabulary: Vocabulary, renderer: str, parser: str) -> None:
         super().__init__(program, vocabulary)
         self._format = {"renderer": renderer, "parser": parser}
 
+    def _version(self) -> str:
+        return version_of(self._program)
+
     def _count(self, prompt: str) -> int:
-        return int(self._generate(prompt, 1)["prompt_eval_count"])
+        count = int(self._generate(prompt, 1)["prompt_eval_count"])
+        self._process.news()  # this request is not one of the case's
+        return count
 
     def _start(self, home: Path) -> Path:
         port, file = free_port(), home / "model.gguf"
@@ -78,9 +85,14 @@ class OllamaServer(Server):
         error = self._send(Request(chat | {"max_tokens": 1})).error
         if error and "unknown renderer" not in error.message:
             raise SubjectError(error.message)
-        if error or "builtin parser input" not in self._process.news():
-            kind = "renderer" if error else "parser"
-            raise UnsupportedError(f"this release of Ollama has no {kind} `{self._format[kind]}`")
+        traced = _TRACED.finditer(self._process.news())
+        if not error and any(line[2] is not None for line in traced):
+            return
+        capabilities = self._ask("/api/show", {"model": SERVED_NAME}).get("capabilities", ())
+        if not error and {"thinking", "tools"}.intersection(capabilities):  # so it has the parser
+            raise SubjectError("its log has no `builtin parser input` line")
+        kind = "renderer" if error else "parser"
+        raise UnsupportedError(f"this release of Ollama has no {kind} `{self._format[kind]}`")
 
     def _complete(self, prompt: str) -> str:
         return str(self._generate(prompt, 8)["response"])
@@ -88,8 +100,11 @@ class OllamaServer(Server):
     def _generate(self, prompt: str, tokens: int) -> Json:
         body = {"model": SERVED_NAME, "prompt": prompt, "raw": True, "stream": False}
         reply: Json = self._ask("/api/generate", body | {"options": {"num_predict": tokens}})
-        self._process.news()
         return reply
+
+    def _check_log(self, prompt: str, text: str) -> None:
+        if [logged.prompt for logged in self._passes(Request({}), Observation())] != [prompt]:
+            raise SubjectError("its log has no `completion request` line with the prompt")
 
     def _passes(self, request: Request, seen: Observation) -> list[Pass]:
         passes: list[Pass] = []

@@ -16,6 +16,7 @@ from ...errors import SubjectError
 # A second process waits for our end of a pipe to close, as it does even if we are killed. It then
 # ends the server and all that the server started.
 _TETHER = 'exec 3<&0; (read -r _ <&3; kill -s KILL 0) & exec "$@" </dev/null 3<&-'
+_LINES_OF_TAIL = 20
 _INHERITED = ("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
 
@@ -77,6 +78,10 @@ class Process:
         telling = [line for line in lines if "error" in line.lower() or "what()" in line]
         said = f": {(telling[:1] or lines[-1:])[0][:300]}" if lines else ""
         return f"{self._name} stopped with status {self._process.returncode}{said}"
+
+    def log_tail(self) -> str:
+        text = self._log.read_text(errors="replace") if self._log.exists() else ""
+        return "\n".join(text.splitlines()[-_LINES_OF_TAIL:])
 
     def close(self) -> None:
         assert self._process.stdin

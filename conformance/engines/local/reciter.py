@@ -82,7 +82,9 @@ class Reciter:
         self._positions[self._places] = _stopping()
 
 
-def write_gguf(path: Path, vocabulary: Vocabulary, chat_template: str | None = None) -> None:
+def write_gguf(
+    path: Path, vocabulary: Vocabulary, chat_template: str | dict[str, str] | None = None
+) -> None:
     writer = gguf.GGUFWriter(path, "gpt2")
     writer.add_file_type(gguf.LlamaFileType.ALL_F32)
     writer.add_context_length(CONTEXT)
@@ -92,7 +94,11 @@ def write_gguf(path: Path, vocabulary: Vocabulary, chat_template: str | None = N
     writer.add_head_count(1)
     writer.add_layer_norm_eps(1.0)
     _add_tokenizer(writer, vocabulary)
-    if chat_template:
+    if isinstance(chat_template, dict):
+        writer.add_chat_template(
+            [{"name": n, "template": text} for n, text in chat_template.items()]
+        )
+    elif chat_template:
         writer.add_chat_template(chat_template)
     for name, weights in _weights(vocabulary).items():
         writer.add_tensor(name, weights.astype(np.float32))

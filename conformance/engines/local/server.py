@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ...apis.client import Client
 from ...apis.codec import error_message
@@ -18,13 +18,14 @@ from ...apis.transport import NoReplyError, TimedOutError
 from ...errors import InputError, SubjectError, UnsupportedError
 from ...exchange import HttpError, Json, Observation, Request
 from ...guards.text import quoted
+from ..releases import cannot_drive
 from .process import Process
 from .reciter import Reciter, Track
 from .vocabulary import Vocabulary
 
 SERVED_NAME = "scripted"
 SECONDS = 120
-_REHEARSED = "Ready."
+_PROMPT, _REHEARSED = "Go", "Ready."
 
 
 class Pass(NamedTuple):
@@ -38,6 +39,7 @@ class Pass(NamedTuple):
 class Server(ABC):
     """It starts when it is first asked, and again after it broke. Hold `turn` to ask it."""
 
+    engine: ClassVar[str]
     url: str
     _process: Process
     _client: Client
@@ -66,6 +68,13 @@ class Server(ABC):
     def _complete(self, prompt: str) -> str:
         """What the model writes after this text, with no template and no parser."""
 
+    @abstractmethod
+    def _check_log(self, prompt: str, text: str) -> None:
+        """Raises SubjectError unless all that `_passes` reads was there for that completion."""
+
+    @abstractmethod
+    def _version(self) -> str: ...
+
     def _is_spoilt_by(self, error: HttpError) -> bool:
         return False
 
@@ -74,11 +83,16 @@ class Server(ABC):
             home = self._new_home()
             try:
                 self._reciter = self._rehearsed(Reciter(self._start(home), self.vocabulary))
-            except (SubjectError, UnsupportedError) as error:
+            except UnsupportedError as error:
+                self._refusal = error
+            except SubjectError as error:
+                log = self._process.log_tail()
+                cause = f"{self._program} cannot serve the scripted model: {error}\n{log}"
+                self._refusal = cannot_drive(self.engine, self._version(), cause)
+            if self._refusal:
                 self._stop()
-                broke = InputError(f"{self._program} cannot serve the model: {error}")
-                self._refusal = error if isinstance(error, UnsupportedError) else broke
-                raise self._refusal from None
+                raise self._refusal
+        assert self._reciter
         return self._reciter
 
     def length(self, prompt: str) -> int:
@@ -153,9 +167,10 @@ class Server(ABC):
 
     def _rehearsed(self, reciter: Reciter) -> Reciter:
         """A server that has copied the weights would never see a script."""
-        reciter.learn([Track(self._count("Go"), self.vocabulary.spell(_REHEARSED))])
-        if not (text := self._complete("Go")).startswith(_REHEARSED):
+        reciter.learn([Track(self._count(_PROMPT), self.vocabulary.spell(_REHEARSED))])
+        if not (text := self._complete(_PROMPT)).startswith(_REHEARSED):
             raise SubjectError(f"it writes {quoted(text)} in place of {quoted(_REHEARSED)}")
+        self._check_log(_PROMPT, _REHEARSED)
         return reciter
 
     def _stop(self) -> None:

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 from ...errors import InputError, SubjectError, UnsupportedError
 from ...exchange import Request, Sight
+from ..releases import supported_releases, untried_warning
 from ..workers.adapter import Description, ModelFolder
 from ..workers.serve_command import Serving
 from .backend import RemoteBackend
@@ -51,7 +52,10 @@ class RemoteEngine:
         try:
             self._description: Description = self.worker.remember("adapter", "describe")
         except SubjectError as error:
-            raise InputError(f"{interpreter}: cannot start {name} there: {error}") from error
+            raise InputError(
+                f"{interpreter}: cannot start {name} there: {error}\n"
+                + supported_releases(self._name)
+            ) from error
         self._use_front_end(front_end or "python")
         self._tool_parser = tool_parser
         if tool_parser not in (None, "none"):
@@ -71,7 +75,8 @@ class RemoteEngine:
         return {self.label: commit} if (commit := self._description.commit) else {}
 
     def remarks(self) -> list[str]:
-        return []
+        warning = untried_warning(self._name, self._description.version)
+        return [warning] if warning else []
 
     def sights(self, api: str, parser: str = "", *, closed: bool = False) -> frozenset[Sight]:
         return MASK_SIGHTS if api == "offline" else MASK_SIGHTS | REPLY_SIGHTS

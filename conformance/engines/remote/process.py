@@ -12,7 +12,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError, SubjectError
+from ...errors import DriverError, InputError, SubjectError
+from ..releases import cannot_drive
 from ..workers import launch, wire
 from ..workers.loop import VERDICTS
 
@@ -60,6 +61,9 @@ class WorkerProcess:
                     self._exchange(earlier, SET_UP_LIMIT)
             return self._exchange(call, SET_UP_LIMIT if set_up else CALL_LIMIT)
 
+    def cannot_drive(self, cause: str) -> DriverError:
+        return cannot_drive(self._engine, self.call("version"), cause)
+
     def close(self) -> None:
         """Stop it for good, though other threads may still want to call."""
         self._closed = True
@@ -104,6 +108,8 @@ class WorkerProcess:
         except BaseException:  # an interruption too: the late answer would meet the next call
             self.stop()
             raise
+        if status == DriverError.__name__:
+            raise cannot_drive(self._engine, self._exchange(("version",), CALL_LIMIT), value)
         if status != "ok":
             raise _RAISED[status](value)
         return value

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from http import HTTPStatus
 from typing import Any, cast
 
 from ...apis.client import Client
 from ...apis.transport import NoReplyError, TimedOutError
-from ...errors import SubjectError, UnsupportedError
+from ...errors import DriverError, SubjectError, UnsupportedError
 from ...exchange import HttpError, Observation, Request
 from ..workers.adapter import Address, ModelFolder
 from ..workers.mailbox import Mailbox, Notes, Order
@@ -19,6 +20,7 @@ from ..workers.serve_command import Serving
 from .process import CALL_LIMIT, WorkerLostError, WorkerProcess
 
 SIDE_BY_SIDE = 12
+_NO_SUCH_ROUTE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
 
 Outcome = tuple[Observation, Notes | None]
 Post = Callable[[Client, Mailbox], Outcome]
@@ -40,6 +42,15 @@ class Servers:
         self._places = threading.Semaphore(SIDE_BY_SIDE)
 
     def ask(self, serving: Serving, post: Post) -> Outcome:
+        seen, notes = self._ask(serving, post)
+        if seen.error and seen.error.status in _NO_SUCH_ROUTE:
+            what = f"A route that thinkcheck uses is gone: HTTP {seen.error.status}"
+            raise self._worker.cannot_drive(f"{what}: {seen.error.message}")
+        if notes is None and not seen.error:
+            raise self._worker.cannot_drive("The server answered without the scripted model.")
+        return seen, notes
+
+    def _ask(self, serving: Serving, post: Post) -> Outcome:
         """A request that breaks is sent again alone: another may have taken the server down."""
         with self._places, suppress(NoReplyError):
             live = self._server(serving)
@@ -108,7 +119,11 @@ class Servers:
             with suppress(WorkerLostError):  # it may have died of an earlier request
                 return call()
             return call()
-        except (SubjectError, UnsupportedError) as error:
+        except WorkerLostError as error:
+            if method == "generate":  # only that call waits for a parser
+                return error
+            return self._worker.cannot_drive(str(error))
+        except (DriverError, SubjectError, UnsupportedError) as error:
             return error
 
     @contextmanager

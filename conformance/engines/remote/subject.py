@@ -21,7 +21,6 @@ MASK_SIGHTS: frozenset[Sight] = frozenset(("prompt", "masks"))
 _SERVED_NAME = "scripted"
 # Room for the tokens that the model adds to its script.
 _SPARE_TOKENS = 8
-_NEVER_REACHED = "the engine answered without asking the model"
 _STEERED = "a grammar steers the model to another message header"
 # Every engine takes these. It is asked about any other field.
 _COMMON_FIELDS = {
@@ -90,7 +89,7 @@ class RemoteSubject:
         else:
             seen, notes = self._servers.ask(serving, lambda *to: _post(request, order, *to))
         if notes is None:
-            return seen if seen.error else replace(seen, unseen=_NEVER_REACHED), None
+            return seen, None
         seen = replace(seen, prompt_ids=notes.prompt_ids, tokens=notes.tokens)
         if notes.steered and request.forces_a_call:  # that is how the call is forced
             refusal = Sampled(len(notes.written), None, masked=True, advanced=False, refused=True)

@@ -3,9 +3,9 @@
 The adapter for ENGINE is the class `Adapter` in the module or package `ENGINE` beside this file. It
 is built with no arguments, and imports the engine only when it is imported itself.
 
-A method raises UnsupportedError where the engine cannot answer, and InputError where no run can be
-made. Any other exception is a fault of the engine, unless the adapter's own code raised it: then
-the engine's interface has moved, and the run stops.
+A method raises UnsupportedError where the engine cannot answer, InputError where the user's input
+is wrong, and DriverError where something that thinkcheck relies on does not work. Any other
+exception counts as a DriverError too. Only SubjectError blames the engine.
 """
 
 from __future__ import annotations
@@ -91,7 +91,10 @@ class Adapter(Protocol):
         """The flags and this engine's spelling for a request's less common fields."""
 
     def last_words(self, address: Address) -> str:
-        """The latest exception in that server's log, with no path of this machine."""
+        """The latest exception in that server's log, with no path of this machine.
+
+        Raises DriverError if the adapter's own code raised inside the server.
+        """
 
     def backend(self, name: str, model: ModelFolder) -> Backend: ...
 

@@ -14,20 +14,23 @@ import os
 import re
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError, SchemaError, SubjectError, UnsupportedError
+from ...errors import DriverError, InputError, SchemaError, SubjectError, UnsupportedError
 from ...exchange import Grammar
 from . import wire
 from .adapter import Adapter, ModelFolder
+from .server_log import is_worker_code
 
 # Handles count up, and a check is done with a matcher long before this many more are made.
 # Each one that stays keeps its backend, and so a vocabulary.
 MATCHERS_KEPT = 32
 # The exceptions that reach the runner as they are, the most specific first.
-VERDICTS = (SchemaError, InputError, SubjectError, UnsupportedError)
+VERDICTS = (SchemaError, DriverError, InputError, SubjectError, UnsupportedError)
 _LACKS_A_PACKAGE = re.compile(r"(?:ImportError|ModuleNotFoundError): (.*?requires the `.*?package)")
 
 
@@ -46,17 +49,23 @@ class Session:
                 f"has it with --python, or build one that needs no GPU with "
                 f"`thinkcheck env create {self._engine}==VERSION DIR`."
             )
-        try:
+        with _no_parser_runs():
             adapter: Adapter = importlib.import_module(f".{self._engine}", __package__).Adapter()
-        except InputError:
-            raise
-        except Exception as error:
-            raise self._cannot_drive(error) from error
         return adapter
 
-    def adapter(self, method: str, *arguments: Any) -> Any:
+    def version(self) -> str:
+        """It needs no import of the engine, so it answers even where that import fails."""
         try:
-            return getattr(self._adapter, method)(*arguments)
+            return importlib.metadata.version(self._engine)
+        except importlib.metadata.PackageNotFoundError:
+            return "(version unknown)"
+
+    def adapter(self, method: str, *arguments: Any) -> Any:
+        if method == "load_plugin":  # the only one that runs the user's code in this process
+            return self._adapter.load_plugin(*arguments)
+        try:
+            with _no_parser_runs():
+                return getattr(self._adapter, method)(*arguments)
         except SubjectError as error:  # a server that does not start, through no fault of a parser
             if lack := _LACKS_A_PACKAGE.search(str(error)):
                 advice = "running `thinkcheck env create` again adds it"
@@ -64,7 +73,8 @@ class Session:
             raise
 
     def compile(self, name: str, model: ModelFolder, grammar: Grammar, handle: int) -> None:
-        backend = self._backend(name, model)
+        with _no_parser_runs():
+            backend = self._backend(name, model)
         try:
             self._matchers[handle] = backend.compile(grammar)
         except ValueError as error:
@@ -88,18 +98,19 @@ class Session:
         except BaseException as error:  # SystemExit and a Rust panic are not Exceptions
             traceback.print_exc()
             if _raised_by_adapter(error):
-                return [InputError.__name__, str(self._cannot_drive(error))]
+                return [DriverError.__name__, traceback.format_exc()]
             return [SubjectError.__name__, describe(error)]
 
-    def _cannot_drive(self, error: BaseException) -> InputError:
-        try:
-            version = importlib.metadata.version(self._engine)
-        except importlib.metadata.PackageNotFoundError:
-            version = "(version unknown)"
-        return InputError(
-            f"cannot drive {self._engine} {version}: its interface has moved, or its environment "
-            f"is incomplete. This says nothing about its parsers. {describe(error)}"
-        )
+
+@contextmanager
+def _no_parser_runs() -> Iterator[None]:
+    """So an unexpected exception cannot be a finding, even if the engine's code raised it."""
+    try:
+        yield
+    except VERDICTS:
+        raise
+    except BaseException as error:
+        raise DriverError(traceback.format_exc()) from error
 
 
 def describe(error: BaseException) -> str:
@@ -112,7 +123,7 @@ def describe(error: BaseException) -> str:
 def _raised_by_adapter(error: BaseException) -> bool:
     """A missing attribute is the asker's mistake, even where `__getattr__` reports it."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.name != "__getattr__"]
-    return Path(__file__).parent in Path(frames[-1].filename).parents
+    return is_worker_code(frames[-1].filename)
 
 
 def serve(engine: str) -> None:

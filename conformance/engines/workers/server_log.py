@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from ...errors import DriverError
 from .adapter import Address
 
 # A line may name its process, then its level, time and origin, then an exception group's margin.
@@ -23,6 +24,8 @@ _ECHOES = re.compile(
     r"EngineDeadError|EngineGenerateError|[Ee]ngine core initialization|died with exit code"
     r"|^SystemExit|\(in empty_cache,"
 )
+_TRACEBACK = "Traceback (most recent call last):"
+_LINES_WITHOUT_A_TRACEBACK = 20
 _FOLDERS = re.compile(r"(?<![\w<|/])(?:/[\w.-]+)+/")
 
 
@@ -32,13 +35,43 @@ def log_of(address: Address) -> Path:
 
 def last_words(log: Path) -> str:
     """The latest exception and the function that raised it, with no path. "" if there is none."""
-    text = _COLOUR.sub("", log.read_text(errors="replace"))
-    raised = [
-        f"{found['error']} (in {found['function']}, {Path(found['file']).name})"
-        for found in _RAISED.finditer(_PREFIX.sub("", text))
-    ]
+    text = _read(log)
+    raised = [_brief(found) for found in _RAISED.finditer(text)]
     causes = [words for words in (*_RUST_CAUSE.findall(text), *raised) if not _ECHOES.search(words)]
     return without_folders((causes or raised or [""])[-1])
+
+
+def full_error(log: Path) -> str:
+    """The log from the first traceback that has a cause of its own, or else the log's end."""
+    text = _read(log)
+    first = next((f for f in _RAISED.finditer(text) if not _ECHOES.search(_brief(f))), None)
+    if first is None:
+        return "\n".join(text.splitlines()[-_LINES_WITHOUT_A_TRACEBACK:])
+    echoes = (f for f in _RAISED.finditer(text, first.end()) if _ECHOES.search(_brief(f)))
+    start = max(text.rfind(_TRACEBACK, 0, first.start()), 0)
+    echo = next(echoes, None)
+    end = text.rfind(_TRACEBACK, first.end(), echo.start()) if echo else -1
+    return text[start:end].rstrip() if end >= 0 else text[start:].rstrip()
+
+
+def cause_of_crash(log: Path) -> str:
+    """As `last_words`. Raises DriverError if thinkcheck's own code raised inside the server."""
+    if any(is_worker_code(found["file"]) for found in _RAISED.finditer(_read(log))):
+        raise DriverError(f"thinkcheck's own code failed inside the server.\n{full_error(log)}")
+    return last_words(log)
+
+
+def is_worker_code(file: str) -> bool:
+    return Path(__file__).parent in Path(file).parents
+
+
+def _read(log: Path) -> str:
+    text = log.read_text(errors="replace") if log.exists() else ""
+    return _PREFIX.sub("", _COLOUR.sub("", text))
+
+
+def _brief(raised: re.Match[str]) -> str:
+    return f"{raised['error']} (in {raised['function']}, {Path(raised['file']).name})"
 
 
 def without_folders(text: str) -> str:

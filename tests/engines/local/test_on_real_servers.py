@@ -4,7 +4,8 @@ import os
 
 import pytest
 from guides import commands, shell
-from probe.servers import LLAMA_CPP, program_of
+from probe.servers import program_of
+from releases import LLAMA_CPP
 from samples import MAIN
 
 from thinkcheck.catalogue.bug import catalogue

@@ -25,8 +25,9 @@ def start(play):
             if order == "crash":
                 os._exit(9)
             time.sleep({"hang": 60, "slow": 1}.get(order, 0))
-            status = {"raise": 500, "refuse": 400}.get(order, 200)
-            text = order + play(body["temperature"]) + json.dumps(body.get("extra", ""))[1:-1]
+            status = {"raise": 500, "refuse": 400, "unrouted": 404}.get(order, 200)
+            played = "" if order == "unasked" else play(body["temperature"])
+            text = order + played + json.dumps(body.get("extra", ""))[1:-1]
             choice = {"message": {"content": text}, "finish_reason": "stop"}
             self.send_response(status)
             self.end_headers()
@@ -42,13 +43,15 @@ def refuse_to_start():
     sys.exit(3)
 """
 ADAPTER = """
+import pathlib
 import tempfile
 import toy
 from .adapter import Address, Description, require_fields
 from .mailbox import Mailbox, Notes
+from .start_up import StartError, start_server
 
 class Adapter:
-    parsers = ["plain", "moved", "unstartable"]
+    parsers = ["plain", "moved", "unstartable", "exiting"]
     address = None
 
     def describe(self):
@@ -64,8 +67,9 @@ class Adapter:
         assert serving.reasoning_parser in self.parsers
         if serving.reasoning_parser == "moved":
             toy.renamed()
-        if serving.reasoning_parser == "unstartable":
+        if serving.reasoning_parser == "exiting":
             toy.refuse_to_start()
+        start_server(self.start, serving)
         folder = tempfile.mkdtemp()
         mailbox = Mailbox(folder)
 
@@ -76,6 +80,14 @@ class Adapter:
 
         self.address = self.address or Address(toy.start(play), folder)
         return self.address
+
+    def start(self, serving):
+        if serving.reasoning_parser == "unstartable" or serving.drafts:
+            raise StartError("It does not start.", pathlib.Path("no log"))
+        return self
+
+    def stop(self):
+        pass
 
     def admit(self, model, serving, request):
         require_fields(request, ["extra"])

@@ -7,7 +7,8 @@ import pytest
 from running import embedded_model
 
 from thinkcheck.engines.remote import RemoteEngine, servers
-from thinkcheck.errors import InputError, SchemaError, SubjectError, UnsupportedError
+from thinkcheck.engines.workers.serve_command import Serving
+from thinkcheck.errors import DriverError, InputError, SchemaError, SubjectError, UnsupportedError
 from thinkcheck.exchange import Grammar, HttpError, Request, Script
 
 
@@ -60,15 +61,33 @@ def test_an_http_error_is_observed_and_a_crash_comes_with_its_cause(engine, mode
     assert ask(subject, "raise").error == HttpError(500, "no; its log says KeyError: 'marker'")
 
 
-def test_a_server_that_does_not_start_is_an_error_for_each_request(engine, model):
+def test_a_server_that_starts_only_without_its_parser_is_an_error_for_each_request(engine, model):
     for text in ("first", "second"):
-        with pytest.raises(SubjectError, match="SystemExit: 3"):
+        with pytest.raises(SubjectError, match="does not start with these parsers"):
             ask(engine.subject("unstartable", model), text)
 
 
-def test_a_moved_interface_is_no_fault_of_the_parser(engine, model):
-    with pytest.raises(InputError, match=r"cannot drive toy .* interface has moved.*renamed"):
-        ask(engine.subject("moved", model), "")
+def test_a_server_that_does_not_start_without_its_parser_either_is_no_finding(engine, model):
+    with pytest.raises(DriverError, match=r"(?s)cannot drive toy .*It does not start"):
+        ask(engine.served(Serving("unstartable", drafts=3), model), "")
+
+
+@pytest.mark.parametrize(
+    ("parser", "text", "cause"),
+    [
+        ("moved", "", "AttributeError: renamed"),
+        ("exiting", "", "SystemExit: 3"),
+        ("plain", "unrouted", "route that thinkcheck uses is gone: HTTP 404"),
+        ("plain", "unasked", "answered without the scripted model"),
+    ],
+)
+def test_a_moved_interface_is_no_fault_of_the_parser(engine, model, parser, text, cause):
+    with pytest.raises(DriverError, match=rf"(?s)cannot drive toy .*{cause}.*Supported releases"):
+        ask(engine.subject(parser, model), text)
+
+
+def test_a_release_that_was_never_tried_is_remarked_on(engine):
+    assert engine.remarks()[0].startswith("thinkcheck has never been tried on toy 1.0.")
 
 
 def test_a_field_passes_through_unless_the_engine_lacks_it(engine, model):
@@ -110,7 +129,9 @@ def test_a_plugin_with_two_parsers_needs_a_name(engine, tmp_path):
 
 
 def test_an_unknown_name_lists_the_known_ones(engine):
-    with pytest.raises(InputError, match=r"toy 1\.0 has no parser `other`\. It has: moved, plain"):
+    with pytest.raises(
+        InputError, match=r"toy 1\.0 has no parser `other`\. It has: exiting, moved, plain"
+    ):
         engine.resolve_parser("other")
     with pytest.raises(InputError, match="no backend `other`"):
         engine.resolve_backend("other")

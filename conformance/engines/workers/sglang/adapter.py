@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from sglang import __version__
 from sglang.srt.entrypoints.openai.protocol import ChatCompletionRequest
 from sglang.srt.function_call.function_call_parser import FunctionCallParser
 from sglang.srt.parser.reasoning_parser import ReasoningParser
 
-from ....errors import SubjectError, UnsupportedError
+from ....errors import UnsupportedError
 from ....exchange import Request
 from .. import harmony
 from ..adapter import Address, Description, ModelFolder, require_fields
 from ..checkout import commit_of
 from ..serve_command import ServeCommand, Serving
-from ..server_log import last_words, log_of
+from ..server_log import cause_of_crash, log_of
+from ..start_up import start_server
 from . import flags
 from .backends import SglangBackend
 from .launch import Model
-from .rehearsal import RehearsalError, rehearse
+from .rehearsal import rehearse
 from .server import Server
 
 # Its outlines backend can neither stop nor roll back, so there is no contract to hold it to.
@@ -57,7 +59,7 @@ class Adapter:
         if key in self._servers and not self._servers[key].answers():
             self._servers.pop(key).stop()
         if key not in self._servers:
-            self._servers[key] = _start(loaded, serving)
+            self._servers[key] = start_server(partial(_rehearsed, loaded), serving)
         return self._servers[key].address
 
     def admit(
@@ -80,7 +82,7 @@ class Adapter:
         for server in self._servers.values():
             if server.address == address:
                 server.answers()  # it logs an exception after the 500, and before its next answer
-        return last_words(log_of(address))
+        return cause_of_crash(log_of(address))
 
     def backend(self, name: str, model: ModelFolder) -> SglangBackend:
         return SglangBackend(name, self._load(model))
@@ -101,15 +103,6 @@ class Adapter:
             self._model = None
             self._model = Model.load(folder)
         return self._model
-
-
-def _start(model: Model, serving: Serving) -> Server:
-    try:
-        return _rehearsed(model, serving)
-    except RehearsalError as error:
-        # If a server with no parser fails too, the error is this adapter's, and stops the run.
-        _rehearsed(model, Serving(backend=BACKENDS[0])).stop()
-        raise SubjectError(f"SGLang cannot serve with these flags: {error}") from None
 
 
 def _rehearsed(model: Model, serving: Serving) -> Server:

@@ -69,7 +69,9 @@ class SglangMatcher:
     def reset(self) -> None:
         """SGLang never resets a grammar. The next request gets a copy of the cached one."""
         self._grammar = self._cached.copy()
-        req = SimpleNamespace(rid="", grammar=self._grammar, request_finish=lambda reason: None)
+        req = SimpleNamespace(
+            rid="", grammar=self._grammar, to_finish=None, request_finish=lambda reason: None
+        )
         self._constraint = Constraint(req, self._vocab_size)
 
     def mask(self) -> bytes:

@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-import torch
 from sglang.srt.constrained.reasoner_grammar_backend import ReasonerGrammarObject
-from sglang.srt.managers.scheduler_components.batch_result_processor import (
-    SchedulerBatchResultProcessor,
-)
-from sglang.srt.sampling.grammar_mask import build_grammar_mask, build_verify_grammar_mask
-from sglang.srt.sampling.host_verify_tree import HostVerifyTree
 
 from ..vocabulary import Mask
+from .versions import installed
 
 
 class Constraint:
@@ -32,28 +27,21 @@ class Constraint:
         """The mask for the next token, and for the token after each draft; or none at all."""
         if self._grammar is None:
             return []
-        options = {"vocab_size": self._vocab_size, "device": "cpu"}
         with self.calls_of("fill_vocab_mask") as filled:
-            if drafts:
-                # The tree's root stands for the token before the drafts, and is never read.
-                tree = HostVerifyTree.from_block(torch.tensor([[0, *drafts]]))
-                built = build_verify_grammar_mask(grammars=[self._grammar], tree=tree, **options)
-            else:
-                built = build_grammar_mask([self._grammar], **options)
+            rows = installed.vocab_mask(self._req, drafts, self._vocab_size)
         return [
             Mask(bits.tobytes(), filled=row in filled or not self._wrapped)
-            for row, bits in enumerate(built.vocab_mask.numpy())
+            for row, bits in enumerate(rows.numpy())
         ]
 
     def accept(self, tokens: Sequence[int]) -> tuple[bool, bool]:
         """Whether the tokens were accepted, and whether the grammar itself consumed any."""
         if self._grammar is None:
             return True, False
-        with self.calls_of("accept_token") as fed, self.calls_of("try_accept_tokens") as replayed:
-            _, refused = SchedulerBatchResultProcessor._accept_grammar_tokens(
-                None, self._req, list(tokens)
-            )
-        return not refused, bool(fed or replayed)
+        with ExitStack() as stack:
+            calls = [stack.enter_context(self.calls_of(name)) for name in installed.ACCEPT_METHODS]
+            accepted = installed.accept_tokens(self._req, list(tokens))
+        return accepted, any(calls)
 
     @contextmanager
     def calls_of(self, name: str) -> Iterator[list[Any]]:

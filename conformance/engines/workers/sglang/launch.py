@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 from unittest.mock import patch
 
-from sglang.srt.hf_transformers.processor import get_text_tokenizer
 from sglang.srt.runtime_context import SpawnRanks
 from sglang.srt.server_args import ServerArgs
 from transformers import PreTrainedTokenizerBase
@@ -16,6 +15,7 @@ from .. import harmony
 from ..adapter import ModelFolder
 from ..serve_command import Serving
 from .sharing import share_vocabulary
+from .versions import installed
 
 HOST = "127.0.0.1"
 MODEL_NAME = "scripted"
@@ -56,7 +56,7 @@ def _load_tokenizer(folder: ModelFolder) -> Any:
         return loaded[kind]
 
     with patch.object(PreTrainedTokenizerBase, "from_pretrained", classmethod(load_once)):
-        return get_text_tokenizer(folder.path, model_architectures=[folder.architecture])
+        return installed.load_tokenizer(folder)
 
 
 def server_args(model: Model, serving: Serving, **flags: Any) -> Any:

@@ -17,6 +17,7 @@ from sglang.srt.managers import io_struct, tokenizer_manager
 from ..mailbox import Mailbox
 from .launch import Model
 from .scheduler import ScriptedScheduler
+from .versions import installed
 
 
 class Manager(tokenizer_manager.TokenizerManager):  # type: ignore[misc]
@@ -29,7 +30,9 @@ class Manager(tokenizer_manager.TokenizerManager):  # type: ignore[misc]
         self._scheduler = ScriptedScheduler(server_args, model, mailbox, drafts)
         self._inbox: list[Any] = []
         self._work = asyncio.Event()
-        with patch.object(tokenizer_manager, "get_text_tokenizer", return_value=model.tokenizer):
+        with patch.object(
+            tokenizer_manager, installed.TOKENIZER_LOADER, return_value=model.tokenizer
+        ):
             super().__init__(server_args, port_args)
         # A scheduler reports these once it has measured its memory.
         self.max_req_len = self.max_req_input_len = self.model_config.context_len

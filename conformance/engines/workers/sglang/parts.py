@@ -9,15 +9,14 @@ from unittest.mock import patch
 from sglang.srt.constrained.grammar_manager import GrammarManager
 from sglang.srt.managers import scheduler
 from sglang.srt.managers.detokenizer_manager import DetokenizerManager
-from sglang.srt.managers.req import Req
 from sglang.srt.managers.scheduler_components.batch_result_processor import (
     SchedulerBatchResultProcessor,
 )
 from sglang.srt.managers.scheduler_components.output_streamer import SchedulerOutputStreamer
-from sglang.srt.managers.scheduler_components.request_list import IndexedReqList, ListKind, move
 from sglang.srt.speculative.spec_info import SpeculativeAlgorithm
 
 from .launch import Model
+from .versions import installed
 
 
 class ModellessScheduler(scheduler.Scheduler):  # type: ignore[misc]
@@ -38,7 +37,8 @@ class ModellessScheduler(scheduler.Scheduler):  # type: ignore[misc]
         params = tokenized.sampling_params
         if params.max_new_tokens is None:
             params.max_new_tokens = self.model_config.context_len - len(tokenized.input_ids)
-        req = Req(
+        req = installed.new_req(
+            self.model_config,
             tokenized.rid,
             tokenized.input_text,
             tokenized.input_ids,
@@ -46,13 +46,11 @@ class ModellessScheduler(scheduler.Scheduler):  # type: ignore[misc]
             stream=tokenized.stream,
             require_reasoning=tokenized.require_reasoning,
             eos_token_ids=self.model_config.hf_eos_token_id,
-            vocab_size=self.model_config.token_id_vocab_size,
         )
         req.tokenizer = self.tokenizer
         if self.grammar_manager.process_req_with_grammar(req):
             req.grammar.exception()  # waits for the compiler
-            ready = self.grammar_manager.get_ready_grammar_requests()
-            move(ready, IndexedReqList(ListKind.WAITING))
+            installed.take_compiled_grammars(self.grammar_manager)
         return req
 
     def commit(self, req: Any, token_ids: list[int]) -> None:
@@ -82,8 +80,8 @@ class Detokenizer(DetokenizerManager):  # type: ignore[misc]
             server_args=server_args,
             is_generation=True,
             spec_algorithm=SpeculativeAlgorithm.NONE,
-            skip_tokenizer_init=False,
             enable_hicache_storage=lambda: False,
+            **installed.STREAMER_OPTIONS,
         )
 
     def outputs(self, reqs: list[Any]) -> list[Any]:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from sglang.srt.managers.req_types import FINISH_ABORT
-
 from ..mailbox import Mailbox
 from ..vocabulary import Vocabulary
 from .launch import Model
 from .parts import Detokenizer, ModellessScheduler
 from .recital import Recital
+from .versions import installed
 
 
 class ScriptedScheduler:
@@ -31,9 +30,8 @@ class ScriptedScheduler:
         self._recitals[recital.req.rid] = recital
 
     def abort(self, message: Any) -> None:
-        for rid, recital in self._recitals.items():
-            if message.matches(rid):
-                recital.req.request_finish(FINISH_ABORT())
+        for recital in self._recitals.values():
+            if installed.abort_if_named(recital.req, message):
                 recital.waiting = recital.is_awaited = False  # its client has gone
 
     def resume(self, rid: str) -> None:

@@ -15,7 +15,6 @@ from pathlib import Path
 
 from sglang.srt.constrained.llguidance_backend import _get_or_init_mask_executor
 from sglang.srt.entrypoints.engine import init_tokenizer_manager
-from sglang.srt.entrypoints.http_server import _setup_and_run_http_server
 from sglang.srt.runtime_context import publish
 from sglang.srt.utils import configure_logger, kill_itself_when_parent_died
 
@@ -26,6 +25,7 @@ from ..serve_command import Serving
 from ..server_log import log_of
 from .launch import HOST, PLACEMENT, Model, server_args
 from .manager import Manager
+from .versions import installed
 
 NO_ANSWER = (OSError, HTTPException)
 _SECONDS = 60
@@ -77,7 +77,8 @@ class Server:
         manager, templates = init_tokenizer_manager(
             args, None, partial(Manager, model=model, mailbox=mailbox, drafts=serving.drafts)
         )
-        _setup_and_run_http_server(
+        installed.run_http_server(
+            listener,
             args,
             manager,
             templates,
@@ -85,7 +86,6 @@ class Server:
             scheduler_infos=[{}],
             subprocess_watchdog=None,
             launch_callback=partial(self._announcer.send, "ready"),
-            reserved_socket=listener,
         )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+from functools import partial
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -19,6 +20,7 @@ from ..adapter import Address, Description, ModelFolder, require_fields
 from ..checkout import commit_of
 from ..mailbox import Notes, Order
 from ..serve_command import ServeCommand, Serving
+from ..start_up import start_server
 from . import flags, harmony_models, rehearsal, sharing, versions, weightless
 from .grammars import VllmBackend
 from .offline import SAMPLING_FIELDS, Offline
@@ -73,7 +75,7 @@ class Adapter:
     def last_words(self, address: Address) -> str:
         for engine in self._engines.values():
             engine.healthy()  # a server may log an error only after its reply, and this waits
-        return server_log.last_words(server_log.log_of(address))
+        return server_log.cause_of_crash(server_log.log_of(address))
 
     def generate(
         self, model: ModelFolder, serving: Serving, request: Request, order: Order
@@ -103,7 +105,8 @@ class Adapter:
             if harmony_models.is_needed(model, serving):
                 harmony_models.provide_vocabulary(model.path)
             sharing.read_ahead(model)
-            self._engines[key] = kind(model, serving)
+            start = rehearsal.checked_server if kind is Server else Offline
+            self._engines[key] = cast(Engine, start_server(partial(start, model), serving))
         return cast(Engine, self._engines[key])
 
     def _turn_to(self, model: ModelFolder) -> None:

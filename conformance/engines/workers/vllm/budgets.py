@@ -11,12 +11,16 @@ from typing import Any
 
 import numpy as np
 import torch
+from vllm import EngineArgs, SamplingParams
 from vllm.config.reasoning import ReasoningConfig
 from vllm.reasoning import ReasoningParserManager
 
+from ....errors import DriverError
+from ..adapter import ModelFolder
 from ..serve_command import Serving
 from ..writer import Budget
 from . import versions
+from .sharing import load_tokenizer
 
 _CPU = torch.device("cpu")
 # As 0.19 must. Later releases ask the parser.
@@ -42,6 +46,18 @@ def of(request: Any, config: Any) -> Budget | None:
     if config.speculative_config:  # 0.19 then runs no logits processor for it
         return None
     return _in_logits_processor(request, config)
+
+
+def check_that_a_budget_ends_reasoning(model: ModelFolder) -> None:
+    """A start-up check. Otherwise a change to vLLM's sampler would look like an ignored budget."""
+    opener, closer, word = load_tokenizer(model.path).convert_tokens_to_ids(["<", ">", "a"])
+    markers = ReasoningConfig(reasoning_start_str="<", reasoning_end_str=">")
+    config = EngineArgs(model.path, reasoning_config=markers).create_engine_config()
+    params = SamplingParams(thinking_token_budget=2)
+    forced = of(SimpleNamespace(sampling_params=params, prompt_token_ids=[word, opener]), config)
+    assert forced
+    if closer not in (forced([word] * count, None) for count in range(4)):
+        raise DriverError("vLLM's sampler was not seen to enforce `thinking_token_budget`.")
 
 
 def _in_sampler(state_class: Any, request: Any, config: Any) -> Budget:

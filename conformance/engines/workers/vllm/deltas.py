@@ -8,10 +8,13 @@ served as one that keeps up.
 from __future__ import annotations
 
 from collections import deque
+from pathlib import Path
 from typing import Any
 
 from vllm.v1.engine import async_llm
 from vllm.v1.engine.output_processor import RequestOutputCollector
+
+_USED = "collector-was-used"
 
 
 class _OneAtATime(RequestOutputCollector):  # type: ignore[misc]
@@ -37,5 +40,16 @@ class _OneAtATime(RequestOutputCollector):  # type: ignore[misc]
         return taken
 
 
-def keep_apart() -> None:
-    async_llm.RequestOutputCollector = _OneAtATime
+def keep_apart(folder: str) -> None:
+    """Call it in the server's process. `folder` is the server's own."""
+
+    def new_collector(*arguments: Any, **options: Any) -> _OneAtATime:
+        Path(folder, _USED).touch()
+        return _OneAtATime(*arguments, **options)
+
+    async_llm.RequestOutputCollector = new_collector
+
+
+def were_kept_apart(folder: str) -> bool:
+    """False if vLLM served its requests without this collector."""
+    return Path(folder, _USED).exists()

@@ -21,7 +21,8 @@ from ....exchange import HttpError, Request
 from ..adapter import ModelFolder
 from ..mailbox import Mailbox, Notes, Order
 from ..serve_command import Serving
-from ..server_log import last_words
+from ..server_log import cause_of_crash
+from ..start_up import StartError
 from . import settings
 from .child import Child
 
@@ -41,6 +42,12 @@ class Offline:
         with theirs:
             self._child = Child(lambda: _answer(theirs, model, serving, folder), self._log)
         self._broken = False
+        try:
+            self._calls.recv()
+        except EOFError:
+            self.stop()
+            what = "`LLM` does not start with thinkcheck's scripted model."
+            raise StartError(what, self._log) from None
 
     def healthy(self) -> bool:
         return self._child.alive and not self._broken
@@ -62,7 +69,7 @@ class Offline:
             return answer
         self._broken = not answer
         if self._broken or notes is None:
-            raise SubjectError(last_words(self._log) or "the request never reached the model")
+            raise SubjectError(cause_of_crash(self._log) or "the request never reached the model")
         return notes
 
     def stop(self) -> None:
@@ -76,6 +83,7 @@ def _answer(calls: Connection, model: ModelFolder, serving: Serving, mailbox: st
     if markers := options.get("reasoning_config"):
         options["reasoning_config"] = ReasoningConfig(**markers)
     llm = LLM(model.path, **options)
+    calls.send("started")
     while True:
         request, sampling = calls.recv()
         try:

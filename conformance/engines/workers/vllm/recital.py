@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from vllm.sampling_params import RequestOutputKind
 
+from ....errors import DriverError
 from .. import harmony
 from ..mailbox import Mailbox
 from ..vocabulary import Mask, Vocabulary
 from ..writer import Writer
 from . import budgets, harmony_models
 from .sharing import load_tokenizer
+
+
+@contextmanager
+def _as_our_own_failure() -> Iterator[None]:
+    """The scripted model calls parts of vLLM with fake arguments. An error there is ours."""
+    try:
+        yield
+    except Exception as error:
+        raise DriverError("the scripted model failed") from error
 
 
 class Stage:
@@ -32,6 +43,7 @@ class Stage:
 
 
 class Recital:
+    @_as_our_own_failure()
     def __init__(self, request: Any, stage: Stage) -> None:
         self.request = request
         self._mailbox = stage.mailbox
@@ -58,6 +70,7 @@ class Recital:
         if constraint:
             self._watch(constraint.grammar)
 
+    @_as_our_own_failure()
     def step(self, slots: int, rows: dict[int, memoryview]) -> list[int]:
         """`rows` are this request's rows of the batch's mask, by their number."""
         masks = [Mask(bits, number in self._filled) for number, bits in rows.items()]

@@ -12,13 +12,15 @@ from typing import Any
 
 from vllm.entrypoints.cli.serve import ServeSubcommand
 
-from ....errors import SubjectError, UnsupportedError
+from ....errors import UnsupportedError
 from ..adapter import Address, ModelFolder
 from ..serve_command import RUST_FRONT_END, Serving, as_flags
 from ..server_log import last_words, log_of
+from ..start_up import StartError
 from . import deltas, flags, settings
 from .child import Child
 
+NO_ANSWER = (OSError, http.client.HTTPException)
 _HOST = "127.0.0.1"
 _SECONDS_BETWEEN_LOOKS = 0.05
 _SECONDS_TO_ANSWER = 60  # after that, it has hung
@@ -36,16 +38,18 @@ class Server:
             while not self.healthy():
                 if not self._child.alive:
                     self.stop()
-                    cause = last_words(log_of(self.address))
+                    cause = last_words(log := log_of(self.address))
                     if serving.front_end == "rust" and "is not registered" in cause:
                         raise UnsupportedError(f"in vLLM's Rust front end, {cause}")
-                    raise SubjectError(f"the server does not start: {cause}")
+                    raise StartError(
+                        "The server does not start with thinkcheck's scripted model.", log
+                    )
                 time.sleep(_SECONDS_BETWEEN_LOOKS)
 
     def healthy(self) -> bool:
         try:
             return self._child.alive and self.ask("GET", "/health")[0] == http.client.OK
-        except (OSError, http.client.HTTPException):
+        except NO_ANSWER:
             return False
 
     def ask(self, method: str, route: str, body: str | None = None) -> tuple[int, bytes]:
@@ -60,7 +64,7 @@ class Server:
 
     def _run(self, model: ModelFolder, serving: Serving) -> None:
         os.environ[RUST_FRONT_END] = str(int(serving.front_end == "rust"))
-        deltas.keep_apart()
+        deltas.keep_apart(self.address.mailbox)
         options: dict[str, Any] = {
             "host": _HOST,
             "port": self._port,

@@ -15,6 +15,8 @@ from vllm.transformers_utils.config_parser_base import ConfigParserBase
 from ..adapter import ModelFolder
 
 _FORMAT = "weightless"
+# vLLM refuses these without a vision tower, and names the text-only class to use instead.
+_TEXT_ONLY = {"Gemma4ForConditionalGeneration": "Gemma4ForCausalLM"}
 
 
 class Weightless(torch.nn.Module):  # type: ignore[misc]
@@ -38,11 +40,15 @@ register_config_parser(_FORMAT)(_AlwaysLlama)
 
 
 def register(model: ModelFolder) -> None:
-    for architecture in {ModelFolder.architecture, model.architecture}:
+    for architecture in {ModelFolder.architecture, _architecture(model)}:
         ModelRegistry.register_model(architecture, Weightless)
 
 
 def options(model: ModelFolder) -> dict[str, Any]:
     """The engine arguments that make vLLM take the tiny Llama for the publisher's model."""
-    identity = {"model_type": model.model_type, "architectures": [model.architecture]}
+    identity = {"model_type": model.model_type, "architectures": [_architecture(model)]}
     return {"config_format": _FORMAT, "hf_overrides": identity}
+
+
+def _architecture(model: ModelFolder) -> str:
+    return _TEXT_ONLY.get(model.architecture, model.architecture)

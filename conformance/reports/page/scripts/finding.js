@@ -33,6 +33,7 @@ function findingFacts(finding) {
   const unfixed = finding.isNew ? "not known" : "no release that was measured";
   return [
     ["cause", prose(finding.cause)],
+    ["last confirmed on", finding.lastConfirmed],
     [term("fixed in"), isReal && (finding.fixedIn ?? unfixed)],
     ["workaround", prose(finding.workaround)],
     ["reported in", joined(finding.refs.map(reference), ", ")],

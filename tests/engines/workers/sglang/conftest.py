@@ -1,4 +1,5 @@
 import pytest
+from releases import NEW_SGLANG
 
 THREE_SETTINGS = """
 format: 1
@@ -17,4 +18,4 @@ def every_api(run, tmp_path_factory):
     cases.write_text(THREE_SETTINGS)
     flags = "--family", "qwen3", "--tokenizers", "embedded", "--cases", cases, "--api", "all"
     checks = (f"--check={check}" for check in ("prompt", "gate", "split", "stream"))
-    return run("sglang==1.0.1", *flags, *checks)[2]["results"]
+    return run(NEW_SGLANG, *flags, *checks)[2]["results"]

@@ -3,15 +3,14 @@
 import json
 
 import pytest
+from releases import NEW_SGLANG, label
 
 pytestmark = pytest.mark.engines
-
-SGLANG = "sglang==1.0.1"
 
 
 @pytest.fixture(scope="module")
 def qwen(run):
-    return run(SGLANG, "--family", "qwen3", "--tokenizers", "embedded")
+    return run(NEW_SGLANG, "--family", "qwen3", "--tokenizers", "embedded")
 
 
 def test_only_the_confirmed_faults_fail(qwen):
@@ -52,19 +51,19 @@ def test_both_backends_stop_at_their_stop_token(qwen):
 
 def test_a_budget_is_no_crash_on_a_backend_that_keeps_none(run):
     flags = "--family=qwen3", "--tokenizers=embedded", "--backend=llguidance", "--check=gate"
-    gate = run(SGLANG, *flags, "--check=template", "-k", "budget-not-spent")[1]
+    gate = run(NEW_SGLANG, *flags, "--check=template", "-k", "budget-not-spent")[1]
     assert gate["qwen3", "budget-not-spent", "gate"]["status"] == "skip"
 
 
 def test_a_parser_that_was_not_checked_is_not_covered(qwen):
-    assert "gemma4" in qwen[2]["not_covered"]["sglang 1.0.1"]
+    assert "gemma4" in qwen[2]["not_covered"][label(NEW_SGLANG)]
 
 
 def test_the_pytest_plugin_runs_an_engine_and_catches_a_parser_that_does_not_fit(
     engine_python, pytester
 ):
     done = pytester.runpytest_subprocess(
-        *("--thinkcheck-engine=sglang", f"--thinkcheck-python={engine_python(SGLANG)}"),
+        *("--thinkcheck-engine=sglang", f"--thinkcheck-python={engine_python(NEW_SGLANG)}"),
         *(
             "--thinkcheck-parser=gpt-oss",
             "--thinkcheck-parser=qwen3",

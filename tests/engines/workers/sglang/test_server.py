@@ -10,12 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from releases import NEW_SGLANG
 from running import embedded_model
 
 from thinkcheck.engines.remote import RemoteEngine
 from thinkcheck.engines.workers.mailbox import Mailbox, Order
 from thinkcheck.engines.workers.serve_command import Serving
-from thinkcheck.errors import SubjectError
+from thinkcheck.errors import DriverError, SubjectError
 from thinkcheck.exchange import Drafting, Script
 
 pytestmark = pytest.mark.engines
@@ -75,7 +76,7 @@ def ends(process):
 
 @pytest.fixture(scope="module")
 def engine(engine_python):
-    engine = RemoteEngine("sglang", engine_python("sglang==1.0.1"))
+    engine = RemoteEngine("sglang", engine_python(NEW_SGLANG))
     yield engine
     engine.close()
 
@@ -175,18 +176,17 @@ def test_every_api_gets_verdicts(every_api):
     assert statuses == {"chat": {"pass"}, "responses": {"pass"}, "messages": {"pass"}}
 
 
-def test_a_server_that_dies_says_why_and_is_started_anew(client):
+def test_a_server_that_dies_in_our_code_says_so_and_is_started_anew(client):
     address = client.serve()
     with pytest.raises(ConnectionError):
         client.ask(address, Order(None))
-    assert client.last_words(address) == (
-        "AttributeError: 'NoneType' object has no attribute 'ids' (in __init__, writer.py)"
-    )
+    with pytest.raises(DriverError, match=r"(?s)own code failed inside.*writer.py.*AttributeError"):
+        client.last_words(address)
     assert client.serve() != address
 
 
 def test_a_flag_that_stops_the_server_is_no_moved_interface(client):
-    with pytest.raises(SubjectError, match="cannot serve with these flags: ValueError"):
+    with pytest.raises(SubjectError, match="does not start with these parsers: ValueError"):
         client.serve(reasoning_parser="unheard-of")
 
 

@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+from releases import NEW_SGLANG
 from samples import FAMILIES, WITH_TEMPLATES
 
 pytestmark = pytest.mark.engines
@@ -25,7 +26,7 @@ def test_sglang_reads_the_same_switch_in_our_template_as_in_the_publishers(
     names = [n for n, file in files.items() if file.is_file() and "sglang" in FAMILIES[n].engines]
     ours = {name: FAMILIES[name].template_path.read_text("utf-8") for name in names}
     theirs = {name: files[name].read_text("utf-8") for name in names}
-    command, given = [engine_python("sglang==1.0.1"), "-c", DETECT], json.dumps([ours, theirs])
+    command, given = [engine_python(NEW_SGLANG), "-c", DETECT], json.dumps([ours, theirs])
     done = subprocess.run(command, input=given, capture_output=True, text=True, check=True)
     in_ours, in_theirs = json.loads(done.stdout.splitlines()[-1])
     assert in_ours == in_theirs

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 import yaml
+from releases import NEW_VLLM, OLD_VLLM, label
 from running import ROOT, embedded_model
 
 from thinkcheck.engines.remote import RemoteEngine
@@ -15,7 +16,6 @@ from thinkcheck.tokenizing.render import token_texts
 
 pytestmark = pytest.mark.engines
 
-OLD, NEW = "vllm==0.19.0", "vllm==0.35.0"
 
 PLUGIN = """
 from vllm.reasoning import ReasoningParserManager
@@ -70,17 +70,19 @@ def run_chosen(run, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def old(run_chosen):
-    return run_chosen(OLD, "--api", "all", "--backend", "xgrammar")
+    return run_chosen(OLD_VLLM, "--api", "all", "--backend", "xgrammar")
 
 
 @pytest.fixture(scope="module")
 def new(run_chosen):
-    return run_chosen(NEW, "--api", "all", "--family", "qwen3")
+    return run_chosen(NEW_VLLM, "--api", "all", "--family", "qwen3")
 
 
 @pytest.fixture(scope="module")
 def rust(run_chosen):
-    return run_chosen(NEW, "--engine", "vllm-rust", "--family", "qwen3", "--backend", "xgrammar")
+    return run_chosen(
+        NEW_VLLM, "--engine", "vllm-rust", "--family", "qwen3", "--backend", "xgrammar"
+    )
 
 
 @pytest.mark.parametrize(
@@ -164,7 +166,7 @@ def test_each_failure_is_one_known_bug(old, new, rust, unexplained):
 
 
 def test_a_parser_that_was_not_checked_is_not_covered(new):
-    not_covered = new.file["not_covered"]["vllm 0.35.0"]
+    not_covered = new.file["not_covered"][label(NEW_VLLM)]
     assert "granite" in not_covered
     assert "gemma4" not in not_covered
 
@@ -175,7 +177,7 @@ def standing_order(model, text):
 
 
 @pytest.mark.parametrize(
-    ("spec", "run_name", "status"), [(OLD, "old", "fail"), (NEW, "new", "pass")]
+    ("spec", "run_name", "status"), [(OLD_VLLM, "old", "fail"), (NEW_VLLM, "new", "pass")]
 )
 def test_the_probe_agrees_with_the_run(
     cli, engine_python, request, tmp_path, spec, run_name, status
@@ -204,7 +206,7 @@ def test_the_probe_agrees_with_the_run(
 def test_a_structural_tag_over_the_reasoning_is_no_fault(run, models):
     checks = ("--check", "prompt", "--check", "gate", "--check", "stream")
     exit_code, results, _ = run(
-        NEW, "--family", "gpt-oss", "--models", models, "-k", "strict-schema", *checks
+        NEW_VLLM, "--family", "gpt-oss", "--models", models, "-k", "strict-schema", *checks
     )
     assert (exit_code, [r["status"] for r in results.values()]) == (0, ["pass"] * 3)
 
@@ -214,27 +216,9 @@ def test_a_plugins_parsers_are_checked_and_a_crash_costs_one_result(run, tmp_pat
     plugin.write_text(PLUGIN)
     parsers = ("--parser", f"{plugin}:always_ended", "--parser", f"{plugin}:raises")
     selection = ("--family", "deepseek-r1", "--tokenizers", "embedded", "-k", "strict-schema")
-    exit_code, results, _ = run(NEW, *parsers, "--parser", "deepseek_r1", *selection)
+    exit_code, results, _ = run(NEW_VLLM, *parsers, "--parser", "deepseek_r1", *selection)
     assert exit_code == 1
     assert results["always_ended", "strict-schema", "gate"]["fault"] == "too-early"
     assert "LookupError: lost my place" in results["raises", "strict-schema", "gate"]["message"]
     assert results["raises", "strict-schema", "split"]["status"] == "pass"
     assert results["deepseek_r1", "strict-schema", "gate"]["status"] == "pass"
-
-
-def test_a_vllm_whose_interface_has_moved_is_no_fault_of_a_parser(cli, engine_python, tmp_path):
-    # Python runs this file at start-up. It makes the scheduler hand out no masks.
-    (tmp_path / "sitecustomize.py").write_text(
-        "import builtins\n"
-        "build = builtins.__build_class__\n"
-        "def moved(body, name, *bases, **options):\n"
-        "    made = build(body, name, *bases, **options)\n"
-        "    if made.__module__ == 'vllm.v1.core.sched.scheduler' and name == 'Scheduler':\n"
-        "        made.get_grammar_bitmask = lambda *_: None\n"
-        "    return made\n"
-        "builtins.__build_class__ = moved\n"
-    )
-    flags = ("--engine", "vllm", "--python", engine_python(NEW), "--tokenizers", "embedded")
-    done = cli("run", *flags, env={"PYTHONPATH": str(tmp_path)})
-    assert done.exit_code == 2
-    assert "cannot drive vllm 0.35.0: its interface has moved" in done.stderr

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from releases import NEW_VLLM, OLD_VLLM
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
@@ -95,9 +96,9 @@ def listens(address):
         return client.connect_ex(("127.0.0.1", int(address.url.rpartition(":")[2]))) == 0
 
 
-@pytest.fixture(scope="module", params=["0.19.0", "0.35.0"])
+@pytest.fixture(scope="module", params=[OLD_VLLM, NEW_VLLM])
 def vllm(request, engine_python, tmp_path_factory):
-    engine = Vllm(engine_python(f"vllm=={request.param}"), tmp_path_factory.mktemp("v"))
+    engine = Vllm(engine_python(request.param), tmp_path_factory.mktemp("v"))
     yield engine
     engine.worker.stop()
 

@@ -1,0 +1,41 @@
+"""Starting a server, and deciding whose fault it is if that fails."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from ...errors import DriverError, SubjectError
+from .serve_command import Serving
+from .server_log import full_error, last_words
+
+
+class StartError(Exception):
+    """A server did not start, or failed a request that passes through no parser."""
+
+    def __init__(self, what: str, log: Path) -> None:
+        super().__init__(f"{what}\n{full_error(log)}".rstrip())
+        self.cause = last_words(log) or what  # one line
+
+
+class Stoppable(Protocol):
+    def stop(self) -> None: ...
+
+
+ServerT = TypeVar("ServerT", bound=Stoppable)
+
+
+def start_server(start: Callable[[Serving], ServerT], serving: Serving) -> ServerT:
+    """The parsers are at fault only if the same server starts without them."""
+    try:
+        return start(serving)
+    except StartError as error:
+        without_parsers = replace(
+            serving, reasoning_parser="", tool_parser="", strict_thinking=False
+        )
+        if without_parsers == serving:
+            raise DriverError(str(error)) from None
+        start_server(start, without_parsers).stop()
+        raise SubjectError(f"the server does not start with these parsers: {error.cause}") from None
