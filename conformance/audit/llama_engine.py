@@ -74,4 +74,4 @@ class DeployedLlama(LlamaCppEngine):
             text = vocabulary.pieces[token].decode()
             is_control = self.controls.get(text, token in vocabulary.controls)
             (vocabulary.controls.add if is_control else vocabulary.controls.discard)(token)
-        return LlamaServer(self.program, vocabulary, model.template.text, self.flags, {})
+        return LlamaServer(self.program, vocabulary, model.template.by_name, self.flags, {})

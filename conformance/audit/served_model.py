@@ -15,8 +15,9 @@ from ..guards.files import read_json_object
 from ..onboarding.on_the_spot import model_for
 from ..suite.case_file import Call
 from ..suite.family import Family
+from ..tokenizing.hub import HubError
 from ..tokenizing.model import Model, load_tokenizer
-from ..tokenizing.sources import locate
+from ..tokenizing.sources import locate, stand_in
 from ..tokenizing.template import Template
 
 _QUESTION = "Name a city."
@@ -46,7 +47,12 @@ def load_model(
     try:
         kind, folder, origin = locate(source)
     except InputError as error:
-        raise InputError(f"{error}\nName a folder with its tokenizer: --model-path DIR") from None
+        if isinstance(error, HubError) and (family := _family_named(name, families)):
+            return _on_a_stand_in(family, template, error)
+        raise InputError(
+            f"{error}\nName a folder with its tokenizer: --model-path DIR. Or, to use a stand-in "
+            "tokenizer, name its family: --family NAME"
+        ) from None
     tokenizer = load_tokenizer(folder, origin)
     template = template or Template.of(tokenizer, origin, folder)
     template.render(tokenizer, _PLAIN)  # a broken one is refused once, and not for each family
@@ -55,6 +61,22 @@ def load_model(
     ]
     model_type = read_json_object(folder / "config.json").get("model_type")
     return choose_model(name, models, model_type, families, (source, template))
+
+
+def _family_named(name: str, families: Mapping[str, Family]) -> Family | None:
+    """The family that `--family` chose, or whose own repository this is. Nothing is guessed."""
+    named = [family for family in families.values() if len(families) == 1 or _is_of(family, name)]
+    return named[0] if named and named[0].template_path.exists() else None
+
+
+def _on_a_stand_in(family: Family, template: Template | None, error: HubError) -> ServedModel:
+    replaced = "tokenizer" if template else "tokenizer and chat template"
+    note = (
+        f"Not checked: the model's own {replaced} ({error}). The stand-in of the family "
+        f"{family.name} was used. To check the real files, give --model-path DIR."
+    )
+    model = stand_in(family, template or Template.read(family.template_path))
+    return ServedModel(model, notes=(note,))
 
 
 def choose_model(
@@ -135,7 +157,7 @@ def _calls_alike(model: Model) -> bool:
         return True
     own = _sample_call(model)
     stated = _sample_call(replace(model, template=Template.read(family.template_path)))
-    model.tokenizer.chat_template = model.template.text  # they share the tokenizer
+    model.tokenizer.chat_template = model.template.by_name  # they share the tokenizer
     return own is None or own == stated
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -14,6 +15,8 @@ from ..errors import InputError
 
 PATIENCE_SECONDS = 4.0
 SILENCE_SECONDS = 15  # within a download
+# Progress is measured by how the files grow. The hub's client would write 10 MB at a time.
+_BYTES_PER_WRITE = 4096
 _FILES = [
     "tokenizer.json",
     "tokenizer_config.json",
@@ -21,11 +24,17 @@ _FILES = [
     "added_tokens.json",
     "chat_template.jinja",
     "chat_template.json",
+    "additional_chat_templates/*.jinja",
+    "config.json",
     "generation_config.json",
 ]
 
 
-class StalledError(InputError):
+class HubError(InputError):
+    """The hub does not give these files: it is out of reach, or the repository is gated."""
+
+
+class StalledError(HubError):
     """The hub sends nothing."""
 
 
@@ -38,14 +47,17 @@ def download(name: str) -> tuple[Path, str]:
 
     cache = Path(constants.HF_HUB_CACHE, "models--" + name.partition("@")[0].replace("/", "--"))
     command = [sys.executable, "-m", __name__, name]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+    environment = os.environ | {"HF_HUB_DISABLE_XET": "1"}  # Xet also writes in large blocks
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
+    ) as process:
         try:
             size, since = _size(cache), time.monotonic()
             while time.monotonic() - since < SILENCE_SECONDS:
                 with suppress(subprocess.TimeoutExpired):
                     answer = json.loads(process.communicate(timeout=0.5)[0] or '"it was stopped"')
                     if isinstance(answer, str):
-                        raise InputError(answer)
+                        raise HubError(answer)
                     return Path(answer[0]), answer[1]
                 if size != (size := _size(cache)):
                     since = time.monotonic()
@@ -82,7 +94,7 @@ def _snapshot(name: str, *, cached_only: bool = False) -> tuple[Path, str]:
         cause = str(error).strip().partition("\n")[0]
     else:
         return Path(folder), f"{repository}@{Path(folder).name}"
-    raise InputError(f"{name}: cannot get it from the hub: {cause}")
+    raise HubError(f"{name}: cannot get it from the hub: {cause}")
 
 
 class ImpatientHub:
@@ -130,6 +142,9 @@ class ImpatientHub:
 
 
 if __name__ == "__main__":
+    from huggingface_hub import constants
+
+    constants.DOWNLOAD_CHUNK_SIZE = _BYTES_PER_WRITE
     try:
         print(json.dumps([str(part) for part in _snapshot(sys.argv[1])]))
     except InputError as failure:

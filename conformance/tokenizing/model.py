@@ -63,7 +63,7 @@ class Model:
     folder: Path | None = None  # where its own files are
 
     def __post_init__(self) -> None:
-        self.tokenizer.chat_template = self.template.text
+        self.tokenizer.chat_template = self.template.by_name
         # Parsers read the vocabulary in each constructor, and engines cache it for them.
         self.tokenizer.get_vocab = cache(self.tokenizer.get_vocab)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..errors import InputError
+from ..guards.files import user_path
 from ..suite.family import Family, find_family
 from ..suite.options import Options
 from .hub import ImpatientHub, download
@@ -19,7 +20,7 @@ Found = tuple[Literal["hub", "folder"], Path, str]
 
 def locate(source: str) -> Found:
     """What a user's PATH or ORG/NAME[@REVISION] stands for: its kind, folder and name."""
-    path = Path(source).expanduser()
+    path = user_path(source)
     if path.is_dir():
         return "folder", path, source
     if not re.fullmatch(r"\w[\w.-]*/[\w.-]+(@\S+)?", source):
@@ -58,7 +59,7 @@ class Sources:
                 unasked = self._mode == "auto" and family.name not in self._named
                 if not (unasked and found[0] == "hub" and family.template_path.exists()):
                     raise
-        return _stand_in(family, self._template or Template.read(family.template_path))
+        return stand_in(family, self._template or Template.read(family.template_path))
 
     def find(self, family: Family) -> Found | None:
         """Its real tokenizer, or None for the stand-in. Where none will do, it raises."""
@@ -73,7 +74,7 @@ class Sources:
         """
         if family.template_path.exists():
             small = family.model_copy(update={"fixed_ids": {}})  # spelling needs no ids
-            return _stand_in(small, Template.read(family.template_path))
+            return stand_in(small, Template.read(family.template_path))
         return self.load(family)
 
     def _load_real(
@@ -118,7 +119,7 @@ class Sources:
             ) from None
 
 
-def _stand_in(family: Family, template: Template) -> Model:
+def stand_in(family: Family, template: Template) -> Model:
     from .embedded import build_tokenizer
 
     return Model(family, build_tokenizer(family), template, "embedded", "stand-in")

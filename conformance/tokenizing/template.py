@@ -26,6 +26,7 @@ _CLOCK = "{% macro strftime_now(f) %}{{ f" + _FIELDS + " }}{% endmacro %}{{ '' }
 class Template:
     text: str
     origin: str
+    for_tools: Template | None = None  # the publisher's `tool_use`, for a request that has tools
 
     @classmethod
     def read(cls, path: Path) -> Template:
@@ -41,17 +42,28 @@ class Template:
     @classmethod
     def of(cls, tokenizer: Any, label: str, folder: Path) -> Template:
         with suppress(ValueError):
-            return cls(tokenizer.get_chat_template(), f"{label}/chat_template")
+            text, with_tools = tokenizer.get_chat_template(), tokenizer.get_chat_template(tools=[])
+            for_tools = cls(with_tools, f"{label}/tool_use") if with_tools != text else None
+            return cls(text, f"{label}/chat_template", for_tools)
         # Models that also read images keep it for their processor.
         text = read_json_object(folder / "chat_template.json").get("chat_template")
         if not isinstance(text, str):
             raise InputError(f"{label}: the tokenizer has no chat template")
         return cls(text, f"{label}/chat_template.json")
 
+    @property
+    def by_name(self) -> str | dict[str, str]:
+        """As a tokenizer's `chat_template` holds it."""
+        if self.for_tools is None:
+            return self.text
+        return {"default": self.text, "tool_use": self.for_tools.text}
+
     def render(self, tokenizer: Any, request: Request) -> str:
         """The prompt's text. transformers runs the template in Jinja's sandbox."""
         if request.prompt is not None:
             return request.prompt
+        if self.for_tools and request.tools:
+            return self.for_tools.render(tokenizer, request)
         messages = request.messages
         if any(isinstance(m.get("content"), list) for m in messages) and not self._reads_parts(
             tokenizer

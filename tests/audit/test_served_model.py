@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from mock_hub import mock_hub, use
 from requirements import missing
 from running import embedded_model
 from samples import SAMPLE
@@ -86,3 +87,30 @@ def test_markers_that_no_family_has_do_not_make_a_model_one_that_cannot_reason(t
     text = FAMILIES["qwen3"].template_path.read_text().replace("think>", "mull>")
     served = load_model("me/tuned", saved("smollm2", tmp_path), Template(text, "own"), FAMILIES)
     assert (served.drafted, served.model.family.closer) == (True, "</mull>")
+
+
+@pytest.fixture
+def gated_hub(tmp_path, monkeypatch):
+    with mock_hub({}, is_gated=True) as server:
+        use(server, tmp_path, monkeypatch)
+        yield
+
+
+def test_a_gated_model_of_a_bundled_family_gets_the_stand_in_and_a_note(gated_hub):
+    name = FAMILIES["gemma4"].repository.partition("@")[0]
+    served = load_model(name, name, None, FAMILIES)
+    assert (served.model.family.name, served.model.kind) == ("gemma4", "embedded")
+    assert "gated" in served.notes[0] and "stand-in" in served.notes[0]
+
+
+def test_another_gated_model_gets_a_stand_in_only_if_its_family_is_named(gated_hub):
+    with pytest.raises(InputError, match=r"(?s)gated.*--model-path DIR.*--family NAME"):
+        load_model("me/tuned", "me/tuned", None, FAMILIES)
+    own = Template(PLAIN_CHAT, "--chat-template")
+    served = load_model("me/tuned", "me/tuned", own, {"qwen3": FAMILIES["qwen3"]})
+    assert (served.model.kind, served.model.template) == ("embedded", own)
+
+
+def test_a_missing_folder_gets_no_stand_in(tmp_path):
+    with pytest.raises(InputError, match="no such folder"):
+        load_model("me/tuned", str(tmp_path / "gone"), None, {"qwen3": FAMILIES["qwen3"]})
