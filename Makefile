@@ -4,14 +4,16 @@ BIN := $(VENV)/bin
 CACHE ?= .cache
 # Real tokenizers, one folder for each family. `make models` fetches them.
 MODELS ?= $(or $(THINKCHECK_MODELS),$(wildcard $(CACHE)/models))
-NEWEST := vllm-0.35.0 sglang-1.0.1
-ENGINES := vllm-0.19.0 vllm-0.24.0 vllm-0.29.0 vllm-rust-0.35.0 $(NEWEST)
-PARTS := $(ENGINES:%=%.json) servers
 READY := $(VENV)/.installed
 PYTEST := THINKCHECK_MODELS="$(MODELS)" $(BIN)/pytest
+# The newest release of an engine in conformance/engines/releases.yaml.
+newest = $(shell $(BIN)/python -c \
+	'from thinkcheck.engines.releases import known_releases as k; print(k()["$(1)"].matrix[-1])')
+VLLM = $(CACHE)/vllm-$(call newest,vllm)
+SGLANG = $(CACHE)/sglang-$(call newest,sglang)
 
 .PHONY: help run models test test-engines lint format report schemas bench bench-peers mutation
-.PHONY: matrix matrix-docs matrix-parts
+.PHONY: matrix matrix-docs matrix-parts matrix-part newest-release
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -52,21 +54,21 @@ bench: $(READY) ## Measure speed and memory against the targets
 	$(BIN)/python benchmarks/command.py
 	$(BIN)/python benchmarks/fuzzing.py broken
 	$(BIN)/python benchmarks/fuzzing.py reference
+	$(BIN)/python benchmarks/environment.py
 ifneq ($(MODELS),)
-	for name in $(NEWEST); do \
-		$(BIN)/thinkcheck env create $${name%-*}==$${name#*-} $(CACHE)/$$name >/dev/null && \
-		$(BIN)/python benchmarks/engines.py $(MODELS) $${name%-*} $(CACHE)/$$name || exit; \
-	done
-	$(BIN)/python benchmarks/audit.py $(MODELS) $(CACHE)/vllm-0.35.0
+	$(BIN)/thinkcheck env create vllm==$(call newest,vllm) $(VLLM)
+	$(BIN)/thinkcheck env create sglang==$(call newest,sglang) $(SGLANG)
+	$(BIN)/python benchmarks/engines.py $(MODELS) vllm $(VLLM)
+	$(BIN)/python benchmarks/engines.py $(MODELS) sglang $(SGLANG)
+	$(BIN)/python benchmarks/audit.py $(MODELS) $(VLLM)
 	PYTHONPATH=tests $(BIN)/python benchmarks/servers.py $(MODELS)
 endif
 
 bench-peers: $(READY) ## Measure beside canitoolcall and vLLM's own parsers
-	$(BIN)/thinkcheck env create vllm==0.35.0 $(CACHE)/vllm-0.35.0
+	$(BIN)/thinkcheck env create vllm==$(call newest,vllm) $(VLLM)
 	$(PYTHON) -m venv $(CACHE)/peer
 	$(CACHE)/peer/bin/pip install --quiet canitoolcall==0.1.1
-	$(BIN)/python benchmarks/peers.py $(MODELS) $(CACHE)/vllm-0.35.0/bin/python \
-		$(CACHE)/peer/bin/canitoolcall
+	$(BIN)/python benchmarks/peers.py $(MODELS) $(VLLM)/bin/python $(CACHE)/peer/bin/canitoolcall
 
 mutation: $(READY) ## Mutate the checks and the reference parsers, and list what no test notices
 	$(BIN)/pip install --quiet cosmic-ray
@@ -74,27 +76,21 @@ mutation: $(READY) ## Mutate the checks and the reference parsers, and list what
 	$(BIN)/python benchmarks/mutation_parsers.py
 
 # Exit status 1 means that faults were found, which is what the matrix is there to show.
-matrix: $(PARTS:%=out/matrix/%) | $(READY) ## Measure each release, and write the whole matrix to out/site
-	$(BIN)/thinkcheck report $(filter %.json,$^) out/matrix/servers/*.json \
-		--html out/site/index.html >/dev/null || test $$? = 1
+matrix: matrix-part ## Measure each release, and write the whole matrix to out/site
+	$(BIN)/thinkcheck report out/matrix/*/*.json --html out/site/index.html >/dev/null || test $$? = 1
 
 matrix-docs: $(READY) ## Write the docs' tables anew; with RESULTS=FOLDER, their summary too
 	$(BIN)/python -m thinkcheck.cli.catalogue publish $(RESULTS)
 
-matrix-parts:
-	@echo $(PARTS)
+matrix-parts: $(READY)
+	@$(BIN)/python tools/matrix.py
 
-# The Rust front end comes with vLLM's own package.
-out/matrix/%.json: release = $(lastword $(subst -, ,$*))
-out/matrix/%.json: package = $(firstword $(subst -, ,$*))
-out/matrix/%.json: | $(READY)
-	$(BIN)/thinkcheck env create $(package)==$(release) $(CACHE)/$(package)-$(release)
-	$(BIN)/thinkcheck run --engine $(*:%-$(release)=%) --python $(CACHE)/$(package)-$(release) \
-		$(if $(filter $*,$(NEWEST)),--api all) $(MODELS:%=--models %) $(ARGS) \
-		--json $@ >/dev/null || test $$? = 1
+# With no PART, each part that out/matrix does not hold yet.
+matrix-part: $(READY)
+	$(BIN)/python tools/matrix.py out/matrix $(PART) -- $(MODELS:%=--models %) $(ARGS)
 
-out/matrix/servers: | $(READY)
-	PYTHONPATH=tests $(BIN)/python -m probe.server_matrix $@ $(MODELS:%=--models %)
+newest-release: $(READY) ## Check that thinkcheck can drive the newest release of ENGINE=NAME
+	$(BIN)/python tools/newest.py $(ENGINE) $(MODELS:%=--models %) $(ARGS)
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -83,7 +83,7 @@ def test_the_action_fails_and_still_writes_its_reports(tmp_path):
 
 
 @pytest.mark.engines
-def test_actionlint_accepts_the_action_and_the_example_workflow(cache, tmp_path):
+def test_actionlint_accepts_the_action_and_the_workflows(cache, tmp_path):
     workflows = tmp_path / ".github/workflows"
     workflows.mkdir(parents=True)
     (tmp_path / ".git").mkdir()
@@ -94,6 +94,7 @@ def test_actionlint_accepts_the_action_and_the_example_workflow(cache, tmp_path)
     trigger = {"workflow_call": {"inputs": {name: {"type": "string"} for name in inputs}}}
     job = {"runs-on": "ubuntu-latest", "steps": STEPS}
     (workflows / "steps.yml").write_text(yaml.safe_dump({"on": trigger, "jobs": {"steps": job}}))
+    shutil.copytree(ROOT / ".github/workflows", workflows, dirs_exist_ok=True)
     actionlint = install("actionlint", cache) / "actionlint"
     done = subprocess.run([actionlint], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")

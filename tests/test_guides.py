@@ -8,6 +8,7 @@ import textwrap
 import pytest
 from guides import blocks, commands, shell
 from probe.servers import llama_server
+from releases import NEW_VLLM, folder_name, label
 from requirements import missing
 from running import ROOT, run
 
@@ -79,10 +80,10 @@ def test_onboarding_from_the_hub(hub, tmp_path):
 
 @pytest.mark.engines
 def test_the_maintainers_and_the_operators_commands(engine_python, cache, hub, tmp_path):
-    (tmp_path / "vllm-0.35.0").symlink_to(engine_python("vllm==0.35.0").parents[1])
+    (tmp_path / folder_name(NEW_VLLM)).symlink_to(engine_python(NEW_VLLM).parents[1])
     assert "is ready" in passes(CREATE, tmp_path)
     assert shell(f"{ENGINE} -k thinking-on", tmp_path).returncode == 1  # it misreads a null switch
-    assert "vllm 0.35.0" in (tmp_path / "report.html").read_text()
+    assert label(NEW_VLLM) in (tmp_path / "report.html").read_text()
     assert "thinking off  ok" in shell(AUDIT, tmp_path, **hub).stdout
     with llama_server(cache, "qwen3") as url:
         assert "No failures" in passes(re.sub(r"http://\S+", url, PROBE), tmp_path)

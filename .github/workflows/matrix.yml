@@ -1,4 +1,5 @@
-# Measures every release, and publishes the whole matrix with GitHub Pages.
+# Checks that thinkcheck can drive the newest release of each engine. Also measures the releases in
+# conformance/engines/releases.yaml, and publishes the whole matrix with GitHub Pages.
 name: matrix
 
 on:
@@ -12,14 +13,36 @@ permissions:
 concurrency: matrix
 
 jobs:
+  newest:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        engine: [vllm, sglang, llama.cpp, ollama]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: make newest-release
+        env:
+          ENGINE: ${{ matrix.engine }}
+          GH_TOKEN: ${{ github.token }}
+          HF_TOKEN: ${{ secrets.HF_TOKEN }} # optional: it opens the gated tokenizers
+
   list:
     runs-on: ubuntu-latest
     outputs:
       parts: ${{ steps.list.outputs.parts }}
     steps:
       - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
       - id: list
-        run: echo "parts=$(make -s matrix-parts | jq -cR 'split(" ")')" >> "$GITHUB_OUTPUT"
+        run: |
+          parts=$(make -s matrix-parts)
+          echo "parts=$parts" >> "$GITHUB_OUTPUT"
 
   measure:
     needs: list
@@ -35,11 +58,11 @@ jobs:
           python-version: "3.11"
       - uses: mamba-org/setup-micromamba@v2
         if: matrix.part == 'servers'
-      - run: make "out/matrix/$PART"
+      - run: make matrix-part
         env:
           PART: ${{ matrix.part }}
           HF_TOKEN: ${{ secrets.HF_TOKEN }} # optional: it opens the gated tokenizers
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         with:
           name: results-${{ matrix.part }}
           path: out/matrix
@@ -60,14 +83,14 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           pattern: results-*
           merge-multiple: true
           path: out/matrix
       - run: make matrix
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: out/site
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

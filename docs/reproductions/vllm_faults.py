@@ -1,6 +1,6 @@
 """The faults that thinkcheck finds in vLLM 0.35.0. Each test fails while its fault is there.
 
-    VLLM_PYTHON=vllm-0.35.0 python vllm_faults.py [-k NAME]
+    VLLM_PYTHON=vllm-0.36.0 python vllm_faults.py [-k NAME]
 
 thinkcheck only starts the server and tells the model what to write. The requests are plain HTTP.
 Real tokenizers come from huggingface.co, or from $THINKCHECK_MODELS/FAMILY.
