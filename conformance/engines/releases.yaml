@@ -14,7 +14,7 @@ engines:
       - releases: "<0.19"
         reason: it has no `vllm.config.reasoning`, which thinkcheck needs to run a scripted model
   sglang:
-    tried: ["0.5.23", "1.0.1"]
+    tried: ["0.5.22", "0.5.23", "1.0.1"]
     matrix: ["0.5.23", "1.0.1"]
     refused:
       - releases: "<0.5.22"

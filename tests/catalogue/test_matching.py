@@ -129,7 +129,7 @@ def test_a_wrong_entry_is_refused(tmp_path, last, message):
 
 
 @pytest.mark.parametrize(
-    ("release", "last_confirmed"), [("0.19.0", None), ("0.19.0+cpu", None), ("0.19.1", "0.19.0")]
+    ("release", "last_confirmed"), [("0.19.0", None), ("0.23.0+cpu", None), ("0.23.1", "0.23.0")]
 )
 def test_a_report_on_a_later_release_says_where_the_bug_was_last_confirmed(release, last_confirmed):
     run = with_findings(Run((replace(BYPASS, engine=f"vllm {release}"),)))

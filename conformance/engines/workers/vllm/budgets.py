@@ -83,6 +83,7 @@ def _in_sampler(state_class: Any, request: Any, config: Any) -> Budget:
 
 
 def _in_holder(holder_class: Any, request: Any, config: Any) -> Budget:
+    versions.copy_without_pinned_memory(holder_class)
     holder = holder_class(config.reasoning_config, 1, 0, _CPU, False)
     holder.sync_batch(_arrival(request, []))
 

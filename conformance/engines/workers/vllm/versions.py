@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import inspect
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from ....exchange import Ids
 # Where each name lives, in the releases that have it.
 _HOMES = {
     "CPUThinkingBudgetState": "vllm.v1.worker.cpu.sampler",  # 0.35
-    "ThinkingBudgetStateHolder": "vllm.v1.sample.thinking_budget_state",  # 0.24 and 0.29
+    "ThinkingBudgetStateHolder": "vllm.v1.sample.thinking_budget_state",  # from 0.21
     "ThinkingTokenBudgetLogitsProcessor": "vllm.v1.sample.logits_processor.builtin",  # 0.19
 }
 # What a server imports only once it runs. A name that this release lacks costs nothing.
@@ -50,6 +51,14 @@ def find(name: str) -> Any:
     """None if this release has no such thing."""
     home = _HOMES[name]
     return getattr(importlib.import_module(home), name, None) if _exists(home) else None
+
+
+def copy_without_pinned_memory(holder_class: Any) -> None:
+    """0.22 and 0.23 pin memory for a thinking budget without asking the platform."""
+    module = importlib.import_module(holder_class.__module__)
+    copy = getattr(module, "async_tensor_h2d", None)
+    if copy and "pin_memory" in inspect.signature(copy).parameters:
+        vars(module)["async_tensor_h2d"] = partial(copy, pin_memory=False)
 
 
 def import_ahead() -> None:
