@@ -11,9 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError
+from ..guards.files import user_path
 from .context import Context
 from .deployment import Mount, inside
-from .files import at_home, is_file, read_text
+from .files import is_file, read_text
 from .unknowns import is_known, spelt, why_unknown, without_marks
 
 # The options of docker and podman that take no value. All others take one.
@@ -90,7 +91,7 @@ def volume(text: str, directory: Path) -> Mount:
 
 
 def bind(source: str, target: str, directory: Path) -> Mount:
-    found = directory / at_home(source)
+    found = directory / user_path(source)
     return Mount(inside(spelt(target)), found if source and is_known(source) else None)
 
 

@@ -20,10 +20,6 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113
 
 
-def at_home(path: str) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111
-
-
 def read_text(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:

@@ -9,13 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError
+from ..guards.files import user_path
 from .commands import Found, in_command, in_script, lines_of
 from .compose import in_compose
 from .context import Context, PassedOver
 from .deployment import Deployment, Mount, inside
 from .documents import read_documents
 from .expansion import MAX_CHARACTERS
-from .files import at_home, exists, read_text
+from .files import exists, read_text
 from .kubernetes import in_manifests
 from .syntax import parse
 
@@ -49,7 +50,7 @@ def _context(place: str, env: Sequence[str], volumes: Sequence[str]) -> Context:
         copy, _, target = entry.rpartition(":")
         if not copy or not target.startswith("/"):
             raise InputError(f"--volume {entry}: write COPY:/PATH/IN/THE/CONTAINER")
-        if not exists(source := at_home(copy)):
+        if not exists(source := user_path(copy)):
             raise InputError(f"--volume {entry}: {copy}: no such file or folder")
         mounts.append(Mount(inside(target), source))
     return Context(place, given, tuple(mounts), variables=given)

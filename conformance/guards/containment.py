@@ -6,10 +6,15 @@ from pathlib import Path
 
 from ..errors import HangError, InputError, SubjectError, UnsupportedError
 from .files import shown
+from .own_errors import own_error
 from .time_limit import TimeLimit, TimeLimitExceeded
 
-_NOT_THE_USERS = (str(Path(__file__).parents[1]), sysconfig.get_path("stdlib"), "<")
-_OURS = (KeyboardInterrupt, InputError, UnsupportedError)
+_PACKAGE = Path(__file__).parents[1]
+_BUNDLED_SUBJECTS = (str(_PACKAGE / "parsers"), str(_PACKAGE / "grammars"))
+# Not TypeError or AttributeError: a parser's wrong signature raises those in our own frame.
+_PROGRAMMING_ERRORS = (ArithmeticError, AssertionError, LookupError, NameError)
+_NOT_THE_USERS = (str(_PACKAGE), sysconfig.get_path("stdlib"), "<")
+_PASSED_ON = (KeyboardInterrupt, InputError, UnsupportedError)
 
 
 class contained(TimeLimit):
@@ -20,15 +25,25 @@ class contained(TimeLimit):
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         TimeLimit.__exit__(self, kind, error, trace)
-        if error is None or isinstance(error, _OURS):
+        if error is None or isinstance(error, _PASSED_ON):
             return
         if isinstance(error, TimeLimitExceeded):
             raise HangError(f"{_place(error)}no answer after {self._seconds:.0f} s") from None
         if isinstance(error, SubjectError):
             raise SubjectError(f"{_place(error)}{error}") from None
+        if _is_our_mistake(error):
+            raise own_error(error) from error
         # Not only an Exception: SystemExit and a Rust panic are none.
         cause = traceback.format_exception_only(error)[-1].strip()
         raise SubjectError(f"{_place(error)}{cause}") from None
+
+
+def _is_our_mistake(error: BaseException) -> bool:
+    """True if no line of a parser or a backend was running when it was raised."""
+    files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
+    return isinstance(error, _PROGRAMMING_ERRORS) and all(
+        file.startswith(str(_PACKAGE)) and not file.startswith(_BUNDLED_SUBJECTS) for file in files
+    )
 
 
 def _place(error: BaseException) -> str:

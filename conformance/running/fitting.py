@@ -9,7 +9,7 @@ from typing import Any
 from ..engines.protocol import Subject
 from ..exchange import Ids, Request
 from ..formats.spelling import Speller
-from ..formats.states import Reading, form_after, marked_state, read_prompt
+from ..formats.states import Reading, current_turn, form_after, marked_state, read_prompt
 from ..guards.text import quoted
 from ..judging.scripts import call_spellings, first_refusal, with_allowed_frame
 from ..judging.trial import Trial
@@ -68,13 +68,13 @@ def read_engine_prompt(trial: Trial, prompt_ids: Ids) -> Reading:
     continued = {"continue_final_message": _is_continued(trial, prompt)}
     if not marked_state(prompt, model.family) and model.family.switch:
         entry = case.entry.model_copy(update=continued)  # the engine may have begun a new turn
-        others = (replace(case, entry=entry, setting=s) for s in (case.setting, "true", "false"))
-        alike = (
-            c
-            for c in others
-            if outline(Trial.of(c, model).script.prompt_ids) == outline(prompt_ids)
-        )
-        case = next(alike, case)
+        cases = [replace(case, entry=entry, setting=s) for s in (case.setting, "true", "false")]
+        trials = [Trial.of(other, model) for other in cases]
+        turn = current_turn(prompt, model.family)
+        alike = [t for t in trials if outline(t.script.prompt_ids) == outline(prompt_ids)]
+        # The engine may render the history in its own way, and then only the last turn can tell.
+        alike += [t for t in trials if current_turn(t.prompt, model.family) == turn]
+        case = alike[0].case if alike else case
     return read_prompt(prompt, model.family, request_of(case) | continued, case.setting)
 
 

@@ -4,6 +4,9 @@ import subprocess
 import sys
 
 import pytest
+from running import run
+
+from thinkcheck.errors import OwnError
 
 BREAK = """
 import thinkcheck.{module} as module
@@ -53,3 +56,9 @@ def test_a_tilde_that_names_no_user_is_a_missing_folder(cli, tmp_path, command):
     done = cli(*command.split(), cwd=tmp_path)
     assert (done.exit_code, done.stdout) == (2, "")
     assert "~models/x: no such folder" in done.stderr
+
+
+def test_a_mistake_of_ours_during_a_replay_is_no_crash_of_the_parser(monkeypatch):
+    monkeypatch.setattr("thinkcheck.engines.builtin.subject._schema", "{0.fields[gone]}".format)
+    with pytest.raises(OwnError, match="KeyError"):
+        run("qwen3", checks=["gate"], keyword="thinking-on")

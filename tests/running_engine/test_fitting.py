@@ -208,3 +208,12 @@ def test_an_apis_switch_is_left_alone_where_the_template_has_no_argument_for_it(
     trial = a_trial(family, "false")
     sent = through("messages", trial).request
     assert (sent.thinking, sent.messages) == (None, trial.request.messages)
+
+
+def test_a_dropped_switch_is_seen_though_the_engine_also_adds_a_turn():
+    class AddsAnEmptyTurn(DropsTheSwitch):
+        def render(self, request):
+            return "<|im_start|>assistant\n<|im_end|>\n" + super().render(request)
+
+    assert outcome("prompt", answers(), AddsAnEmptyTurn()) == ("fail", Fault.SWITCH_IGNORED)
+    assert outcome("split", answers(), AddsAnEmptyTurn()) == ("pass", None)

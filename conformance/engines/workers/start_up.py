@@ -32,10 +32,11 @@ def start_server(start: Callable[[Serving], ServerT], serving: Serving) -> Serve
     try:
         return start(serving)
     except StartError as error:
-        without_parsers = replace(
-            serving, reasoning_parser="", tool_parser="", strict_thinking=False
-        )
-        if without_parsers == serving:
+        if without_parsers(serving) == serving:
             raise DriverError(str(error)) from None
-        start_server(start, without_parsers).stop()
+        start_server(start, without_parsers(serving)).stop()
         raise SubjectError(f"the server does not start with these parsers: {error.cause}") from None
+
+
+def without_parsers(serving: Serving) -> Serving:
+    return replace(serving, reasoning_parser="", tool_parser="", strict_thinking=False)

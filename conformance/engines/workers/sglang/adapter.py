@@ -17,7 +17,7 @@ from ..adapter import Address, Description, ModelFolder, require_fields
 from ..checkout import commit_of
 from ..serve_command import ServeCommand, Serving
 from ..server_log import cause_of_crash, log_of
-from ..start_up import start_server
+from ..start_up import StartError, start_server, without_parsers
 from . import flags
 from .backends import SglangBackend
 from .launch import Model
@@ -108,7 +108,12 @@ class Adapter:
 def _rehearsed(model: Model, serving: Serving) -> Server:
     server = Server(model, serving)
     try:
-        rehearse(server, model)
+        if not rehearse(server, model):
+            if not serving.reasoning_parser:
+                what = "A completion with a regex and no parser was not seen to be constrained."
+                raise StartError(what, log_of(server.address))
+            # Some parsers keep the grammar off in a completion too, so ask a server without one.
+            start_server(partial(_rehearsed, model), without_parsers(serving)).stop()
     except BaseException:
         server.stop()
         raise

@@ -18,7 +18,8 @@ from .server import NO_ANSWER, Server
 _TEXT = "12 34"
 
 
-def rehearse(server: Server, model: Model) -> None:
+def rehearse(server: Server, model: Model) -> bool:
+    """Whether the masks of a completion with a regex were seen, where SGLang has a grammar."""
     log = log_of(server.address)
     if not server.started():
         raise StartError("The server does not start with thinkcheck's scripted model.", log)
@@ -39,6 +40,5 @@ def rehearse(server: Server, model: Model) -> None:
             raise StartError(f"A plain completion got HTTP {status}: {reply!r}", log)
         if last_words(log):
             raise StartError("The server logged an exception during a plain completion.", log)
-        is_constrained = all(token.masked and token.advanced for token in notes.tokens)
-        if "regex" in options and not (no_grammars or is_constrained):
-            raise StartError("A completion with a regex was not seen to be constrained.", log)
+    assert notes
+    return no_grammars or all(token.masked and token.advanced for token in notes.tokens)
