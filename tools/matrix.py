@@ -31,6 +31,11 @@ FAMILIES_FOR_OTHER_APIS = {
     "vllm": ("qwen3", "gemma4", "gpt-oss", "deepseek-v3.1"),
     "sglang": ("qwen3", "gpt-oss"),
 }
+# Where a second grammar backend is known to behave differently from the default one.
+OTHER_BACKEND = {
+    "vllm": ["--backend=guidance", "--check=gate", "--family=gpt-oss"],
+    "sglang": ["--backend=llguidance", "--check=forced", "--family=qwen3", "--family=nemotron-v3"],
+}
 LOCAL_SERVERS = "servers"
 
 
@@ -50,6 +55,8 @@ def selections(engine: str, version: str) -> Iterator[tuple[str, list[str]]]:
     yield "chat", [] if is_recent else _each("--family", FAMILIES_OF_OLDER_RELEASES)
     families = FAMILIES_FOR_OTHER_APIS[engine][: None if is_recent else 2]
     yield "other-apis", _each("--family", families) + _each("--api", OTHER_APIS[engine])
+    if is_recent:
+        yield "other-backend", OTHER_BACKEND[engine]
 
 
 def measure(part: str, folder: Path, options: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""The faults that thinkcheck finds in vLLM 0.35.0. Each test fails while its fault is there.
+"""The faults that thinkcheck finds in recent vLLM. Each test fails while its fault is there.
 
     VLLM_PYTHON=vllm-0.36.0 python vllm_faults.py [-k NAME]
 
@@ -170,6 +170,10 @@ class Gemma4(unittest.TestCase):
         # This template turns thinking on with a token in the system turn.
         enabled = prompt_tokens({"type": "enabled", "budget_tokens": 1024})
         self.assertGreater(enabled, prompt_tokens({"type": "disabled"}))
+
+    def test_rust_schema_with_tools(self):
+        reply = self.rust.chat(ANSWER, tools=TOOLS, **AS_JSON)
+        self.assertEqual(reply.status, 200, reply.body)
 
     def test_rust_opener_without_its_label(self):
         self.assertEqual(self.rust.chat(f"<|channel><channel|>{PROSE}", **ON).content, PROSE)

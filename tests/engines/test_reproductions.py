@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from probe.servers import program_of
-from releases import LLAMA_CPP, NEW_VLLM, OLLAMA
+from releases import LLAMA_CPP, NEW_VLLM, OLLAMA, version
 from running import ROOT
 
 from thinkcheck.catalogue.bug import catalogue
@@ -23,9 +23,9 @@ def failing(engine, **paths):
 
 
 def test_each_of_vllms_reproductions_shows_its_fault(engine_python, models):
-    script = (ROOT / "docs/reproductions/vllm_faults.py").read_text()
+    listed = [b for b in catalogue() if "vllm" in b.engine and version(NEW_VLLM) in b.releases]
     shown = failing("vllm", THINKCHECK_MODELS=models, VLLM_PYTHON=engine_python(NEW_VLLM))
-    assert shown == set(re.findall(r"def test_(\w+)", script))
+    assert shown == {name for bug in listed for name in bug.reproduction}
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ title: With `minimax-append-think`, a forced call is returned as content, unless
 cause: >-
   The call is forced as JSON, and `_process_tool_calls` in `entrypoints/openai/serving_chat.py` reads
   the whole content as that JSON. This parser has left the reasoning before it.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: forced_call_behind_unsplit_reasoning
 signs:
   - {parser: minimax-append-think, case: tool-choice-*, fault: [call-lost, stream-differs]}

@@ -5,7 +5,7 @@ cause: >-
   `ReasonerGrammarBackend` in `constrained/reasoner_grammar_backend.py` filters tokens only if the
   parser lists some to exclude, as `qwen3` does, or `SGLANG_MAX_THINK_TOKENS` is set.
 advisory: true
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: budget_ignored
 signs:
   - {parser: ['!qwen3*', '!flint'], api: chat, fault: budget-ignored}

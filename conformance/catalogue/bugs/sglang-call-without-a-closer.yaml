@@ -5,7 +5,7 @@ cause: >-
   `BaseReasoningFormatDetector` in `parser/reasoning_parser.py` ends reasoning early only at its
   `tool_start_token`, which these parsers leave out or take from Qwen.
 advisory: true
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - case: tool-call-ends-reasoning
     fault: [call-lost, marker-leaked]

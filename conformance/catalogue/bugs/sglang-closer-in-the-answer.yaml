@@ -5,7 +5,7 @@ cause: >-
   `detect_and_parse` of `CohereCommand4Detector` and `KimiK3Detector` in
   `parser/reasoning_parser.py` splits at the first closer in the text, with thinking off too.
   `MistralDetector` and `InklingDetector` drop each one.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - parser: [cohere_command4, kimi_k3]
     case: [closer-in-answer-off, 'closer-in-arguments[false]', closer-spelled-out]

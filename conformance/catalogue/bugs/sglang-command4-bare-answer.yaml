@@ -4,7 +4,7 @@ title: With a schema or a forced call, the client gets neither content nor a cal
 cause: >-
   The grammar starts at the closer and forbids `<|START_TEXT|>`. `CohereCommand4Detector` in
   `parser/reasoning_parser.py` drops text that has no such marker before it.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - parser: cohere_command4
     check: gate

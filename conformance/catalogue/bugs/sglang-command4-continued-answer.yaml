@@ -4,6 +4,6 @@ title: With thinking off, the rest of a continued answer is returned as reasonin
 cause: >-
   `CohereCommand4Detector` in `parser/reasoning_parser.py` takes all for reasoning until the output
   has a marker, and here `<|START_TEXT|>` is in the prompt.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - {parser: cohere_command4, case: continued-answer-off, fault: answer-in-reasoning}

@@ -8,7 +8,7 @@ cause: >-
   from the template, and so leaves its reasoning out. Its text is appended to a fresh generation
   prompt, which may have opened reasoning. On GPT-OSS that prompt has no header, and
   `HarmonyParser.parse` in `parser/harmony_parser.py` holds text back until it sees one.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: [continued_answer, continued_harmony_message]
 signs:
   - {case: continued-*, api: chat, fault: other-prompt, got: Here it is:›}

@@ -4,7 +4,7 @@ title: A continued message that holds its closer is never constrained
 cause: >-
   `_get_reasoning_from_request` in `entrypoints/openai/serving_chat.py` reads the switch, and not
   the prompt.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: continued_past_the_closer
 signs:
   - {case: continued-with-its-markers, api: '!ollama', fault: bypass}

@@ -4,7 +4,7 @@ title: A forced call is returned as content, unless it is streamed
 cause: >-
   `structure_info` in `function_call/deepseekv31_detector.py` leaves `<｜tool▁calls▁begin｜>` out of
   the grammar, and `has_tool_call` looks for it.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: forced_call_without_its_section
 signs:
   - tool_parser: deepseekv31

@@ -4,7 +4,7 @@ title: On DeepSeek V4, a strict tool together with a schema gets HTTP 400
 cause: >-
   `parser/deepseek_recipe_renderer.py` hands both to deepseek-recipe, whose
   `resolve_output_constraint` takes only one.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: strict_deepseek_tool_with_a_schema
 signs:
   - {fault: refused, got: response_format should not be used with tools}

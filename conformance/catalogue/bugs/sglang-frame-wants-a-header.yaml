@@ -5,7 +5,7 @@ cause: >-
   The frames in `parser/answer_frame.py` cover the whole turn, unless they find the answer's header
   open at the prompt's end.
 advisory: true
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - {parser: [inkling, muse], case: [continued-*, raw-completion], fault: answer-refused}
   - {parser: [inkling, muse], case: raw-completion, fault: bypass}

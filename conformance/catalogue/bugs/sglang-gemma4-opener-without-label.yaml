@@ -4,7 +4,7 @@ title: The opener leaks into the reasoning if `thought` and a line break do not 
 cause: >-
   `BaseReasoningFormatDetector` in `parser/reasoning_parser.py` strips the opener only together with
   its label.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: opener_without_its_label
 signs:
   - parser: gemma4

@@ -6,7 +6,7 @@ title: >-
 cause: >-
   For `glm47`, `_process_messages` in `entrypoints/openai/serving_chat.py` builds the tools' grammar
   from the request's switch, which this template does not have.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: tool_grammar_without_the_closer
 signs:
   - {parser: glm45, case: 'tool-choice-*[false]', fault: too-early, got: refused ‹</think>›}

@@ -6,7 +6,7 @@ title: >-
 cause: >-
   `function_call/gpt_oss_detector.py` knows only the commentary channel, and
   `_parse_partial_analysis` in `parser/harmony_parser.py` ignores the recipient.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: call_on_the_analysis_channel
 signs:
   - parser: gpt-oss

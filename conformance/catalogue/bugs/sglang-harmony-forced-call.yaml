@@ -5,7 +5,7 @@ cause: >-
   The grammar starts after `<|end|>` and refuses `<|start|>assistant`, which `has_tool_call` in
   `function_call/gpt_oss_detector.py` looks for in a whole reply. xgrammar's harmony tag also lets
   the model stop with no call.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: [forced_harmony_call, strict_harmony_call]
 signs:
   - {parser: gpt-oss, check: forced, fault: too-early, got: refused ‹<\|start\|>›}

@@ -7,7 +7,7 @@ cause: >-
   The grammar starts after `<|end|>`, which `GptOssDetector` in `parser/reasoning_parser.py` names
   as the closer, and not after the final message's header. After one reasoning message the client
   still gets both sides, so that is only a warning.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: [final_message_alone, second_analysis_message]
 signs:
   - {parser: gpt-oss, case: thinking-skipped, api: '!ollama', fault: bypass}

@@ -2,7 +2,7 @@ id: sglang-harmony-marker-look-alike
 engine: sglang
 title: After `<|` in the reasoning, the markers and the answer are returned as reasoning
 cause: '`iter_tokens` in `parser/harmony_parser.py` skips to the next `|>`, and so over `<|end|>`.'
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: reasoning_like_a_harmony_marker
 signs:
   - {parser: gpt-oss, case: reasoning-*-like-closer, fault: answer-in-reasoning, got: <\|end\|>}

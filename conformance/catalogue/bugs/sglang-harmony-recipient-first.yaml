@@ -4,7 +4,7 @@ title: >-
   A call that is spelled as the template spells it, with `to=` before the channel, is returned as
   content
 cause: '`function_call/gpt_oss_detector.py` knows only `<|channel|>commentary to=`.'
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: recipient_before_the_channel
 signs:
   - parser: gpt-oss

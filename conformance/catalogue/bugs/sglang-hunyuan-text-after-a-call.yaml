@@ -3,7 +3,7 @@ engine: sglang
 title: Text after a call is streamed as content, and dropped from a whole reply
 cause: >-
   `detect_and_parse` in `function_call/hunyuan_detector.py` keeps only the text before the calls.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - parser: hunyuan
     tool_parser: hunyuan

@@ -6,7 +6,7 @@ title: >-
 cause: >-
   `Ling3Detector` in `parser/reasoning_parser.py` sets `force_nonempty_content`. `detect_and_parse`
   then moves the reasoning to the content, and `finish` repeats there what was streamed.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: reasoning_in_place_of_an_answer
 signs:
   - parser: ling3

@@ -5,7 +5,7 @@ cause: >-
   `_convert_assistant_thinking_blocks` in `entrypoints/anthropic/serving.py` wraps the thinking in
   its markers and puts it into the content, which the template refuses. With tools, a second attempt
   hides that behind another error.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - parser: gpt-oss
     api: messages

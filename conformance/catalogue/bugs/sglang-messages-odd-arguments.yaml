@@ -5,7 +5,7 @@ title: >-
 cause: >-
   `_convert_response` in `entrypoints/anthropic/serving.py` puts them in a block that takes only an
   object.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: messages_arguments_that_are_no_object
 signs:
   - {case: forced-call-with-odd-arguments, api: messages, fault: crash}

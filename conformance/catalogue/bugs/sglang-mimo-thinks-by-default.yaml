@@ -5,7 +5,7 @@ cause: >-
   `_MimoDetector` in `parser/reasoning_parser.py` takes thinking for off, as it was in MiMo V2's
   template. `parser/template_detection.py` does not see that this template's default is on.
 advisory: true
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: mimo_thinks_by_default
 signs:
   - {parser: mimo, case: [thinking-by-default*, tool-call-by-default], fault: too-early}

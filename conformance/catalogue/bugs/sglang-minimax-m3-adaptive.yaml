@@ -5,7 +5,7 @@ cause: >-
   `_get_reasoning_from_request` in `entrypoints/openai/serving_chat.py` has the grammar wait only if
   the mode is `enabled`. The template's default lets the model decide.
 advisory: true
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - parser: minimax-m3
     case: [adaptive-*, reasoning-effort-low, tool-call-by-default]

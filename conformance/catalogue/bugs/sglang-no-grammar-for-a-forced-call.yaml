@@ -4,6 +4,6 @@ title: With `tool_choice` required or named, prose gets through and no call is m
 cause: >-
   `get_structure_constraint` in `function_call/function_call_parser.py` sets no grammar for a
   detector that has no structural tag and whose `parses_required_natively` is true.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - {parser: [hunyuan, muse], tool_parser: [hunyuan, muse], check: forced, fault: unforced}

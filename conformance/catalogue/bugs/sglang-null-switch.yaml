@@ -5,7 +5,7 @@ title: >-
 cause: >-
   `_get_reasoning_from_request` in `entrypoints/openai/serving_chat.py` reads null as on. These
   templates read it as off.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 workaround: Send `false`, or leave the switch out.
 reproduction: null_switch
 signs:

@@ -3,7 +3,7 @@ engine: sglang
 title: In the Ollama API, the thinking switch is ignored
 cause: >-
   `handle_chat` in `entrypoints/ollama/serving.py` does not hand `think` to the chat template.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: ollama_think
 signs:
   - {api: ollama, fault: switch-ignored}

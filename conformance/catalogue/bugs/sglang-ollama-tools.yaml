@@ -6,7 +6,7 @@ cause: >-
   `handle_chat` in `entrypoints/ollama/serving.py` reads neither `tools` nor a message's
   `tool_calls`, and runs no tool parser. GPT-OSS's template raises on a result with no call before
   it.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: ollama_tools
 signs:
   - {api: ollama, fault: call-lost}

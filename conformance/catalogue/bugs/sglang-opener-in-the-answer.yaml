@@ -6,7 +6,7 @@ title: >-
 cause: >-
   `BaseReasoningFormatDetector` in `parser/reasoning_parser.py` opens reasoning at the first opener,
   wherever that is.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: [opener_in_the_answer, opener_in_a_streamed_answer]
 signs:
   - {parser: '!gpt-oss', case: opener-in-answer*, fault: answer-in-reasoning}

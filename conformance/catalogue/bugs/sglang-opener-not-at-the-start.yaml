@@ -4,7 +4,7 @@ title: An opener that is not at the start is kept in a whole reply, and dropped 
 cause: >-
   In `parser/reasoning_parser.py`, `_detect_and_parse_impl` strips it only at the start, and
   `_parse_streaming_increment_impl` anywhere.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: [words_before_the_opener, opener_in_streamed_reasoning]
 signs:
   - {case: ['*-before-opener', opener-in-reasoning], api: '!ollama', fault: stream-differs}

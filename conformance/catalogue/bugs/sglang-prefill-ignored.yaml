@@ -5,6 +5,6 @@ cause: >-
   Neither `_convert_to_chat_completion_request` in `entrypoints/anthropic/serving.py` nor
   `handle_chat` in `entrypoints/ollama/serving.py` sets `continue_final_message`.
 advisory: true
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - {case: continued-*, api: [messages, ollama], fault: other-prompt}

@@ -3,7 +3,7 @@ engine: sglang
 title: >-
   On `/v1/completions`, a prompt that starts or continues reasoning has the schema forced onto it
 cause: '`entrypoints/openai/serving_completions.py` never sets `require_reasoning`.'
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: raw_prompt_inside_reasoning
 signs:
   - {case: [raw-prompt-*, raw-completion-thinking-on], fault: too-early}

@@ -6,6 +6,6 @@ cause: >-
   `validate_structure_constraint_request` in `parser/response_template.py` declines it, having no
   grammar for the template's calls.
 advisory: true
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - {parser: response_template, fault: refused, got: does not support strict tool constraints}

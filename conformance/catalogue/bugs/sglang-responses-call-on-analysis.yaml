@@ -6,6 +6,6 @@ cause: >-
   `parse_output_message` in `entrypoints/harmony_utils.py` looks for a function only on the
   commentary channel.
 advisory: true
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - {case: call-on-analysis-channel, api: responses, fault: [text-added, call-lost]}

@@ -2,6 +2,6 @@ id: sglang-responses-harmony-forced-call
 engine: sglang
 title: On GPT-OSS in Responses, `tool_choice` required or named gets HTTP 400
 cause: '`_make_request_with_harmony` in `entrypoints/openai/serving_responses.py` declines it.'
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - {api: responses, fault: refused, got: Harmony tool_choice=}

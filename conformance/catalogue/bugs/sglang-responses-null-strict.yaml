@@ -2,7 +2,7 @@ id: sglang-responses-null-strict
 engine: sglang
 title: 'In Responses, a tool with `strict: null`, which OpenAI''s own types allow, gets HTTP 400'
 cause: '`ResponseTool` in `entrypoints/openai/protocol.py` takes only a boolean.'
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: responses_null_strict
 signs:
   - {api: responses, fault: refused, got: "bool_type.*'strict'"}

@@ -5,7 +5,7 @@ title: >-
   the stream
 cause: >-
   `parse_output_message` in `entrypoints/harmony_utils.py` raises, or the harmony library does.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - case: [garbled-channel, nameless-channel]
     api: responses

@@ -4,7 +4,7 @@ title: >-
   On Step 3, a call loses any argument that holds `<`
 cause: >-
   `param_regex` in `function_call/step3_detector.py` matches only values without that character.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - parser: step3
     tool_parser: step3

@@ -5,6 +5,6 @@ title: >-
 cause: >-
   `parse_streaming_increment` in `function_call/step3_detector.py` returns when it has seen the
   marker, and reads the call only in later steps.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - {parser: step3, tool_parser: step3, fault: [call-lost, text-lost], got: arrives in one step}

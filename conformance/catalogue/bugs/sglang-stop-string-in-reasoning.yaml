@@ -3,7 +3,7 @@ engine: sglang
 title: A `stop` string that occurs in the reasoning ends the reply before its answer
 cause: '`_check_str_based_finish` in `managers/req.py` does not ask whether reasoning has ended.'
 advisory: true
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - case: stop-string-in-reasoning
     fault: text-lost

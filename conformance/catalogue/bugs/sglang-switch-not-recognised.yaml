@@ -5,7 +5,7 @@ cause: >-
   `detect_reasoning_pattern` in `parser/template_detection.py` finds no switch in these templates,
   so `_get_reasoning_from_request` in `entrypoints/openai/serving_chat.py` takes the detector's
   default, `always`, and the grammar waits for a closer.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 signs:
   - parser: [apertus2509, cohere_command4]
     case:

@@ -7,7 +7,7 @@ cause: >-
   `minimax` is Qwen3's detector, so `_get_reasoning_from_request` in
   `entrypoints/openai/serving_chat.py` obeys the switch and starts the grammar at once.
   `ReasoningParser` in `parser/reasoning_parser.py` still starts in reasoning.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: switch_that_the_template_lacks
 signs:
   - {parser: minimax, case: '*[false]', fault: too-early}

@@ -4,7 +4,7 @@ title: A stream loses the text that arrives in one step with a call's marker, as
 cause: >-
   Once its buffer holds the marker, `parse_streaming_increment` returns no text. It is in
   `function_call/base_format_detector.py`, which `qwen` uses, and in both DeepSeek detectors.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: text_in_one_step_with_a_call
 signs:
   - case: tool-call-after-text*

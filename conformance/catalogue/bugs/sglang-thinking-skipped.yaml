@@ -7,7 +7,7 @@ cause: >-
   With thinking on, `entrypoints/openai/serving_chat.py` sets `force_reasoning` and
   `require_reasoning`, so the parser and the grammar wait for a closer, opener or not.
 advisory: true
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 refs: [sgl-project/sglang#37645]
 signs:
   - {case: thinking-skipped, api: '!ollama', fault: bypass}

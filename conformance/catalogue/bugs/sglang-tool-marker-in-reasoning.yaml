@@ -7,7 +7,7 @@ cause: >-
   `BaseReasoningFormatDetector` in `parser/reasoning_parser.py` ends reasoning at a parser's
   `tool_start_token`, as deepseek-recipe does for DeepSeek V4, and `minimax-append-think` hands all of
   it on. The tool parser keeps only the text before a call.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: [call_drafted_in_reasoning, tool_marker_in_reasoning]
 signs:
   - case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
@@ -22,4 +22,4 @@ signs:
     fault: too-early
   - {parser: k2_horizon, case: tool-call-drafted-in-reasoning, fault: marker-leaked}
   - {parser: ernie55, case: tool-call-drafted-in-reasoning, fault: marker-leaked}
-  - {parser: minimax-append-think, case: tool-marker-in-reasoning, fault: text-lost, got: ‹<think>No›}
+  - {parser: minimax-append-think, case: tool-*-in-reasoning, fault: text-lost, got: ‹<think>(No|Maybe)›}

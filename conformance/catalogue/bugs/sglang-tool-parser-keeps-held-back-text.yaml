@@ -4,7 +4,7 @@ title: With tools offered, a streamed answer loses a last `<`
 cause: >-
   Most detectors in `function_call/` hold back what may start a call, and their `finish`, as in
   `base_format_detector.py`, does not send it.
-releases: [1.0.1]
+releases: [0.5.23, 1.0.1]
 reproduction: answer_that_ends_like_a_call
 signs:
   - case: answer-ends-like-marker-with-tools

@@ -6,7 +6,7 @@ title: >-
 cause: >-
   In `parser/abstract_parser.py`, `parse` gives the tool parser all of the content, which here holds
   the reasoning, and `parse_delta` only what follows the closer.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 reproduction: call_in_unsplit_reasoning
 signs:
   - parser: minimax_m2_append_think

@@ -6,7 +6,7 @@ title: >-
 cause: >-
   `parse_delta` in `parser/abstract_parser.py` hands the step that holds the closer to the tool
   parser, and the transition table in `parser/minimax_m2.py` swallows a closer in content.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 reproduction: unsplit_stream_with_tools
 signs:
   - parser: minimax_m2_append_think

@@ -4,7 +4,7 @@ title: With DeepSeek's own templates, a conversation that holds a call gets HTTP
 cause: >-
   `_postprocess_messages` in `renderers/chat_utils/chat_message.py` hands the template a mapping,
   where that wants a string.
-releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: tool_result
 signs:
   - {fault: refused, got: can only concatenate str \(not "dict"\) to str}

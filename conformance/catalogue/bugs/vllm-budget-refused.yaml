@@ -7,6 +7,6 @@ cause: >-
   `openai_gptoss` and `minimax_m2_append_think` never do. 0.19.0 asks no parser, and must be given
   the markers in `--reasoning-config`.
 advisory: true
-releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 signs:
   - {case: budget-*, fault: refused, got: reasoning_config is not configured}

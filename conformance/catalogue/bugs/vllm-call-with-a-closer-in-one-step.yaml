@@ -6,7 +6,7 @@ title: >-
 cause: >-
   `extract_content_ids` in `parser/engine/parser_engine.py` cuts at the last closer, so the tool
   parser never gets the id of its marker.
-releases: [0.24.0, 0.29.0, 0.35.0]
+releases: [0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: call_in_one_step_with_a_closer
 signs:
   - parser: [qwen3, nemotron_v3, gemma4]

@@ -3,7 +3,7 @@ engine: vllm
 title: A call with no closer before it is returned as reasoning
 cause: '`reasoning/basic_parsers.py` ends reasoning only at the closer.'
 advisory: true
-releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 signs:
   - parser: [deepseek_r1, deepseek_v3, poolside_v1, step5]
     case: tool-call-ends-reasoning

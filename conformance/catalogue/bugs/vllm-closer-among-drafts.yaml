@@ -13,3 +13,5 @@ refs: [vllm-project/vllm#34650, vllm-project/vllm#44927]
 workaround: Serve without `--speculative-config`.
 signs:
   - {check: [gate, forced], fault: [bypass, too-late, unforced], got: 'with \d+ draft tokens?'}
+  # Messages then fails to read the unconstrained text as the named call's arguments.
+  - {parser: qwen3, case: tool-choice-named*, api: messages, check: forced, fault: crash, got: JSONDecodeError}

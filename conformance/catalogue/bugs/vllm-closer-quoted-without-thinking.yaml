@@ -13,3 +13,8 @@ signs:
   - case: closer-in-arguments[false]
     fault: [call-lost, marker-leaked]
     got: reasoning ‹<\|?tool_call>
+  - parser: gemma4  # Messages cannot turn its thinking on
+    case: closer-in-arguments[true]
+    api: messages
+    fault: [call-lost, marker-leaked]
+    got: reasoning ‹<\|tool_call>

@@ -4,7 +4,7 @@ title: The rest of a continued answer is not constrained, and on Command 4 is re
 cause: >-
   `parser/cohere_command.py` never sees the prompt. Its structural tag waits for the start of the
   wrapper, which the prompt holds, and its filter for Command 4 starts in reasoning.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: [cohere_command3, cohere_command4]
     case: continued-*

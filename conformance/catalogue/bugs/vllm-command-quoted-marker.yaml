@@ -4,7 +4,7 @@ title: A quoted marker is deleted, moves text to the other side, or cuts a call 
 cause: >-
   `parse` and `parse_delta` in `parser/cohere_command.py` give the text to a filter of
   `cohere_melody`, which acts on a marker wherever it stands.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: [cohere_command3, cohere_command4]
     case:

@@ -4,7 +4,7 @@ title: If the prompt does not close reasoning when it is off, the schema is neve
 cause: >-
   `is_reasoning_end` in `reasoning/cohere_command_reasoning_parser.py` waits for a closer, and does
   not read `reasoning`. With that off, the template of Cohere's melody library writes no marker.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: cohere_command3
     case: ['*-off', '*-off[*]', '*[false]', '!continued-*', reasoning-effort-none]

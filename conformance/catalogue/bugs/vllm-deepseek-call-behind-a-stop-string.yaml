@@ -4,7 +4,7 @@ title: On DeepSeek-V3.1 with any `stop` string, a streamed call leaks pieces of 
 cause: >-
   The text runs behind the ids. `extract_tool_calls_streaming` in
   `tool_parsers/deepseekv31_tool_parser.py` finds a marker by its id, and takes it off by its text.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 reproduction: deepseek_call_behind_a_stop_string
 signs:
   - tool_parser: deepseek_v31

@@ -4,7 +4,7 @@ title: A streamed call that arrives in one step is lost, with the text before it
 cause: >-
   `extract_tool_calls_streaming` in `tool_parsers/deepseekv31_tool_parser.py` and its V3 sibling
   takes it for the end of a call that never began.
-releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: call_in_one_step
 signs:
   - tool_parser: [deepseek_v3, deepseek_v31]

@@ -6,7 +6,7 @@ title: >-
 cause: >-
   The reasoning parser has taken `<response>` off the text. `extract_tool_calls_streaming` in
   `tool_parsers/ernie45_tool_parser.py` sees its id, and cuts again.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: ernie45
     tool_parser: ernie45

@@ -7,7 +7,7 @@ cause: >-
   `parse_delta` in `parser/abstract_parser.py` stops asking `reasoning/ernie45_reasoning_parser.py`
   at the closer, before the wrapper comes. `extract_reasoning` takes it off only if both its ends
   are there.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: ernie45
     case: ['!*stop-string-delays-text*', '!continued-answer-on', '!closer-spelled-out']

@@ -10,4 +10,4 @@ signs:
   - case: tool-choice-*
     check: calls
     fault: call-lost
-    got: ^no call; reasoning ‹⏎?I need.* in one step
+    got: ^no call; reasoning ‹⏎?(I need|Any city).* in one step

@@ -4,7 +4,7 @@ title: With `tool_choice` required or named, prose gets through and no call is m
 cause: >-
   `adjust_request` in `tool_parsers/gemma4_engine_tool_parser.py` sets no grammar, whether the tool
   is strict or not.
-releases: [0.24.0, 0.29.0, 0.35.0]
+releases: [0.24.0, 0.29.0, 0.35.0, 0.36.0]
 refs: [vllm-project/vllm#53363, vllm-project/vllm#50477]
 reproduction: forced_call_is_not_forced
 signs:

@@ -4,7 +4,7 @@ title: A marker that is quoted in the answer moves part of the answer to reasoni
 cause: >-
   `parser/gemma4.py` opens reasoning at any opener, and invents one if the first delta holds a
   closer.
-releases: [0.24.0, 0.29.0, 0.35.0]
+releases: [0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: markers_in_an_answer_without_thinking
 signs:
   - {parser: gemma4, case: [opener-in-answer*, closer-in-answer*], fault: answer-in-reasoning}

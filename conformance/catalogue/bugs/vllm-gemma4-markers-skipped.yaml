@@ -25,3 +25,4 @@ signs:
       - stops-without-closer
     fault: stream-differs
   - {parser: gemma4, case: closer-in-answer, fault: answer-in-reasoning}
+  - {parser: gemma4, case: closer-token-in-answer, api: [messages, responses], fault: text-lost}

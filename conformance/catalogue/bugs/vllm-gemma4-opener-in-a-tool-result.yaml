@@ -4,7 +4,7 @@ title: >-
   With thinking off, a tool result that quotes the opener turns the schema off, and the answer is
   streamed as reasoning
 cause: '`parser/gemma4.py` looks back past the end of the tool result.'
-releases: [0.24.0, 0.29.0, 0.35.0]
+releases: [0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: opener_in_a_tool_result
 signs:
   - {parser: gemma4, case: tool-result-quotes-opener-off, fault: [bypass, answer-in-reasoning]}

@@ -6,4 +6,4 @@ cause: >-
 releases: [0.19.0]
 fixed_in: 0.24.0
 signs:
-  - {parser: gemma4, api: responses, fault: [call-lost, text-added], got: 'content ‹call:'}
+  - {parser: gemma4, api: responses, fault: [call-lost, text-added], got: 'content ‹(Let me look\.)?call:'}

@@ -14,5 +14,5 @@ signs:
     got: reasoning nothing, content ‹(Let me look\.)?<\|tool_call>.*token by token
   - parser: gemma4
     api: messages
-    fault: [call-lost, marker-leaked]
-    got: reasoning nothing, content ‹<\|tool_call>.*token by token
+    fault: [call-lost, marker-leaked, stream-differs]
+    got: reasoning nothing, content ‹(Let me look\.)?<\|tool_call>.*token by token

@@ -4,7 +4,7 @@ title: A stream loses the text that arrives in one step with the opener and half
 cause: >-
   `_events_to_delta` in `parser/gemma4.py` drops the whole delta while it waits for the rest of the
   label.
-releases: [0.29.0, 0.35.0]
+releases: [0.29.0, 0.35.0, 0.36.0]
 reproduction: text_in_one_step_with_the_label
 signs:
   - parser: gemma4

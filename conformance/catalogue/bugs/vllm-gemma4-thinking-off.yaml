@@ -31,3 +31,6 @@ signs:
     api: [responses, messages]
     fault: [unforced, call-lost]
     got: Oslo\.›$|^no call; reasoning nothing, content nothing$
+  # Nothing constrains a named call, so the model's own spelling is taken for its arguments.
+  - {parser: gemma4, case: tool-choice-named*, api: messages, fault: crash, got: JSONDecodeError}
+  - {parser: gemma4, case: tool-choice-named*, api: responses, fault: call-wrong, got: '\("call:'}

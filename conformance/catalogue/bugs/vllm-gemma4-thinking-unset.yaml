@@ -36,3 +36,9 @@ signs:
     api: messages
     fault: [answer-in-reasoning, text-added]
     got: ^reasoning ‹.*content nothing, streamed token by token
+  - release: 0.24.*
+    parser: gemma4
+    case: [answer-ends-in-a-replacement-character, closer-spelled-out, stop-string-in-reasoning]
+    api: messages
+    fault: stream-differs
+    got: content nothing, streamed token by token

@@ -5,7 +5,7 @@ title: >-
 cause: >-
   `GraniteReasoningParser` in `reasoning/granite_reasoning_parser.py` has no `is_reasoning_end`, and
   the one that it inherits returns nothing.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: granite
     case: ['!thinking-skipped', '!continued-answer-on', '!continued-without-*', '!raw-completion']

@@ -7,7 +7,7 @@ cause: >-
   `extract_reasoning_streaming` in `reasoning/granite_reasoning_parser.py` finds the markers by
   offsets that hold only then, and never sends what it has held back. A whole reply is searched with
   a pattern.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {parser: granite, check: stream, fault: text-lost}
   - parser: granite

@@ -4,7 +4,7 @@ title: With any `stop` string, a stream has the closer or a piece of it in the a
 cause: >-
   The text runs behind the ids. `parse_delta` in `parser/abstract_parser.py` stops asking the
   reasoning parser once the ids hold the closer.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: [hunyuan_a13b, k2_horizon, kimi_k3]
     case: ['*stop-string-delays-text*']

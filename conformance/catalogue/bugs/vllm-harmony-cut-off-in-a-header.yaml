@@ -2,7 +2,7 @@ id: vllm-harmony-cut-off-in-a-header
 engine: vllm
 title: Output that is cut off in a message header returns the header as the answer
 cause: '`flush` in `parser/harmony.py` falls back to the raw text.'
-releases: [0.29.0, 0.35.0]
+releases: [0.29.0, 0.35.0, 0.36.0]
 reproduction: output_cut_off_in_a_header
 signs:
   - parser: openai_gptoss

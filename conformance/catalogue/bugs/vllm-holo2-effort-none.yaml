@@ -7,6 +7,6 @@ cause: >-
   The effort sets `enable_thinking: false`, which `reasoning/deepseek_v3_reasoning_parser.py` reads.
   That is a fault if the template reads only `thinking`, which was not confirmed.
 advisory: true
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {parser: holo2, case: reasoning-effort-none, fault: [too-early, reasoning-in-answer]}

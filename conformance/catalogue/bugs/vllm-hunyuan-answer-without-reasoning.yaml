@@ -4,7 +4,7 @@ title: With thinking off, `<answer>` stays in the answer, and a streamed or forc
 cause: >-
   `reasoning/hunyuan_a13b_reasoning_parser.py` knows the wrapper only as part of a closer that the
   output holds. With thinking off the closer is in the prompt.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: hunyuan_a13b
     fault: [marker-leaked, text-added, stream-differs, call-lost, call-wrong]

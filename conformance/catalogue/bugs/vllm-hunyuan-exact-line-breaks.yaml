@@ -4,7 +4,7 @@ title: >-
   With other line breaks around the markers, the reply is not split and the schema is not enforced
 cause: >-
   The patterns and the ids in `reasoning/hunyuan_a13b_reasoning_parser.py` hold each line break.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: hunyuan_a13b
     case:

@@ -4,7 +4,7 @@ title: A stream sends `<tool_calls>` as content, and with text before it the who
 cause: >-
   `extract_tool_calls_streaming` in `tool_parsers/hunyuan_a13b_tool_parser.py` passes all on until
   the content is the marker and a bracket.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: hunyuan_a13b
     tool_parser: hunyuan_a13b

@@ -4,7 +4,7 @@ title: A streamed answer ends with `</answer>`
 cause: >-
   Once `is_reasoning_end_streaming` is true, `parse_delta` in `parser/abstract_parser.py` no longer
   calls the reasoning parser, which would take the end of the wrapper off.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: hunyuan_a13b
     case:

@@ -6,10 +6,12 @@ cause: >-
   `resolve_reasoning_ended` in `entrypoints/openai/chat_completion/protocol.py` applies the schema
   at once, so no closer comes, and a parser that starts in reasoning takes the answer for it.
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+fixed_in: 0.36.0
 workaround: Leave the field out, and drop the reasoning in the client.
 reproduction: include_reasoning_false
 signs:
   - case: reasoning-not-included*
+    parser: '!ripple'  # it applies the schema at once in any case
     check: gate
     fault: [text-lost, too-early]
     got: ^the grammar refused the reasoning token

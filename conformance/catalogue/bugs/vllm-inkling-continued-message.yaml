@@ -3,6 +3,6 @@ engine: vllm
 title: A request with `continue_final_message` gets HTTP 400
 cause: The renderer in `renderers/inkling.py` does not offer it.
 advisory: true
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {fault: refused, got: Inkling renderer does not support continue_final_message}

@@ -4,7 +4,7 @@ title: >-
   A marker that the answer quotes in ordinary tokens is deleted, or moves the rest to reasoning
 cause: >-
   `inkling_config` in `parser/inkling.py` has no `token_id_terminals`, so markers are found in text.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: inkling
     case: [closer-in-answer, opener-in-answer]

@@ -4,7 +4,7 @@ title: A stream ends its reasoning at a mention of the tool marker, and a whole 
 cause: >-
   In `reasoning/k2_horizon_reasoning_parser.py`, `_split_model_output` looks for the closer first,
   and `extract_reasoning_streaming` takes the marker that comes first.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: k2_horizon
     case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]

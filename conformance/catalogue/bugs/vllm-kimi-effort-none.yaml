@@ -6,7 +6,7 @@ title: >-
 cause: >-
   `build_chat_params` in `entrypoints/openai/chat_completion/protocol.py` turns the effort into
   `enable_thinking: false`. `parser/kimi_k2.py` reads that, and the template reads only `thinking`.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 reproduction: effort_that_the_template_never_sees
 signs:
   - {parser: kimi_k2, case: reasoning-effort-none, fault: [too-early, reasoning-in-answer]}

@@ -4,7 +4,7 @@ title: A quoted opener discards all that came before it, and a stream differs fr
 cause: >-
   `reasoning/kimi_k3_reasoning_parser.py` finds markers in text, and starts the reasoning after an
   opener wherever that stands.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: kimi_k3
     case: [closer-spelled-out, opener-in-answer, opener-in-reasoning]

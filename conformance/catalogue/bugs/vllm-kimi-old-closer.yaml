@@ -7,7 +7,7 @@ cause: >-
   `parser/kimi_k2.py` names no tokens that start a turn, so `is_reasoning_end` in
   `parser/engine/parser_engine.py` goes by the last marker of the whole prompt. This template writes
   a closer in each earlier turn, and no opener in the new one.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 reproduction: closer_of_an_earlier_turn
 signs:
   - parser: kimi_k2

@@ -9,7 +9,7 @@ releases: [0.19.0]
 fixed_in: 0.24.0
 signs:
   - parser: '!gemma4'
-    case: [closer-in-answer, opener-in-answer]
+    case: [closer-in-answer*, opener-in-answer*]
     check: stream
     fault: text-lost
     got: 'content ‹\{"tag": ""\}›, streamed token by token'

@@ -4,7 +4,7 @@ title: In Messages, a streamed answer loses a last `<`
 cause: >-
   With no tools, `_convert_tool_choice` in `entrypoints/anthropic/serving.py` sets no `none`, so
   `hermes` runs. It holds back what may start its marker, and never flushes.
-releases: [0.35.0]
+releases: [0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: messages_text_held_back
 signs:
   - tool_parser: hermes

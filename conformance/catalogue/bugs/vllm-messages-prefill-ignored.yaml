@@ -5,6 +5,6 @@ cause: >-
   `to_chat_completion_request` in `entrypoints/anthropic/serving.py` never sets
   `continue_final_message`.
 advisory: true
-releases: [0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 signs:
   - {case: continued-*, api: messages, fault: other-prompt}

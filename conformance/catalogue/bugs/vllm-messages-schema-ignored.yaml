@@ -6,3 +6,4 @@ releases: [0.19.0]
 fixed_in: 0.24.0
 signs:
   - {release: 0.19.*, api: messages, case: ['!thinking-skipped', '!continued-without-reasoning-on'], fault: bypass, got: ^false$|Oslo\.›$}
+  - {release: 0.19.*, parser: qwen3, api: messages, case: continued-without-reasoning-on, fault: bypass}

@@ -6,7 +6,7 @@ title: >-
 cause: >-
   The template knows no effort, so `DisabledThinkingEffortResolver` in
   `entrypoints/anthropic/serving.py` sends `low`, which turns thinking on for the parser alone.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 reproduction: messages_thinking_disabled
 signs:
   - parser: deepseek_v3

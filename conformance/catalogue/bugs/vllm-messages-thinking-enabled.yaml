@@ -5,7 +5,7 @@ cause: >-
   `_handle_thinking` in `entrypoints/anthropic/serving.py` sets a budget at most. Where the parser
   offers none, as on DeepSeek-V3.1, `enabled` gets HTTP 400. Up to 0.29.0 the request has no such
   field.
-releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: messages_thinking_enabled
 signs:
   - {api: messages, fault: switch-ignored, got: which is closed}

@@ -5,7 +5,7 @@ title: >-
 cause: >-
   `messages_full_converter` in `entrypoints/anthropic/serving.py` takes all arguments for a whole
   JSON object.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 reproduction: [messages_cut_off_in_a_call, messages_arguments_that_are_no_object]
 signs:
   - case: [cut-off-in-call, forced-call-with-odd-arguments]

@@ -5,6 +5,6 @@ cause: >-
   In `reasoning/minimax_m3_reasoning_parser.py`, `is_reasoning_end` waits for a closer, while
   `is_reasoning_end_streaming` is true after any token that is no marker.
 advisory: true
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {parser: minimax_m3, case: raw-completion, fault: too-late}

@@ -4,7 +4,7 @@ title: A quoted opener moves what precedes it to the answer, and what follows it
 cause: >-
   `extract_reasoning` and `_visible_segments` in `reasoning/minimax_m3_reasoning_parser.py` split at
   an opener wherever it stands, whatever the prompt has opened or closed.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: minimax_m3
     case: [opener-in-answer*, opener-in-reasoning]

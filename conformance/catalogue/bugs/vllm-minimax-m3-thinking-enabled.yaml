@@ -5,7 +5,7 @@ title: >-
 cause: >-
   `is_reasoning_end_streaming` in `reasoning/minimax_m3_reasoning_parser.py` is false until
   `extract_reasoning_streaming` clears a flag, and the grammar's own parser never streams.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 refs: [vllm-project/vllm#51230]
 signs:
   - {parser: minimax_m3, case: ['!raw-*', '!thinking-skipped'], check: gate, fault: bypass}

@@ -5,7 +5,7 @@ cause: >-
   The text runs behind the ids. `_rebuild_from_anchors` in `parser/engine/token_id_scanner.py`
   places the markers of a step from the last one back, so it takes the first `<|message|>` for the
   second.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: [muse, musespark]
     case: '*stop-string-delays-text*'

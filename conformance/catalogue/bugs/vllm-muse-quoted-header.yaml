@@ -5,7 +5,7 @@ title: >-
 cause: >-
   `reasoning/muse_reasoning_parser.py` finds headers in text, with other patterns for a stream than
   for a whole reply. `parser/muse.py` gets ids only in a stream.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: [muse, muse_glimmer, musespark]
     case: [closer-in-answer, closer-spelled-out, opener-in-answer, opener-in-reasoning]

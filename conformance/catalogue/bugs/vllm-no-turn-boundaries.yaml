@@ -7,7 +7,7 @@ cause: >-
   `set_prompt_token_ids` in `parser/engine/parser_engine.py` sees that a prompt has closed reasoning
   only if the parser names the tokens that start a turn. `deepseek_v4`, `kimi_k2`, `minicpmv` and
   `minimax_m2` name none, nor does `plamo3`, and `ling3` names GLM's.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 reproduction: [continued_answer_without_turn_boundaries, thinking_off_by_default]
 signs:
   - parser: [deepseek_v4, kimi_k2, ling3, minicpmv, minimax_m2]

@@ -6,7 +6,7 @@ title: >-
 cause: >-
   `merge_kwargs` in `renderers/params.py` drops the null, so the template thinks. The parser gets
   it, and reads it as off.
-releases: [0.24.0, 0.35.0]
+releases: [0.24.0, 0.35.0, 0.36.0]
 workaround: Send `true` or `false`, or leave the switch out.
 reproduction: [null_switch, null_switch_that_the_template_never_sees]
 signs:

@@ -4,6 +4,6 @@ title: On GPT-OSS, `LLM.chat` applies the schema from the first token
 cause: >-
   `reasoning/gptoss_reasoning_parser.py` always answers that reasoning has ended, and only the
   server wraps the schema in a structural tag.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {parser: openai_gptoss, case: '!raw-*', api: offline, fault: too-early}

@@ -48,3 +48,13 @@ signs:
     got: ^reasoning nothing, content ‹<think>
   - {release: 0.19.*, family: smollm3, case: tool-call-drafted-in-reasoning, fault: call-wrong}
   - {release: 0.19.*, family: smollm3, case: '*[null]', fault: [too-early, reasoning-in-answer]}
+  # These APIs cannot turn thinking off or continue a message here, so the model reasons anew.
+  - parser: qwen3
+    case: [user-quotes-closer-off, 'tool-call-in-a-loop[false]']
+    api: [messages, responses]
+    fault: [too-early, reasoning-in-answer]
+  - {parser: qwen3, case: continued-*, api: messages, check: stream, fault: reasoning-in-answer}
+  - parser: qwen3
+    case: [continued-*, after-tool-result-on, '*-quotes-closer-on', user-quotes-block-on, 'tool-call-in-a-loop[true]']
+    api: messages
+    fault: too-early

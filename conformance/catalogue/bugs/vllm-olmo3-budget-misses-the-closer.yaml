@@ -4,6 +4,6 @@ title: With a thinking budget, a second `</think>` is forced into the answer
 cause: >-
   The budget looks for the ids that `initialize_token_ids` in `config/reasoning.py` gets for the
   closer alone. The tokenizer joins its `>` to the line break that follows.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {parser: olmo3, case: budget-not-spent, fault: marker-leaked}

@@ -4,7 +4,7 @@ title: If a line break follows the closer, the schema is never enforced
 cause: >-
   `is_reasoning_end` in `reasoning/olmo3_reasoning_parser.py` looks for the token `>`, which the
   tokenizer joins to a line break.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 refs: [vllm-project/vllm#31954]
 signs:
   - {parser: olmo3, case: ['!raw-completion', '!continued-*'], check: [prompt, gate], fault: bypass}

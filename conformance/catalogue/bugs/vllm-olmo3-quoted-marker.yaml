@@ -4,7 +4,7 @@ title: In a stream, a quoted marker is deleted and moves text to the other side
 cause: >-
   `process_buffer` in `reasoning/olmo3_reasoning_parser.py` changes state at each marker, wherever
   it stands.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: olmo3
     case: [closer-in-answer, opener-in-answer, opener-in-reasoning]

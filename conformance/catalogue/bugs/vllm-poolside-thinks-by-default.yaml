@@ -6,7 +6,7 @@ title: >-
 cause: >-
   `poolside_v1` takes its default from `reasoning/deepseek_v3_reasoning_parser.py`, where thinking
   is off. This template thinks by default.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 refs: [vllm-project/vllm#49728]
 workaround: 'Serve with `--default-chat-template-kwargs ''{"enable_thinking": true}''`.'
 reproduction: thinking_on_by_default

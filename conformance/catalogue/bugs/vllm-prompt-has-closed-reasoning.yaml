@@ -6,7 +6,7 @@ title: >-
 cause: >-
   `extract_reasoning` never sees the prompt. An effort sets `enable_thinking`, which
   `reasoning/deepseek_v3_reasoning_parser.py` reads and the template does not.
-releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: prompt_that_has_closed_reasoning
 signs:
   - parser: [deepseek_r1, deepseek_v3, poolside_v1, hy_v3, k2_horizon, minimax_m3, kimi_k3]

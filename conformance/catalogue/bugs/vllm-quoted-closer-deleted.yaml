@@ -4,7 +4,7 @@ title: A closer that is quoted in the answer or in a call's argument is deleted
 cause: >-
   The transition tables in `parser/`, such as those of `qwen3.py` and `gemma4.py`, swallow a closer
   in content, and the reasoning pass runs over calls too.
-releases: [0.24.0, 0.29.0, 0.35.0]
+releases: [0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: [closer_in_the_answer, closer_in_arguments]
 signs:
   - parser: [qwen3, nemotron_v3, gemma4, seed_oss]
@@ -15,7 +15,7 @@ signs:
     case: closer-in-arguments*
     fault: call-wrong
     got: '"ab"'
-  - parser: [granite_thinking_parser, ripple, zaya]
+  - parser: [granite_thinking_parser, qwen4, ripple, zaya]
     case: closer-in-*
     fault: [text-lost, call-wrong, stream-differs]
     got: '""\}›|"ab"|"a?</think>b?"'

@@ -13,3 +13,4 @@ signs:
     check: calls
     fault: call-lost
     got: </function>⏎</tool_call>› arrives in one step
+  - {tool_parser: qwen3_coder, check: calls, fault: call-wrong, got: '\(\{\}\)›.*</tool_call>› arrives in one step'}

@@ -5,7 +5,7 @@ title: >-
 cause: >-
   A completion has no template arguments, so `deepseek_v3`, `poolside_v1` and `gemma4` take thinking
   for off, and `openai_gptoss` always answers that reasoning has ended.
-releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: raw_prompt_inside_reasoning
 signs:
   - engine: [vllm, vllm-rust]

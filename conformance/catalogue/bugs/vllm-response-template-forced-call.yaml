@@ -6,6 +6,6 @@ cause: >-
   `_constrain_request` in `parser/response_template.py` declines it, having no grammar for the
   template's calls.
 advisory: true
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {parser: hf, fault: refused, got: response_template parsing cannot guarantee}

@@ -8,6 +8,6 @@ cause: >-
   template does, and takes text outside any region for the answer. Only a chat request gets a
   grammar that allows the header.
 advisory: true
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {parser: [beam, hf], case: raw-*, fault: too-early}

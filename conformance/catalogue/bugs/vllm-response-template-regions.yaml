@@ -7,7 +7,7 @@ cause: >-
   `ResponseParser` in `parser/chat_parsing/response_parser.py` looks for every opener in an answer
   that has no opener of its own, and only for the closer in reasoning.
 advisory: true
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {parser: hf, case: opener-in-answer*, fault: answer-in-reasoning}
   - {parser: hf, case: tool-call-ends-reasoning, fault: [call-lost, marker-leaked]}

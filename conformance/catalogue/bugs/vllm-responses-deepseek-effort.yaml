@@ -7,7 +7,7 @@ cause: >-
   `build_chat_params` in `entrypoints/openai/responses/protocol.py` turns an effort into
   `enable_thinking`, which `reasoning/deepseek_v3_reasoning_parser.py` reads and the template does
   not.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {parser: deepseek_v3, api: responses, fault: switch-ignored}
   - parser: deepseek_v3

@@ -3,7 +3,7 @@ engine: vllm
 title: >-
   On GPT-OSS in Responses, one message with a misspelt channel gets HTTP 400, or breaks the stream
 cause: '`_parse_message_no_recipient` in `entrypoints/openai/responses/harmony.py` raises.'
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 reproduction: responses_unknown_channel
 signs:
   - {parser: openai_gptoss, case: garbled-channel, api: responses, fault: [refused, crash]}

@@ -6,7 +6,6 @@ cause: >-
   `ripple_config` in `parser/ripple.py` turns `wait_for_reasoning` off, since the model may answer
   at once.
 advisory: true
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
-  - {parser: ripple, case: '!reasoning-not-included*', fault: too-early}
-  - {parser: ripple, case: reasoning-not-included*, check: prompt, fault: too-early}
+  - {parser: ripple, fault: too-early}

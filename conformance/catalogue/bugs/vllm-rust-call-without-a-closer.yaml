@@ -3,6 +3,6 @@ engine: vllm-rust
 title: A call with no closer before it is returned as reasoning
 cause: '`parse_buffer` in `parser/src/reasoning/delimited.rs` ends reasoning only at the closer.'
 advisory: true
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {case: tool-call-ends-reasoning, fault: [call-lost, marker-leaked], got: reasoning ‹I need}

@@ -5,5 +5,6 @@ cause: >-
   `wrap_visible_format` in `parser/src/reasoning/delimited.rs` gives the grammar the closer as text.
 advisory: true
 releases: [0.35.0]
+fixed_in: 0.36.0
 signs:
   - {case: closer-spelled-out, check: gate, fault: too-early, got: token ‹ in›}

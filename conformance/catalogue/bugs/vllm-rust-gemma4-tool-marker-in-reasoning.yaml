@@ -5,10 +5,10 @@ title: >-
   answer
 cause: >-
   `parse_reasoning_event` in `parser/src/unified/gemma4.rs` leaves reasoning at the marker, as the
-  gate does.
+  gate does. From 0.36.0 on, Qwen3's replies are split there too.
 advisory: true
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
-  - parser: gemma4
+  - parser: [gemma4, qwen3]
     case: [tool-marker-in-reasoning, tool-call-drafted-in-reasoning]
     fault: [call-wrong, marker-leaked, text-lost, too-early]

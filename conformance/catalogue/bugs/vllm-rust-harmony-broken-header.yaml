@@ -5,6 +5,7 @@ cause: >-
   `process_eos` and `process_token_ids` in `chat/src/output/harmony/mod.rs` pass the harmony
   library's error on.
 releases: [0.35.0]
+fixed_in: 0.36.0
 reproduction: rust_output_cut_off_in_a_header
 signs:
   - {parser: openai_gptoss, fault: crash, got: harmony output parsing failed}

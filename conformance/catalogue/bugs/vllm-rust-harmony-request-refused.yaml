@@ -5,7 +5,7 @@ cause: >-
   `chat/src/renderer/harmony/mod.rs` declines a continued message, and the effort `none` that the
   switch becomes.
 advisory: true
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: openai_gptoss
     fault: refused

@@ -5,6 +5,7 @@ cause: >-
   The engine's `reasoning/gptoss_reasoning_parser.py` always answers true, and
   `chat/src/output/harmony/mod.rs` builds no structural tag. Bare JSON is then no harmony message.
 releases: [0.35.0]
+fixed_in: 0.36.0
 reproduction: rust_schema_from_the_first_token
 signs:
   - {parser: openai_gptoss, case: '!raw-*', fault: too-early}

@@ -5,6 +5,6 @@ cause: >-
   The template writes a list as Python does. `parser/qwen3.py`, on which `parser/seed_oss.py`
   builds, takes it only as JSON.
 advisory: true
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - {parser: seed_oss, case: tool-call-typed-arguments, fault: call-wrong, got: '"stops": "\['}

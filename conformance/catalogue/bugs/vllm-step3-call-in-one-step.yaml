@@ -5,7 +5,7 @@ title: >-
 cause: >-
   `extract_tool_calls_streaming` in `tool_parsers/step3_tool_parser.py` returns when it has sent the
   name, and reads on only in later steps.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: step3
     tool_parser: step3

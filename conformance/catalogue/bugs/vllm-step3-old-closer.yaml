@@ -6,7 +6,7 @@ title: >-
 cause: >-
   `is_reasoning_end` in `reasoning/step3_reasoning_parser.py` takes any closer in the prompt for the
   end, even one before the last opener.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: step3
     case: [old-reasoning-inline-on, '*-quotes-*', raw-prompt-*]

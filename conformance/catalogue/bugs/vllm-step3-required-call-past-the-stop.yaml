@@ -5,7 +5,7 @@ title: >-
 cause: >-
   The tool parser has no structural tag, so `_extract_tool_calls` in `parser/abstract_parser.py`
   reads all of the content as JSON, stop token included, and suppresses the error.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: step3
     tool_parser: step3

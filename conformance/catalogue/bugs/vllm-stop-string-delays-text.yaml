@@ -6,7 +6,7 @@ title: >-
 cause: >-
   The text runs behind the ids. `extract_reasoning_streaming` in `reasoning/basic_parsers.py` goes
   by the ids, and drops the text that comes with the closer's.
-releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 refs: [vllm-project/vllm#51641]
 reproduction: stop_string_that_never_comes
 signs:

@@ -6,7 +6,7 @@ title: >-
 cause: >-
   With the switch off, `parser/qwen3.py` and `parser/kimi_k2.py` start in content, and
   `is_reasoning_end` in `parser/engine/parser_engine.py` ignores a `<think>` in the prompt.
-releases: [0.24.0, 0.29.0, 0.35.0]
+releases: [0.24.0, 0.29.0, 0.35.0, 0.36.0]
 workaround: Serve with `--reasoning-parser deepseek_r1`.
 reproduction: switch_that_the_template_lacks
 signs:

@@ -8,7 +8,7 @@ cause: >-
   `reasoning/basic_parsers.py` waits for a closer. `parser/qwen3.py` and `deepseek_r1` also start in
   reasoning, opener or not.
 advisory: true
-releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 signs:
   - engine: [vllm, vllm-rust]
     case: [thinking-skipped, continued-answer-on, continued-without-reasoning-on]

@@ -4,7 +4,7 @@ title: With tools offered, a streamed answer loses a last `<`
 cause: >-
   `_extract_content` in `tool_parsers/hermes_tool_parser.py` holds back what may start a call, as
   some other tool parsers do, and nothing flushes it.
-releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: answer_that_ends_like_a_call
 signs:
   - tool_parser: [hermes, poolside_v1, step3]

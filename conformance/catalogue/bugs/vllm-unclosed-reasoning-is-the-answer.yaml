@@ -5,7 +5,7 @@ cause: >-
   `extract_reasoning` in `reasoning/olmo3_reasoning_parser.py` and
   `reasoning/hunyuan_a13b_reasoning_parser.py` returns all as content if its pattern, which needs
   the closer, does not match.
-releases: [0.35.0]
+releases: [0.35.0, 0.36.0]
 signs:
   - parser: [olmo3, hunyuan_a13b]
     case:

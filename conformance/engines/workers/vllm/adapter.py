@@ -61,7 +61,8 @@ class Adapter:
     def serve(self, model: ModelFolder, serving: Serving) -> Address:
         if serving.front_end not in versions.apis():
             raise UnsupportedError(f"this vLLM has no {serving.front_end} front end to check")
-        if serving.front_end == "rust" and model.model_type == harmony.MODEL_TYPE:
+        is_harmony_in_rust = serving.front_end == "rust" and model.model_type == harmony.MODEL_TYPE
+        if is_harmony_in_rust and versions.RUST_REFUSES_HARMONY_PARSERS:
             serving = harmony_models.without_parsers(serving)
         return self._engine(Server, model, serving).address
 

@@ -14,6 +14,7 @@ from ..harmony import MODEL_TYPE, is_spoken_by, write_vocabulary
 from ..serve_command import Serving
 from ..vocabulary import Mask
 from ..writer import SteeredError
+from . import versions
 from .sharing import load_tokenizer
 
 # Harmony fixes its token ids.
@@ -34,12 +35,14 @@ def is_needed(model: ModelFolder, serving: Serving) -> bool:
 
 def with_implied_parser(model: ModelFolder, serving: Serving) -> Serving:
     """vLLM gives such a model its reasoning parser, unless the command names another."""
+    if serving.front_end == "rust" and not versions.RUST_REFUSES_HARMONY_PARSERS:
+        return serving  # that front end then leaves the reply unparsed
     is_implied = model.model_type == MODEL_TYPE and not serving.reasoning_parser
     return replace(serving, reasoning_parser=_PARSER) if is_implied else serving
 
 
 def without_parsers(serving: Serving) -> Serving:
-    """The Rust front end knows harmony by the model's type, and refuses its parsers' names."""
+    """0.35's Rust front end knows harmony by the model's type, and refuses its parsers' names."""
     if serving.reasoning_parser == _PARSER:
         serving = replace(serving, reasoning_parser="")
     return replace(serving, tool_parser="") if serving.tool_parser == "openai" else serving

@@ -1,0 +1,15 @@
+id: sglang-call-in-the-last-step
+engine: sglang
+title: >-
+  A streamed call that arrives in the last step loses its arguments, and a second call is lost
+cause: >-
+  `parse_streaming_increment` in `function_call/base_format_detector.py` sends one part of a call
+  for each step, and nothing asks it for the rest when the stream ends.
+releases: [0.5.23]
+fixed_in: 1.0.1
+signs:
+  - parser: [qwen3, qwen3-thinking, deepseek-r1]
+    case: [tool-choice-*, forced-call-*]
+    fault: [call-wrong, stream-differs]
+    got: 'get_weather\(\{\}\).* in one step'
+  - {parser: [qwen3, qwen3-thinking], case: tool-calls-several*, fault: call-lost, got: in one step}

@@ -1,0 +1,11 @@
+id: sglang-minimax-calls-in-one-step
+engine: sglang
+title: >-
+  On MiniMax-M2, two streamed calls that arrive in one step both get the second one's arguments
+cause: >-
+  `parse_streaming_increment` in `function_call/minimax_m2.py` reads the parameters of the whole
+  buffer for each call.
+releases: [0.5.23]
+fixed_in: 1.0.1
+signs:
+  - {parser: minimax*, case: tool-calls-several*, fault: [call-wrong, stream-differs], got: in one step}

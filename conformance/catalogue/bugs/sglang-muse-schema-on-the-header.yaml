@@ -1,0 +1,11 @@
+id: sglang-muse-schema-on-the-header
+engine: sglang
+title: On Muse, the schema is forced onto the answer's header, or never enforced if there is no reasoning
+cause: >-
+  `MuseGlimmerDetector` in `parser/reasoning_parser.py` has no answer frame, so the grammar starts
+  right after the first message ends.
+releases: [0.5.23]
+fixed_in: 1.0.1
+signs:
+  - {parser: muse, release: 0.5.*, check: gate, fault: too-early, got: token ‹<\|start\|>›}
+  - {parser: muse, release: 0.5.*, case: thinking-skipped, fault: bypass, status: fail}

@@ -1,0 +1,15 @@
+id: vllm-responses-held-back-text
+engine: vllm
+title: In Responses, a streamed answer loses a last `<`
+cause: >-
+  `_process_simple_streaming_events` in `entrypoints/openai/responses/serving.py` runs `hermes` even
+  with no tools. It holds back what may start its marker, and never flushes.
+releases: [0.19.0, 0.24.0]
+fixed_in: 0.29.0
+signs:
+  - tool_parser: hermes
+    case: [answer-ends-like-marker*, '!*-with-tools']
+    api: responses
+    check: stream
+    fault: text-lost
+    got: content ‹Oslo›
