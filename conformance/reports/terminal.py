@@ -42,7 +42,8 @@ def print_run(run: Run) -> None:
     style = STYLES["fail" if run.exit_status else "pass"]
     console.print(Text.assemble((verdict(run), style), f": {tally(run.results)}."))
     for reason in run.unfinished:
-        console.print(f"No verdict: {printable(reason)}", soft_wrap=True)
+        # The bar keeps a line of an engine's log from being read as a command by a CI runner.
+        console.print("No verdict: " + printable(reason).replace("\n", "\n  | "), soft_wrap=True)
     print_sources(console, run)
 
 

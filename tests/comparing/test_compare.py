@@ -176,13 +176,13 @@ class TestFolders:
 
     def test_revisions_are_named_with_their_commits(self, folders, monkeypatch):
         (folders[1] / "additional_chat_templates").mkdir()
-        (folders[1] / "additional_chat_templates/tool_use.jinja").write_text(OLD)
+        (folders[1] / "additional_chat_templates/rag.jinja").write_text(OLD)
         hub = {"a/b@v1": (folders[0], "a/b@111"), "a/b": (folders[1], "a/b@222")}
         monkeypatch.setattr(sides, "locate", lambda name: ("hub", *hub[name]))
         found = comparing.compare("a/b@v1", "a/b")
         assert (found.old.source, found.new.source) == ("a/b@111", "a/b@222")
         assert found.exit_status == 2
-        assert "`tool_use` changed" in found.unknown[0]
+        assert "`rag` changed" in found.unknown[0]
 
 
 @pytest.mark.slow

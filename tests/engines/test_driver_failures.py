@@ -54,6 +54,7 @@ def test_a_fake_config_that_vllm_refuses_gives_its_full_error(run, on, cli, tmp_
     (tmp_path / "qwen3/config.json").write_text(json.dumps(config))
     output = run(*on(NEW_VLLM), "--models", tmp_path, "--family=deepseek-r1", "--family=qwen3")
     assert f"cannot drive {label(NEW_VLLM)}" in output
+    assert "planned checks gave no result" in output
     assert "Traceback" in output and "models/config.py" in output
     rows = json.loads((tmp_path / "results.json").read_text())["results"]
     assert {row["family"] for row in rows} == {"deepseek-r1"}

@@ -89,6 +89,6 @@ def test_a_family_that_cannot_be_served_keeps_the_results_before_it():
         refuse()
 
     assert list(_until_stopped(outcomes(len(first)), tasks, reasons.append)) == first
-    assert reasons == [f"{len(tasks) - len(first)} planned checks gave no result: no such template"]
+    assert list(map(str, reasons)) == ["no such template"]
     with pytest.raises(InputError):
         list(_until_stopped(outcomes(1), tasks, reasons.append))
