@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from guides import blocks, commands
-from releases import NEW_SGLANG, NEW_VLLM, OLD_VLLM, label, version
+from releases import NEW_SGLANG, NEW_VLLM, OLD_SGLANG, OLD_VLLM, label, version
 from running import embedded_model
 
 from thinkcheck.audit.choices import Choices
@@ -148,6 +148,14 @@ def test_the_right_parsers_hold_on_a_plain_first_turn_and_an_ordinary_call(audit
     assert [(row["case"], row["finding"]) for row in failed] == [
         ("stop-string-delays-text-of-a-call", "vllm-call-behind-a-stop-string")
     ]
+
+
+def test_the_older_sglang_gets_a_verdict(audit):
+    command = "sglang serve --model-path Qwen/Qwen3-8B --reasoning-parser qwen3"
+    done = audit(OLD_SGLANG, "qwen3", f"-k thinking-o -- {command}")
+    assert {row["engine"] for row in done.results} == {label(OLD_SGLANG)}
+    gates = {row["case"]: row["status"] for row in done.results if row["check"] == "gate"}
+    assert gates["thinking-on[true]"] == gates["thinking-off[false]"] == "pass"
 
 
 def test_a_model_of_no_family_is_onboarded_and_the_rust_front_end_is_used(audit, tmp_path):

@@ -55,7 +55,7 @@ def test_a_fake_config_that_vllm_refuses_gives_its_full_error(run, on, cli, tmp_
     output = run(*on(NEW_VLLM), "--models", tmp_path, "--family=deepseek-r1", "--family=qwen3")
     assert f"cannot drive {label(NEW_VLLM)}" in output
     assert "planned checks gave no result" in output
-    assert "Traceback" in output and "models/config.py" in output
+    assert "ValidationError" in output and "unsupported baseten_modeling_overrides" in output
     rows = json.loads((tmp_path / "results.json").read_text())["results"]
     assert {row["family"] for row in rows} == {"deepseek-r1"}
     assert cli("report", tmp_path / "results.json").exit_code == 2

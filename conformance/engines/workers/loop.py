@@ -24,7 +24,7 @@ from ...errors import DriverError, InputError, SchemaError, SubjectError, Unsupp
 from ...exchange import Grammar
 from . import wire
 from .adapter import Adapter, ModelFolder
-from .server_log import is_worker_code
+from .server_log import exceptions_in, is_worker_code
 
 # Handles count up, and a check is done with a matcher long before this many more are made.
 # Each one that stays keeps its backend, and so a vocabulary.
@@ -98,7 +98,7 @@ class Session:
         except BaseException as error:  # SystemExit and a Rust panic are not Exceptions
             traceback.print_exc()
             if _raised_by_adapter(error):
-                return [DriverError.__name__, traceback.format_exc()]
+                return [DriverError.__name__, _in_full(error)]
             return [SubjectError.__name__, describe(error)]
 
 
@@ -110,7 +110,11 @@ def _no_parser_runs() -> Iterator[None]:
     except VERDICTS:
         raise
     except BaseException as error:
-        raise DriverError(traceback.format_exc()) from error
+        raise DriverError(_in_full(error)) from error
+
+
+def _in_full(error: BaseException) -> str:
+    return exceptions_in("".join(traceback.format_exception(error))) or describe(error)
 
 
 def describe(error: BaseException) -> str:

@@ -25,7 +25,8 @@ _ECHOES = re.compile(
     r"|^SystemExit|\(in empty_cache,"
 )
 _TRACEBACK = "Traceback (most recent call last):"
-_LINES_WITHOUT_A_TRACEBACK = 20
+_FRAME = re.compile(r'^  File "(?:.*/site-packages/)?(.*)", line (\d+), in (.*)$', re.MULTILINE)
+_EXCEPTIONS_SHOWN, _FRAMES_SHOWN, _LINES_WITHOUT_A_TRACEBACK = 3, 5, 20
 _FOLDERS = re.compile(r"(?<![\w<|/])(?:/[\w.-]+)+/")
 
 
@@ -42,16 +43,22 @@ def last_words(log: Path) -> str:
 
 
 def full_error(log: Path) -> str:
-    """The log from the first traceback that has a cause of its own, or else the log's end."""
+    """The latest exceptions in the log, each with its whole message; or else the log's end."""
     text = _read(log)
-    first = next((f for f in _RAISED.finditer(text) if not _ECHOES.search(_brief(f))), None)
-    if first is None:
-        return "\n".join(text.splitlines()[-_LINES_WITHOUT_A_TRACEBACK:])
-    echoes = (f for f in _RAISED.finditer(text, first.end()) if _ECHOES.search(_brief(f)))
-    start = max(text.rfind(_TRACEBACK, 0, first.start()), 0)
-    echo = next(echoes, None)
-    end = text.rfind(_TRACEBACK, first.end(), echo.start()) if echo else -1
-    return text[start:end].rstrip() if end >= 0 else text[start:].rstrip()
+    return exceptions_in(text) or "\n".join(text.splitlines()[-_LINES_WITHOUT_A_TRACEBACK:])
+
+
+def exceptions_in(text: str) -> str:
+    """Each exception of these tracebacks in full, followed by its innermost frames."""
+    shown: dict[str, str] = {}
+    for traceback in text.split(_TRACEBACK)[1:]:
+        raised = _RAISED.search(traceback)
+        if raised and not _ECHOES.search(_brief(raised)):
+            message = traceback[raised.start("error") :].partition("\n\n")[0].rstrip()
+            frames = _FRAME.findall(traceback[: raised.end()])[-_FRAMES_SHOWN:]
+            places = (f"\n  in {name}, {file}:{line}" for file, line, name in reversed(frames))
+            shown.setdefault(raised["error"], message + "".join(places))
+    return without_folders("\n".join(list(shown.values())[-_EXCEPTIONS_SHOWN:]))
 
 
 def cause_of_crash(log: Path) -> str:

@@ -34,8 +34,9 @@ def start_server(start: Callable[[Serving], ServerT], serving: Serving) -> Serve
     except StartError as error:
         if without_parsers(serving) == serving:
             raise DriverError(str(error)) from None
-        start_server(start, without_parsers(serving)).stop()
-        raise SubjectError(f"the server does not start with these parsers: {error.cause}") from None
+        cause = error.cause
+    start_server(start, without_parsers(serving)).stop()
+    raise SubjectError(f"the server does not start with these parsers: {cause}")
 
 
 def without_parsers(serving: Serving) -> Serving:

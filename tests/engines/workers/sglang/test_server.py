@@ -180,7 +180,7 @@ def test_a_server_that_dies_in_our_code_says_so_and_is_started_anew(client):
     address = client.serve()
     with pytest.raises(ConnectionError):
         client.ask(address, Order(None))
-    with pytest.raises(DriverError, match=r"(?s)own code failed inside.*writer.py.*AttributeError"):
+    with pytest.raises(DriverError, match=r"(?s)own code failed inside.*AttributeError.*writer.py"):
         client.last_words(address)
     assert client.serve() != address
 

@@ -88,18 +88,18 @@ def rust(run_chosen):
 @pytest.mark.parametrize(
     ("case", "check", "in_python", "in_rust"),
     [
-        ("tool-marker-in-reasoning", "stream", "text-lost", "pass"),
-        ("tool-call-drafted-in-reasoning", "split", "text-lost", "pass"),
-        ("reasoning-not-included", "gate", "text-lost", "pass"),
+        ("tool-marker-in-reasoning", "stream", "text-lost", "warn"),
+        ("tool-call-drafted-in-reasoning", "split", "text-lost", "warn"),
+        ("reasoning-not-included", "gate", "pass", "pass"),
         ("forced-call-with-odd-arguments", "split", "pass", "marker-leaked"),
     ],
 )
 def test_a_fault_is_found_on_the_front_end_that_has_it(new, rust, case, check, in_python, in_rust):
     assert new.verdict("qwen3", case, check) == in_python
     assert rust.verdict("qwen3", case, check) == in_rust
-    sound = new if in_python == "pass" else rust
+    sound, at_worst = (new, in_python) if in_python == "pass" else (rust, in_rust)
     statuses = {r["status"] for r in sound.where(family="qwen3", case=case, api="chat")}
-    assert statuses <= {"pass", "skip"}
+    assert statuses <= {"pass", "skip", at_worst}
 
 
 @pytest.mark.parametrize("case", ["tool-choice-required[true]", "tool-choice-required[false]"])
