@@ -20,6 +20,9 @@ from .venv import CommandError, Venv
 
 Report = Callable[[str], None]
 
+# Most of a build goes to compiling what the engine imports. While one core compiles torch, another
+# compiles these.
+_IMPORTED_AFTER_TORCH = ("sympy", "networkx", "transformers", "openai", "fastapi", "aiohttp")
 _WHERE_TORCH_IS = (
     f"Set {INDEX_VARIABLE} to an index that has PyTorch's CPU wheels, or PIP_FIND_LINKS to a "
     "folder that holds them. Then run this command again."
@@ -49,7 +52,8 @@ def _build(venv: Venv, release: Release, on_step: Report) -> None:
     on_step("[4/5] Installing what it needs on a CPU")
     _install_dependencies(venv, release)
     on_step("[5/5] Checking that it imports")
-    _import_engine(venv, release)
+    with venv.importing_in_the_background(_IMPORTED_AFTER_TORCH):
+        _import_engine(venv, release)
 
 
 def _add_for_parsers(venv: Venv, release: Release, on_step: Report) -> None:

@@ -7,7 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import Distribution, distributions
@@ -76,6 +76,21 @@ class Venv:
 
     def python(self, *arguments: str) -> None:
         self._run(str(interpreter(self.folder)), "-I", *arguments)
+
+    @contextmanager
+    def importing_in_the_background(self, modules: Sequence[str]) -> Iterator[None]:
+        """Only so that their bytecode gets written. Whether they import does not matter."""
+        with subprocess.Popen(
+            [interpreter(self.folder), "-I", "-c", f"import {', '.join(modules)}"],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | _OFFLINE,
+        ) as process:
+            try:
+                yield
+            finally:
+                process.kill()
 
     def _find(self, package: str) -> list[Distribution]:
         path = [str(site) for site in self.folder.glob("lib/python*/site-packages")]
