@@ -7,4 +7,4 @@ cause: >-
 releases: ['9222']
 reproduction: gemma4_opener_without_label
 signs:
-  - {family: gemma4*, case: no-label, fault: crash, got: Failed to parse input}
+  - {family: gemma4*, case: no-label, fault: crash, got: Failed to parse input|does not match the expected peg}

@@ -9,4 +9,4 @@ cause: >-
 releases: ['9222']
 reproduction: harmony_unknown_header
 signs:
-  - {family: gpt-oss, case: [constrained-header*, bare-content-type, nameless-channel, garbled-channel], fault: crash, got: Failed to parse input}
+  - {family: gpt-oss, case: [constrained-header*, bare-content-type, nameless-channel, garbled-channel], fault: crash, got: Failed to parse input|does not match the expected peg}
