@@ -15,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from matrix import MAIN_FAMILIES
 from packaging.version import Version
 
 from thinkcheck.engines.releases import known_releases, require_not_refused
@@ -22,8 +23,6 @@ from thinkcheck.environments.cache import cached
 from thinkcheck.environments.published import later_releases
 from thinkcheck.environments.releases import RECIPES
 from thinkcheck.errors import InputError
-
-MAIN_FAMILIES = ("qwen3", "gemma4", "gpt-oss", "nemotron-v3")
 
 
 class Binary(NamedTuple):

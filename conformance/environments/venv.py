@@ -79,7 +79,7 @@ class Venv:
 
     @contextmanager
     def importing_in_the_background(self, modules: Sequence[str]) -> Iterator[None]:
-        """Only so that their bytecode gets written. Whether they import does not matter."""
+        """Import these modules only to compile their bytecode. A failed import is ignored."""
         with subprocess.Popen(
             [interpreter(self.folder), "-I", "-c", f"import {', '.join(modules)}"],
             stdin=subprocess.DEVNULL,

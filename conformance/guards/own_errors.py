@@ -13,7 +13,7 @@ _FRAMES_SHOWN = 4
 
 @contextmanager
 def own_code() -> Iterator[None]:
-    """Use it wherever an exception would otherwise end a process, which looks like a fault."""
+    """Turns any exception into an InputError. A crash would look like a fault of the parser."""
     try:
         yield
     except InputError:

@@ -68,13 +68,16 @@ def read_engine_prompt(trial: Trial, prompt_ids: Ids) -> Reading:
     continued = {"continue_final_message": _is_continued(trial, prompt)}
     if not marked_state(prompt, model.family) and model.family.switch:
         entry = case.entry.model_copy(update=continued)  # the engine may have begun a new turn
-        cases = [replace(case, entry=entry, setting=s) for s in (case.setting, "true", "false")]
-        trials = [Trial.of(other, model) for other in cases]
-        turn = current_turn(prompt, model.family)
-        alike = [t for t in trials if outline(t.script.prompt_ids) == outline(prompt_ids)]
-        # The engine may render the history in its own way, and then only the last turn can tell.
-        alike += [t for t in trials if current_turn(t.prompt, model.family) == turn]
-        case = alike[0].case if alike else case
+        turn, with_the_same_turn = current_turn(prompt, model.family), None
+        for setting in (case.setting, "true", "false"):
+            other = Trial.of(replace(case, entry=entry, setting=setting), model)
+            if outline(other.script.prompt_ids) == outline(prompt_ids):
+                case = other.case
+                break
+            if with_the_same_turn is None and current_turn(other.prompt, model.family) == turn:
+                with_the_same_turn = other.case
+        else:  # the engine renders the history in its own way, so only the last turn can tell
+            case = with_the_same_turn or case
     return read_prompt(prompt, model.family, request_of(case) | continued, case.setting)
 
 

@@ -103,9 +103,10 @@ def _run(options: Options) -> Run:
                 progress.update(bar, description=coming, completed=done, refresh=True)
             if coming != result.family and not console.is_terminal and options.engine != "builtin":
                 print(f"thinkcheck: {done} of {len(tasks)} done; next is {coming}", file=sys.stderr)
-        if stopped and isinstance(stopped[0], OwnError):  # it may have spoilt this family's results
-            spoilt = tasks[len(results)].case.family.name
-            results = [result for result in results if result.family != spoilt]
+        if stopped and isinstance(stopped[0], OwnError):
+            # Our failure may have caused this family's earlier failures too, so none is reported.
+            stopped_at = tasks[len(results)].case.family.name
+            results = [result for result in results if result.family != stopped_at]
         run = runner.summarize(results)
     for name, note in notes.items():
         line = f"thinkcheck: {name} prints, first on {note} (`explain` shows all of it)"

@@ -54,7 +54,7 @@ class Session:
         return adapter
 
     def version(self) -> str:
-        """It needs no import of the engine, so it answers even where that import fails."""
+        """Read from the package's metadata, so that it works even if the engine does not import."""
         try:
             return importlib.metadata.version(self._engine)
         except importlib.metadata.PackageNotFoundError:
@@ -104,7 +104,7 @@ class Session:
 
 @contextmanager
 def _no_parser_runs() -> Iterator[None]:
-    """So an unexpected exception cannot be a finding, even if the engine's code raised it."""
+    """For code that runs no parser. An exception there is a DriverError, and never a finding."""
     try:
         yield
     except VERDICTS:

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from http.client import HTTPException
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 from ...errors import DriverError, SubjectError
 from .serve_command import Serving
 from .server_log import full_error, last_words
+
+# What `http.client` raises where a server has died, or hangs.
+NO_ANSWER = (OSError, HTTPException)
 
 
 class StartError(Exception):

@@ -11,15 +11,15 @@ from http import HTTPStatus
 from ....exchange import Drafting, Script
 from ..mailbox import Mailbox, Order
 from ..server_log import last_words, log_of
-from ..start_up import StartError
+from ..start_up import NO_ANSWER, StartError
 from .launch import MODEL_NAME, Model
-from .server import NO_ANSWER, Server
+from .server import Server
 
 _TEXT = "12 34"
 
 
 def rehearse(server: Server, model: Model) -> bool:
-    """Whether the masks of a completion with a regex were seen, where SGLang has a grammar."""
+    """Raises StartError if a completion fails. Returns False if a regex was not enforced."""
     log = log_of(server.address)
     if not server.started():
         raise StartError("The server does not start with thinkcheck's scripted model.", log)

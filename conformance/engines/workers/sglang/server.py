@@ -9,7 +9,7 @@ import socket
 import tempfile
 from contextlib import closing
 from functools import partial
-from http.client import HTTPConnection, HTTPException
+from http.client import HTTPConnection
 from multiprocessing.connection import wait
 from pathlib import Path
 
@@ -23,11 +23,11 @@ from ..adapter import Address
 from ..mailbox import Mailbox
 from ..serve_command import Serving
 from ..server_log import log_of
+from ..start_up import NO_ANSWER
 from .launch import HOST, PLACEMENT, Model, server_args
 from .manager import Manager
 from .versions import installed
 
-NO_ANSWER = (OSError, HTTPException)
 _SECONDS = 60
 _FORK = multiprocessing.get_context("fork")
 

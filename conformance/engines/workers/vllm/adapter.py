@@ -63,7 +63,7 @@ class Adapter:
             raise UnsupportedError(f"this vLLM has no {serving.front_end} front end to check")
         is_harmony_in_rust = serving.front_end == "rust" and model.model_type == harmony.MODEL_TYPE
         if is_harmony_in_rust and versions.RUST_REFUSES_HARMONY_PARSERS:
-            serving = harmony_models.without_parsers(serving)
+            serving = harmony_models.without_harmony_parsers(serving)
         return self._engine(Server, model, serving).address
 
     def admit(

@@ -30,7 +30,7 @@ _PARSER = "openai_gptoss"
 
 
 def is_needed(model: ModelFolder, serving: Serving) -> bool:
-    return model.model_type == MODEL_TYPE or serving != without_parsers(serving)
+    return model.model_type == MODEL_TYPE or serving != without_harmony_parsers(serving)
 
 
 def with_implied_parser(model: ModelFolder, serving: Serving) -> Serving:
@@ -41,7 +41,7 @@ def with_implied_parser(model: ModelFolder, serving: Serving) -> Serving:
     return replace(serving, reasoning_parser=_PARSER) if is_implied else serving
 
 
-def without_parsers(serving: Serving) -> Serving:
+def without_harmony_parsers(serving: Serving) -> Serving:
     """0.35's Rust front end knows harmony by the model's type, and refuses its parsers' names."""
     if serving.reasoning_parser == _PARSER:
         serving = replace(serving, reasoning_parser="")

@@ -19,9 +19,9 @@ from ..adapter import ModelFolder
 from ..mailbox import Mailbox, Notes, Order
 from ..serve_command import Serving
 from ..server_log import log_of
-from ..start_up import StartError
+from ..start_up import NO_ANSWER, StartError
 from . import budgets, deltas, weightless
-from .server import NO_ANSWER, Server
+from .server import Server
 from .sharing import load_tokenizer
 
 _TEXT = '{"a":1}'

@@ -16,11 +16,10 @@ from ....errors import UnsupportedError
 from ..adapter import Address, ModelFolder
 from ..serve_command import RUST_FRONT_END, Serving, as_flags
 from ..server_log import last_words, log_of
-from ..start_up import StartError
+from ..start_up import NO_ANSWER, StartError
 from . import deltas, flags, settings
 from .child import Child
 
-NO_ANSWER = (OSError, http.client.HTTPException)
 _HOST = "127.0.0.1"
 _SECONDS_BETWEEN_LOOKS = 0.05
 _SECONDS_TO_ANSWER = 60  # after that, it has hung
@@ -38,7 +37,8 @@ class Server:
             while not self.healthy():
                 if not self._child.alive:
                     self.stop()
-                    cause = last_words(log := log_of(self.address))
+                    log = log_of(self.address)
+                    cause = last_words(log)
                     if serving.front_end == "rust" and "is not registered" in cause:
                         raise UnsupportedError(f"in vLLM's Rust front end, {cause}")
                     raise StartError(

@@ -38,7 +38,8 @@ _BACKENDS = {
     "outlines": ("backend_outlines", "OutlinesBackend"),
     "lm-format-enforcer": ("backend_lm_format_enforcer", "LMFormatEnforcerBackend"),  # not in 0.35
 }
-# From 0.36 on, the Rust front end parses harmony only if the command names the parsers.
+# Before 0.36, the Rust front end refuses the names of harmony's parsers, and picks them itself.
+# From 0.36 on, it parses harmony only if the command names them.
 RUST_REFUSES_HARMONY_PARSERS = vllm.__version_tuple__[:2] < (0, 36)
 # What the engine core asks of a model runner at start-up. The rest of its calls need no answer.
 RUNNER_ANSWERS = {
