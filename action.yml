@@ -5,8 +5,11 @@ branding:
   color: purple
 
 inputs:
+  command:
+    description: The thinkcheck command, which is `run`, `audit` or `diff`.
+    default: run
   args:
-    description: Arguments for `thinkcheck run`, quoted as in a shell. Nothing is expanded.
+    description: The command's arguments, quoted as in a shell. Nothing is expanded.
     default: ""
   python:
     description: The Python that can import your parser. thinkcheck is installed into it.
@@ -17,7 +20,9 @@ inputs:
 
 outputs:
   reports:
-    description: The folder that holds results.json, junit.xml, summary.md and report.html.
+    description: >-
+      The folder that holds results.json, junit.xml, summary.md and report.html.
+      `diff` writes only summary.md.
     value: ${{ steps.check.outputs.reports }}
 
 runs:
@@ -30,22 +35,35 @@ runs:
       run: |
         "$PYTHON" -m pip install --quiet "$GITHUB_ACTION_PATH"
 
-    - name: Check the parsers
+    - name: Run thinkcheck
       id: check
       shell: bash
       # Inputs reach the script through the environment, so they stay text.
       env:
         PYTHON: ${{ inputs.python }}
+        SUBCOMMAND: ${{ inputs.command }}
         ARGS: ${{ inputs.args }}
       run: |
         reports=$(mktemp -d "$RUNNER_TEMP/thinkcheck.XXXXXX")
         echo "reports=$reports" >> "$GITHUB_OUTPUT"
+        options=(--markdown "$reports/summary.md")
+        case "${SUBCOMMAND:=run}" in
+          run | audit)
+            options+=(--json "$reports/results.json" --junit "$reports/junit.xml")
+            options+=(--html "$reports/report.html")
+            ;;
+          diff) ;;
+          *)
+            echo "thinkcheck: the input 'command' must be run, audit or diff" >&2
+            exit 2
+            ;;
+        esac
         status=0
+        # The report options come before ARGS, because an audit's arguments end with `-- COMMAND`.
         "$PYTHON" -c 'import os, shlex, sys
         from thinkcheck.cli.app import main
         sys.argv += shlex.split(os.environ["ARGS"])
-        main()' run --json "$reports/results.json" --junit "$reports/junit.xml" \
-          --markdown "$reports/summary.md" --html "$reports/report.html" || status=$?
+        main()' "$SUBCOMMAND" "${options[@]}" || status=$?
         if [ -f "$reports/summary.md" ]; then
           cat "$reports/summary.md" >> "$GITHUB_STEP_SUMMARY"
         fi

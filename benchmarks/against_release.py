@@ -5,7 +5,6 @@
 The two sides take turns, and the best of two times counts.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from pathlib import Path
 from processes import measure, row
 
 ROOT = Path(__file__).parents[1]
+COMMIT = "efe7222"
 SERVE = (
     "vllm serve Qwen/Qwen3-8B --reasoning-parser qwen3 --enable-auto-tool-choice "
     "--tool-call-parser hermes"
@@ -33,18 +33,16 @@ def install(commit: str, folder: Path) -> Path:
     return package
 
 
-def main(models: str, environment: str, commit: str = "efe7222") -> None:
+def main(models: str, environment: str, commit: str = COMMIT) -> None:
     audit = ("audit", f"--python={Path(environment).resolve()}")
     audit += (f"--model-path={Path(models).resolve()}/qwen3", "--", *SERVE.split())
     work = {"all families, embedded": ("run", "--tokenizers=embedded"), "an audit of Qwen3": audit}
     with tempfile.TemporaryDirectory() as folder:
-        # `python -m` finds a package in the current folder before the installed one.
         places = {"before": install(commit, Path(folder)), "now": Path(folder)}
         for what, arguments in work.items():
             seconds: dict[str, list[float]] = {side: [] for side in places}
             for side, place in [*places.items()] * 2:
-                os.chdir(place)
-                seconds[side].append(measure("-m", "thinkcheck", *arguments)[0])
+                seconds[side].append(measure("-m", "thinkcheck", *arguments, folder=place)[0])
             before, now = min(seconds["before"]), min(seconds["now"])
             row(what, now / before, 1.3, "×", f" ({now:.0f} s, and {before:.0f} s at {commit})")
 

@@ -1,12 +1,15 @@
 """Replays per second beside canitoolcall, and cost per token beside vLLM's own parsers.
 
-    python benchmarks/peers.py MODELS VLLM_PYTHON CANITOOLCALL
+    python benchmarks/peers.py MODELS VLLM_PYTHON CANITOOLCALL NEWEST_VLLM_PYTHON
 
 Both kits stream outputs through the same vLLM, each with its own cases. Start-up is left out.
+Give it vLLM 0.35.0: on 0.36.0, every case of canitoolcall 0.1.1 ends in an error.
+The cost per token is measured on the newest vLLM, where the plugin is tested.
 """
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,7 +18,10 @@ import time
 from pathlib import Path
 
 from replay_rate import replays_per_second
-from token_cost import microseconds_per_token, parser_on
+from token_cost import LENGTHS, microseconds_per_token, parser_on
+
+from thinkcheck.engines.plugins.writing import write_plugin
+from thinkcheck.suite.family import load_families
 
 OFFLINE = {"HF_HUB_OFFLINE": "1", "VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1"}
 OFFLINE |= {"VLLM_HOST_IP": "127.0.0.1"}
@@ -24,6 +30,7 @@ PEER_MODEL, PEER_COMMIT = "Qwen/Qwen3-0.6B", "c1899de289a04d12100db370d81485cdf7
 PEER_REPLAYS = 9  # for each fixture: one whole, and eight ways to stream it
 PEER_COPIES = 20  # of each fixture, so that the replays outweigh the noise of start-up
 PARSERS = {"qwen3": "qwen3", "gemma4": "gemma4", "nemotron-v3": "nemotron_v3"}  # vLLM's, by family
+NOISE = 1.25  # a time that grows by less than this factor counts as flat
 
 
 def peer_rate(models: Path, vllm: str, peer: Path, scratch: Path) -> float:
@@ -46,7 +53,8 @@ def peer_rate(models: Path, vllm: str, peer: Path, scratch: Path) -> float:
         start = time.perf_counter()
         environment = {**os.environ, **OFFLINE, "HF_HOME": str(scratch)}
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-        print(done.stdout.strip()[-300:], done.stderr[-600:], file=sys.stderr)  # its own tally
+        if not re.search(r"^ *total .* error=0 ", done.stdout, re.MULTILINE):
+            sys.exit(f"canitoolcall did not replay every case.\n{done.stdout}{done.stderr}")
         return time.perf_counter() - start
 
     once = seconds(1)
@@ -71,29 +79,38 @@ def class_rates(models: Path, vllm: str, scratch: Path) -> list[float]:
     return list(map(float, printed.splitlines()[-1].split()))
 
 
-def main(models: Path, vllm: str, peer: Path) -> None:
+def print_token_costs(models: Path, vllm: str) -> None:
+    script, families = Path(__file__).with_name("token_cost.py"), load_families()
+    for family, name in PARSERS.items():
+        make, tokenizer, opener = parser_on(family, models)
+        alone = microseconds_per_token(make, tokenizer, opener, LENGTHS)
+        with tempfile.TemporaryDirectory() as scratch:
+            plugin = write_plugin("vllm", families[family], Path(scratch)).file
+            command = [vllm, script, models / family, name, opener, plugin]
+            printed = subprocess.check_output(command, env={**os.environ, **OFFLINE}, text=True)
+        theirs, theirs_late, ours, ours_late = map(float, printed.splitlines()[-1].split())
+        verdict = "met" if ours <= theirs and ours_late <= NOISE * ours else "MISSED"
+        print(f"{family}, µs for a token at 1,000 and 100,000:")
+        print("  the reference parser alone {:.1f}, {:.1f}".format(*alone))
+        print(f"  vLLM's parser {theirs:.1f}, {theirs_late:.1f}")
+        print(f"  the plugin {ours:.1f}, {ours_late:.1f} (at most vLLM's, and flat: {verdict})")
+
+
+def main(models: Path, vllm: str, peer: Path, newest_vllm: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         theirs = peer_rate(models, vllm, peer, Path(scratch))
         print(f"canitoolcall, vLLM's qwen3: {theirs:,.0f} replays/s")
         for name, rate in zip(
             PARSERS.values(), class_rates(models, vllm, Path(scratch)), strict=True
         ):
-            verdict = "met" if rate >= 2 * theirs else "MISSED"
+            verdict = "met" if rate >= 5 * theirs else "MISSED"
             print(f"thinkcheck, vLLM's {name} class: {rate:,.0f} replays/s,", end=" ")
-            print(f"{rate / theirs:.1f} times that (at least 2: {verdict})")
+            print(f"{rate / theirs:.1f} times that (at least 5: {verdict})")
     served = replays_per_second(models, "qwen3", "qwen3", engine="vllm", python=Path(vllm))
     print(f"thinkcheck, vLLM's server: {served:,.0f} replays/s")
     print(f"thinkcheck, builtin: {replays_per_second(models, 'qwen3', 'qwen3'):,.0f} replays/s")
-    for family, name in PARSERS.items():
-        make, tokenizer, opener = parser_on(family, models)
-        ours = microseconds_per_token(make, tokenizer, opener, lengths=(1_000, 100_000))
-        script = Path(__file__).with_name("token_cost.py")
-        command = [vllm, script, models / family, name, opener]
-        printed = subprocess.check_output(command, env={**os.environ, **OFFLINE}, text=True)
-        times = map(float, printed.splitlines()[-1].split())
-        print(f"{family}, µs for a token at 1,000 and 100,000:", end=" ")
-        print("ours {:.1f}, {:.1f}; vLLM's {:.1f}, {:.1f}".format(*ours, *times))
+    print_token_costs(models, newest_vllm)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))
+    main(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]), sys.argv[4])

@@ -5,7 +5,6 @@
 MODELS is a folder of real tokenizers; without it, the rows that need them are left out.
 """
 
-import compileall
 import json
 import subprocess
 import sys
@@ -14,10 +13,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from processes import measure, row
+from processes import compile_kit, measure, row
 from token_cost import microseconds_per_token, parser_on
 
-import thinkcheck.parsers
 from thinkcheck.runner.plan import Plan
 from thinkcheck.suite.options import Options
 
@@ -47,9 +45,6 @@ def commands(models: Path | None) -> None:
         seconds, gigabytes = measure(*real, watch_memory=True)
         row("peak memory, all families, real", gigabytes, 1.5, "GB", f" (in {seconds:.0f} s)")
     embedded = (*kit, "run", "--tokenizers=embedded")
-    imports = best("-c", "from transformers import PreTrainedTokenizerFast")
-    note = f" ({imports:.1f} s to import transformers)"
-    row("one parser, one family, embedded", best(*embedded, "--parser=gemma4"), 2, "s", note)
     core = (f"--family={name}" for name in [*MAIN_FAMILIES, "smollm2"])
     row("four main families and smollm2, embedded", best(*embedded, *core), 10, "s")
     row("all families, embedded", measure(*embedded)[0], 30, "s")
@@ -104,8 +99,7 @@ def growth() -> None:
 
 
 if __name__ == "__main__":
-    for package in (thinkcheck, thinkcheck.parsers):  # as pip does for an installed copy
-        compileall.compile_dir(package.__path__[0], quiet=1)
+    compile_kit()
     print("| what | measured | target | |\n|---|---|---|---|")
     commands(Path(sys.argv[1]) if sys.argv[1:] else None)
     growth()

@@ -1,6 +1,8 @@
 """What one streamed token costs a parser: its predicate and its extraction, deep in reasoning.
 
-As a script, in vLLM's interpreter, it times vLLM's parser: token_cost.py FOLDER PARSER OPENER
+As a script, in vLLM's interpreter, it times vLLM's parser and then a plugin of thinkcheck's:
+
+    token_cost.py FOLDER PARSER OPENER PLUGIN
 """
 
 import sys
@@ -9,6 +11,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 MEASURED, REPEATS = 200, 15
+ROUND = 50
+LENGTHS = (1_000, 100_000)
 
 
 def parser_on(family: str, models: Any = None) -> tuple[Callable[[], Any], Any, str]:
@@ -46,18 +50,34 @@ def microseconds_per_token(
     return [min(each) for each in times.values()]
 
 
+def microseconds_in_vllm(
+    parser_class: Any, tokenizer: Any, opener: str, lengths: Sequence[int]
+) -> list[float]:
+    """Processor time, for the calls that vLLM's scheduler and front end make at each step."""
+    head, word = (tokenizer.encode(text, add_special_tokens=False) for text in (opener, " think"))
+    parsers = {}
+    for length in lengths:
+        ids, text = head + word * length, opener + " think" * length
+        parsers[length] = parser_class(tokenizer, chat_template_kwargs={"enable_thinking": True})
+        parsers[length].extract_reasoning_streaming("", text, text, [], ids, ids)
+    times: dict[int, list[float]] = {length: [] for length in lengths}
+    # The lengths take turns, in short rounds, so that a busy machine slows all of them alike.
+    for length, parser in [*parsers.items()] * REPEATS:
+        start = time.process_time()
+        for _ in range(ROUND):
+            assert parser.find_reasoning_end(word).offset == len(word)
+            delta = parser.extract_reasoning_streaming("", " think", " think", [], word, word)
+            assert delta.reasoning and not parser.has_engine_confirmed_reasoning_end()
+        times[length].append((time.process_time() - start) / ROUND * 1e6)
+    return [min(each) for each in times.values()]
+
+
 if __name__ == "__main__":
     from vllm.reasoning import ReasoningParserManager
     from vllm.tokenizers import get_tokenizer
 
-    folder, name, opening = sys.argv[1:]
-    loaded, found = get_tokenizer(folder), ReasoningParserManager.get_reasoning_parser(name)
-    REPEATS = 3
-    print(
-        *microseconds_per_token(
-            lambda: found(loaded, chat_template_kwargs={"enable_thinking": True}),
-            loaded,
-            opening,
-            lengths=(1_000, 100_000),
-        )
-    )
+    folder, name, opening, plugin = sys.argv[1:]
+    ReasoningParserManager.import_reasoning_parser(plugin)
+    loaded = get_tokenizer(folder)
+    classes = map(ReasoningParserManager.get_reasoning_parser, (name, "thinkcheck"))
+    print(*(us for one in classes for us in microseconds_in_vllm(one, loaded, opening, LENGTHS)))

@@ -157,8 +157,17 @@ cases:
       reasoning: "final answer first, analysis later."
       content: '{"city": "final analysis"}'
 
+  - id: reasoning-looks-like-closer
+    why: Text that starts like a marker, and is none, must arrive whole. Few texts hold `<|`.
+    refs: [sgl-project/sglang#8606]
+    rare: true
+    enable_thinking: true
+    messages: [{role: user, content: Name a city.}]
+    reply: {reasoning: "If a < b, write <b> or <|chis.", content: '{"city": "Oslo"}'}
+
   - id: reasoning-ends-like-its-end
     why: The last character of the reasoning is also the first of the marker that follows it.
+    rare: true
     enable_thinking: true
     messages: [{role: user, content: Name a city.}]
     output: '<|channel|>analysis<|message|>The sign is <<|end|><|start|>assistant<|channel|>final<|message|>{"city": "Oslo"}'

@@ -30,6 +30,10 @@ class Splitter(Protocol):
     def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
         """The reasoning and content that are now certain. With `last`, nothing is held back."""
 
+    @property
+    def is_answering(self) -> bool:
+        """Whether all that follows is content."""
+
 
 class TextParser(ABC):
     """Streamed and whole outputs go through one state machine, so they cannot disagree."""
@@ -63,6 +67,11 @@ class TextParser(ABC):
 
     def finish(self) -> Delta | None:
         return self._feed("", last=True)
+
+    @property
+    def is_answering(self) -> bool:
+        """Whether the stream has left reasoning for good, so that a tool parser can take over."""
+        return self._stream is not None and self._stream.is_answering
 
     def extract_content_ids(self, input_ids: Sequence[int]) -> list[int]:
         """The shortest suffix of the ids that contains the content."""

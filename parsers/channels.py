@@ -83,6 +83,10 @@ class ChannelSplitter:
         self._state = state
         self._held = ""
 
+    @property
+    def is_answering(self) -> bool:
+        return self._state == "answer"
+
     def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
         text, self._held, reasoning = self._held + text, "", ""
         while self._state != "answer":

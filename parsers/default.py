@@ -27,5 +27,9 @@ class DefaultParser(TextParser):
 
 
 class _AllContent:
+    @property
+    def is_answering(self) -> bool:
+        return True
+
     def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
         return "", text

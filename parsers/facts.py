@@ -62,6 +62,7 @@ def _switch(facts: Mapping[str, Any]) -> dict[str, Any]:
     argument = switch["argument"] if switch and not facts["bridge"] else None
     thinks = states["absent"] != "closed"
     found = {"switch": argument, "thinks_by_default": thinks}
+    found["prompt_opens"] = states["on"] == "open"
     null_thinks = (states["null"] or states["absent"]) != "closed"
     if argument and not (switch["on"] is True and switch["off"] is False and null_thinks == thinks):
         found["off_values"] = (switch["off"],) if null_thinks else (switch["off"], None)

@@ -36,6 +36,10 @@ class Unframer:
         self._markers = list(replacements)
         self._held = ""
 
+    @property
+    def is_answering(self) -> bool:
+        return self._splitter.is_answering
+
     def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
         reasoning, content = self._splitter.feed(text, last=last)
         if not (content or last):

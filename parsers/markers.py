@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from .base import PART_OF_A_CHARACTER, Splitter, TextParser, hold_back
 from .finding import Markers, TurnStarts
-from .openers import WithoutRepeatedOpener
+from .openers import WithLateOpener, WithoutRepeatedOpener
 
 State = Literal["undecided", "open", "closed"]
 
@@ -50,6 +50,8 @@ class MarkerParser(TextParser):
     switch: str | None = "enable_thinking"
     thinks_by_default = True
     off_values: tuple[object, ...] = ()  # values that turn thinking off, if it is not a boolean
+    prompt_opens = False  # whether a prompt with thinking on ends inside reasoning
+    opens_late = False  # whether an opener still counts after some words, until a call comes
 
     def __init__(self, tokenizer: Any, *, chat_template_kwargs: Mapping[str, Any]) -> None:
         super().__init__(tokenizer)
@@ -61,7 +63,8 @@ class MarkerParser(TextParser):
         markers = self.opener, self.closer, self.tool_call, *map(tuple, self.variants)
         key = markers, tuple(self.tokens), tuple(self.turn_starts)
         self._format = known.get(key) or known.setdefault(key, self._look_up())
-        self._start: State = "undecided" if self._thinks else "closed"
+        thinking: State = "open" if self.prompt_opens else "undecided"
+        self._start: State = thinking if self._thinks else "closed"  # until `start` is called
 
     def is_reasoning_end(self, input_ids: Sequence[int]) -> bool:
         return self._state(input_ids) == "closed"
@@ -75,15 +78,30 @@ class MarkerParser(TextParser):
             return self.is_reasoning_end(recent)
         return self._has_ended(recent)
 
+    def has_recent_closer(self, input_ids: Sequence[int], delta_ids: Sequence[int]) -> bool:
+        recent = input_ids[-len(delta_ids) - self._format.lookback :]
+        return self._format.closing.are_in(recent, self.decode_cached)
+
     def start(self, prompt_ids: Sequence[int]) -> None:
         self._start = self._state(prompt_ids)
+
+    @property
+    def start_state(self) -> State:
+        """Where the prompt left the model. Set it where the prompt itself is not at hand."""
+        return self._start
+
+    @start_state.setter
+    def start_state(self, state: State) -> None:
+        self._start = state
 
     def new_splitter(self) -> Splitter:
         openers = self._format.openers
         closers = [self.bridge + closer for closer in self._format.closers]
-        return MarkerSplitter(
-            self._start, openers, self.label, closers, self.tool_call, self._frame_markers
-        )
+        markers = openers, self.label, closers, self.tool_call, self._frame_markers
+        splitter = MarkerSplitter(self._start, *markers)
+        if self.opens_late and self.tool_call and self._start == "undecided":
+            return WithLateOpener(splitter, openers, closers, self.tool_call)
+        return splitter
 
     def _response_splitter(self) -> Splitter:
         if self._start != "open":
@@ -178,6 +196,10 @@ class MarkerSplitter:
         self._held = self._before = ""
         self._call: list[str] = []
         self._after_closer: list[str] = []
+
+    @property
+    def is_answering(self) -> bool:
+        return self._state == "closed" and not self._call
 
     def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
         text, self._held = self._held + text, ""

@@ -44,6 +44,10 @@ class MessageSplitter:
         self._headers: dict[str, State] = {opener: "open", closer: "closed"}
         self._held = ""
 
+    @property
+    def is_answering(self) -> bool:
+        return self._state == "closed"
+
     def feed(self, text: str, *, last: bool = False) -> tuple[str, str]:
         text, self._held, reasoning = self._held + text, "", ""
         while self._state != "closed":

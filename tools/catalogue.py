@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 from catalogue_summary import Summary, disagreements, summarize
-from catalogue_tables import fill
+from catalogue_tables import bug_pages, fill
 from catalogue_triage import unmatched_results
 from pydantic import TypeAdapter, ValidationError
 
@@ -37,19 +37,19 @@ def publish(
         bool, typer.Option("--keep-others", help="Keep the releases that have no results.")
     ] = False,
 ) -> None:
-    """Write docs/matrix.json from results, and the docs' tables from that and the catalogue."""
-    if not (docs / "matrix.md").is_file():
+    """Write docs/matrix.json from results, and then docs/matrix.md and docs/bugs."""
+    matrix, stored = docs / "matrix.md", docs / "matrix.json"
+    if not matrix.is_file():
         raise InputError(f"{docs}: it has no matrix.md; run this in a clone, or give --docs")
-    stored = docs / "matrix.json"
     run = _read(results) if results else Run(())
-    summary = summarize(run, catalogue()) if results else read_summary(stored)
-    if results and keep_others:
-        summary = summary.replacing(read_summary(stored))
+    summary = summarize(run, catalogue())
+    if keep_others or not results:
+        summary = summary.replacing(read_summary(stored).after_merges(catalogue()))
     write_atomically(stored, summary.to_json())
-    for page in docs.glob("*.md"):
-        text = page.read_text("utf-8")
-        if (filled := fill(text, summary, catalogue())) != text:
-            write_atomically(page, filled)
+    write_atomically(matrix, fill(matrix.read_text("utf-8"), summary, catalogue()))
+    (docs / "bugs").mkdir(exist_ok=True)
+    for name, page in bug_pages(summary, catalogue()).items():
+        write_atomically(docs / "bugs" / name, page)
     for bug in catalogue():
         if bug.id not in summary.bugs:
             print(f"{bug.id}: no result shows it, so the tables leave it out")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -12,9 +12,16 @@ from packaging.version import Version
 
 from thinkcheck.core.engine_id import EngineId
 from thinkcheck.core.faults import Fault
-from thinkcheck.core.results import CaseFacts, Observed, Result, Run, Status
+from thinkcheck.core.results import Affects, CaseFacts, Finding, Observed, Result, Run, Status
+from thinkcheck.findings.affected import with_affected
 from thinkcheck.findings.catalogue.bug import Bug
-from thinkcheck.findings.catalogue.matching import candidates, case_traits, is_at_fault, with_facts
+from thinkcheck.findings.catalogue.matching import (
+    candidates,
+    case_traits,
+    is_at_fault,
+    with_facts,
+    with_intent,
+)
 from thinkcheck.findings.catalogue.release_order import release_order
 
 
@@ -68,7 +75,11 @@ class Occurrence:
     passes: tuple[str, ...] = ()  # engines that pass a case on which another shows the bug
     families: tuple[str, ...] = ()
     apis: tuple[str, ...] = ()
-    rare: bool = False
+    # Whom it affects, on the newest release whose results say so.
+    affects: Affects | None = None
+    condition: str | None = None
+    # By engine: the families on which default clients meet it, as a failure or as a warning.
+    default_families: dict[str, tuple[str, ...]] = field(default_factory=dict)
     example: Example | None = None
 
     def with_older(self, older: Occurrence) -> Occurrence:
@@ -79,12 +90,28 @@ class Occurrence:
             self,
             results={engine: results[engine] for engine in sorted(results, key=release_order)},
             passes=tuple(sorted(passes, key=release_order)),
+            default_families=_by_engine(_default_pairs([older, self])),
         )
         if not older.results:
             return merged
         families, apis = (*older.families, *self.families), (*older.apis, *self.apis)
-        rare = older.rare and self.rare
-        return replace(merged, families=_names(families), apis=_names(apis), rare=rare)
+        merged = replace(merged, families=_names(families), apis=_names(apis))
+        if older.affects and _newest(results).isdisjoint(self.results):
+            return replace(merged, affects=older.affects, condition=older.condition)
+        return merged
+
+    def without(self, engines: Container[str]) -> Occurrence:
+        """Without its results on these releases."""
+        return replace(
+            self,
+            results={e: n for e, n in self.results.items() if e not in engines},
+            default_families={e: f for e, f in self.default_families.items() if e not in engines},
+        )
+
+    @property
+    def only_warns(self) -> bool:
+        """The example is a failure wherever there is one."""
+        return self.example is not None and self.example.status == "warn"
 
 
 @dataclass(frozen=True)
@@ -109,16 +136,24 @@ class Summary:
         engines = sorted((older.engines | self.engines).items(), key=lambda e: release_order(e[0]))
         bugs = dict(self.bugs)
         for name, seen in older.bugs.items():
-            kept = {engine: n for engine, n in seen.results.items() if engine not in self.engines}
+            kept = seen.without(self.engines)
             if now := self.bugs.get(name):
-                bugs[name] = now.with_older(replace(seen, results=kept))
-            elif kept:
-                bugs[name] = replace(seen, results=kept)
+                bugs[name] = now.with_older(kept)
+            elif kept.results:
+                bugs[name] = kept
         return Summary(
             dict(engines),
             _names((*older.stand_ins, *self.stand_ins)),
-            dict(sorted(bugs.items(), key=lambda pair: f"{pair[0]}.yaml")),
+            _in_file_order(bugs),
         )
+
+    def after_merges(self, bugs: Iterable[Bug]) -> Summary:
+        """What was measured for entries that have since been merged, under their new id."""
+        found = dict(self.bugs)
+        for bug in bugs:
+            if parts := [found.pop(name) for name in bug.merged if name in found]:
+                found[bug.id] = _joined(parts)
+        return replace(self, bugs=_in_file_order(found))
 
     def to_json(self) -> str:
         """One engine or bug per line, so that a diff is easy to read."""
@@ -140,7 +175,7 @@ def summarize(run: Run, bugs: Sequence[Bug]) -> Summary:
     """A catalogue entry that no result matches is left out of the summary."""
     checked = [r for r in run.results if r.engine_id.is_real and r.status != "skip"]
     checked.sort(key=lambda result: (release_order(result.engine), result.key))
-    checked = [with_facts(r, run) if r.at_fault else r for r in checked]
+    checked = [with_intent(with_facts(r, run)) if r.at_fault else r for r in checked]
     fitting = {r.key: candidates(r, bugs) for r in checked if is_at_fault(r)}
     engines, shown, places = defaultdict(list), defaultdict(list), defaultdict(list)
     for result in checked:
@@ -153,6 +188,11 @@ def summarize(run: Run, bugs: Sequence[Bug]) -> Summary:
         _names(name for name, used in run.families.items() if used.tokenizer == "embedded"),
         {bug.id: _occurrence(shown[bug.id], places) for bug in bugs if shown[bug.id]},
     )
+
+
+def reach(seen: Occurrence) -> tuple[bool, int]:
+    """A sort key: failures before warnings, and then those that most clients meet."""
+    return seen.only_warns, ("default", None, "some", "rare").index(seen.affects)
 
 
 def disagreements(summary: Summary, bugs: Iterable[Bug]) -> Iterator[str]:
@@ -192,6 +232,50 @@ def _names(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(names)))
 
 
+def _default_pairs(parts: Iterable[Occurrence]) -> Iterator[tuple[str, str]]:
+    for part in parts:
+        for engine, families in part.default_families.items():
+            yield from ((engine, family) for family in families)
+
+
+def _by_engine(pairs: Iterable[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
+    families = defaultdict(list)
+    for engine, family in pairs:
+        families[engine].append(family)
+    return {engine: _names(families[engine]) for engine in sorted(families, key=release_order)}
+
+
+def _in_file_order(bugs: dict[str, Occurrence]) -> dict[str, Occurrence]:
+    return dict(sorted(bugs.items(), key=lambda pair: f"{pair[0]}.yaml"))
+
+
+def _newest(engines: Iterable[str]) -> set[str]:
+    """The newest of these releases, for each engine."""
+    in_order = sorted(engines, key=release_order)
+    return set({EngineId.parse(engine).name: engine for engine in in_order}.values())
+
+
+def _joined(parts: Sequence[Occurrence]) -> Occurrence:
+    counts = sum((Counter(part.results) for part in parts), Counter[str]())
+    passes = {engine for part in parts for engine in part.passes} - counts.keys()
+    return replace(
+        min(parts, key=reach),
+        results={engine: counts[engine] for engine in sorted(counts, key=release_order)},
+        passes=tuple(sorted(passes, key=release_order)),
+        families=_names(name for part in parts for name in part.families),
+        apis=_names(name for part in parts for name in part.apis),
+        default_families=_by_engine(_default_pairs(parts)),
+    )
+
+
+def _affected(results: list[Result]) -> Finding:
+    """By the rule of the reports. The results of `probe` do not say whom they affect."""
+    newest = _newest({result.engine for result in results})
+    judged = [result for result in results if result.engine in newest and result.affects]
+    blank = Finding("", "", "", (), (), rare=False, results=0, fixed_in=None, refs=())
+    return with_affected(blank, judged)
+
+
 def _coverage(results: list[Result], fitting: dict[tuple[str, ...], list[Bug]]) -> Coverage:
     # These two checks are made for a family that has no parser, too.
     parsed = [r for r in results if r.check not in ("template", "termination")]
@@ -217,11 +301,16 @@ def _occurrence(results: list[Result], places: dict[tuple[str, ...], list[Result
         if other.status == "pass" or (other.status == "warn" and result.failed)
     } - counts.keys()
     simplest = min(results, key=lambda r: (r.observed is None, not r.failed, len(case_traits(r))))
+    affected = _affected(results)
     return Occurrence(
         results=dict(counts),
         passes=tuple(sorted(passes, key=release_order)),
         families=_names(r.family for r in results),
         apis=_names(r.api or "chat" for r in results),
-        rare=all(r.rare for r in results),
+        affects=affected.affects,
+        condition=affected.condition,
+        default_families=_by_engine(
+            (r.engine, r.family) for r in results if r.affects == "default"
+        ),
         example=Example.of(simplest),
     )

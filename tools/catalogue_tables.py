@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from catalogue_summary import Coverage, Occurrence, Summary
+from catalogue_summary import Coverage, Occurrence, Summary, reach
 
 from thinkcheck.core.engine_id import EngineId
 from thinkcheck.core.text import counted
@@ -14,15 +14,24 @@ from thinkcheck.findings.catalogue.bug import Bug
 MOST_ROWS = 12  # in a table of releases, this many open bugs and this many fixed bugs
 MOST_NAMES = 4
 
+_INTRODUCTION = """# Known bugs of `{engine}`
+
+`make matrix-docs` writes this page from [the catalogue](../catalogue.md) and from
+[what was measured](../matrix.md), so do not edit it. The matrix also explains the column "affects".
+↗ leads to a bug's entry, and a number to its upstream report. A reproduction is a test in
+[`reproductions/`](../reproductions), which fails while the bug is there.
+"""
+_ABOUT_FIXES = """The last column has the first release that was measured to pass, and the fix
+itself may be older. Paths are those of the releases that had the bug.
+"""
+_DESCRIPTION = ("affects", "where", "cause", "releases")
+
 _SLOT = re.compile(r"(<!-- table: (.+?) -->\n).*?(<!-- end of table -->)", re.DOTALL)
 
 
 def fill(page: str, summary: Summary, bugs: Iterable[Bug]) -> str:
     """Regenerate the text between each `<!-- table: KIND ENGINE -->` and its end comment."""
-    listed = sorted(
-        (bug for bug in bugs if bug.id in summary.bugs),
-        key=lambda bug: (bug.advisory, summary.bugs[bug.id].rare, bug.id),
-    )
+    listed = _listed(summary, bugs)
 
     def table(slot: re.Match[str]) -> str:
         kind, *engines = slot[2].split()
@@ -30,6 +39,29 @@ def fill(page: str, summary: Summary, bugs: Iterable[Bug]) -> str:
         return f"{slot[1]}\n{_KINDS[kind](summary, own)}\n{slot[3]}"
 
     return _SLOT.sub(table, page)
+
+
+def bug_pages(summary: Summary, bugs: Iterable[Bug]) -> dict[str, str]:
+    """The pages of docs/bugs, by their file's name. Each engine has one."""
+    listed = _listed(summary, bugs)
+    return {
+        f"{engine}.md": _page(engine, summary, [bug for bug in listed if bug.engine == engine])
+        for engine in sorted({bug.engine for bug in listed})
+    }
+
+
+def _listed(summary: Summary, bugs: Iterable[Bug]) -> list[Bug]:
+    measured = (bug for bug in bugs if bug.id in summary.bugs)
+    return sorted(measured, key=lambda bug: (reach(summary.bugs[bug.id]), bug.id))
+
+
+def _page(engine: str, summary: Summary, bugs: list[Bug]) -> str:
+    page = _INTRODUCTION.format(engine=engine)
+    if still_open := [bug for bug in bugs if not bug.fixed_in]:
+        page += f"\n## Open\n\n{_open(summary, still_open)}"
+    if fixed := [bug for bug in bugs if bug.fixed_in]:
+        page += f"\n## Fixed\n\n{_ABOUT_FIXES}\n{_fixed(summary, fixed)}"
+    return page
 
 
 def _measured(summary: Summary, _: list[Bug]) -> str:
@@ -59,20 +91,29 @@ def _releases(summary: Summary, bugs: list[Bug]) -> str:
     ordinary = [
         (bug, seen)
         for bug in bugs
-        if (seen := summary.bugs[bug.id]).results and not (bug.advisory or seen.rare)
+        if (seen := summary.bugs[bug.id]).results and not seen.only_warns and seen.affects != "rare"
     ]
-    ordinary.sort(key=lambda pair: ("chat" not in pair[1].apis, -max(pair[1].results.values())))
+    ordinary.sort(key=lambda pair: _prominence(pair[1]))
     rows = [
-        [_title(bug), _where(seen), *(_status_symbol(bug, seen, engine) for engine in engines)]
+        [
+            _title(bug, ".."),
+            _who(seen),
+            _where(seen),
+            *(_status_symbol(bug, seen, engine) for engine in engines),
+        ]
         for is_fixed in (False, True)
         for bug, seen in [pair for pair in ordinary if bool(pair[0].fixed_in) == is_fixed][
             :MOST_ROWS
         ]
     ]
-    table = _table(["what a client suffers", "where", *engines], rows)
+    table = _table(["what a client suffers", "affects", "where", *engines], rows)
     if rest := len(bugs) - len(rows):
         table += f"\nNot shown: {counted(rest, 'more bug')}.\n"
     return table
+
+
+def _prominence(seen: Occurrence) -> tuple[object, ...]:
+    return reach(seen), "chat" not in seen.apis, -max(seen.results.values())
 
 
 def _status_symbol(bug: Bug, seen: Occurrence, engine: str) -> str:
@@ -85,26 +126,30 @@ def _open(summary: Summary, bugs: list[Bug]) -> str:
     rows = [
         [*_described(bug, summary), ", ".join(f"`{name}`" for name in bug.reproduction)]
         for bug in bugs
-        if not bug.fixed_in
     ]
-    return _table(["what a client suffers", "where", "cause", "releases", "reproduction"], rows)
+    return _table(["what a client suffers", *_DESCRIPTION, "reproduction"], rows)
 
 
 def _fixed(summary: Summary, bugs: list[Bug]) -> str:
-    rows = [[*_described(bug, summary), bug.fixed_in] for bug in bugs if bug.fixed_in]
-    return _table(["what a client suffered", "where", "cause", "releases", "passes from"], rows)
+    rows = [[*_described(bug, summary), bug.fixed_in or ""] for bug in bugs]
+    return _table(["what a client suffered", *_DESCRIPTION, "passes from"], rows)
 
 
 def _described(bug: Bug, summary: Summary) -> list[str]:
     seen = summary.bugs[bug.id]
-    kind = " (advisory)" if bug.advisory else " (rare)" if seen.rare else ""
-    cause = bug.cause + (f" **Workaround:** {bug.workaround}" if bug.workaround else "")
-    return [_title(bug) + kind, _where(seen), cause, ", ".join(bug.releases)]
+    title = _title(bug, "../..") + (" (only warns)" if seen.only_warns else "")
+    notes = {"Intended": bug.intended and bug.intended.source, "Workaround": bug.workaround}
+    cause = bug.cause + "".join(f" **{name}:** {text}" for name, text in notes.items() if text)
+    return [title, _who(seen), _where(seen), cause, ", ".join(bug.releases)]
 
 
-def _title(bug: Bug) -> str:
+def _who(seen: Occurrence) -> str:
+    return f"some: {seen.condition}" if seen.condition else seen.affects or ""
+
+
+def _title(bug: Bug, root: str) -> str:
     reports = "".join(f" {_report(ref)}" for ref in bug.refs)
-    return f"{bug.title} [↗](../conformance/findings/catalogue/bugs/{bug.id}.yaml){reports}"
+    return f"{bug.title} [↗]({root}/conformance/findings/catalogue/bugs/{bug.id}.yaml){reports}"
 
 
 def _report(ref: str) -> str:
@@ -126,4 +171,4 @@ def _table(head: list[str], rows: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in cells)
 
 
-_KINDS = {"measured": _measured, "releases": _releases, "open": _open, "fixed": _fixed}
+_KINDS = {"measured": _measured, "releases": _releases}

@@ -1,6 +1,6 @@
 # Checks that thinkcheck can drive the newest release of each engine, and that the newest clients
 # still send what cases/clients/ holds. Also measures the releases in
-# conformance/engines/releases.yaml, and publishes the whole matrix with GitHub Pages.
+# conformance/engines/releases.yaml, and publishes the whole matrix and the docs with GitHub Pages.
 name: matrix
 
 on:
@@ -102,7 +102,7 @@ jobs:
           pattern: results-*
           merge-multiple: true
           path: out/matrix
-      - run: make matrix
+      - run: make matrix docs
       - uses: actions/upload-pages-artifact@v5
         with:
           path: out/site

@@ -180,6 +180,7 @@ cases:
 
   - id: opener-repeated
     why: The prompt has opened reasoning, and the model writes the opener all the same.
+    rare: true
     <<: *thinks
     when: [open]
     reply: {before: "${begin}", reasoning: *thought, content: *oslo}
@@ -188,6 +189,7 @@ cases:
 
   - id: opener-repeated-is-dropped
     why: A repeated opener belongs to neither side. Some engines leave it in the reasoning, which loses nothing.
+    rare: true
     level: advisory
     <<: *thinks
     when: [open]

@@ -48,11 +48,13 @@ cases:
   - id: answer-ends-like-marker
     why: Nothing may be held back when the stream ends.
     refs: [sgl-project/sglang#8606]
+    rare: true
     <<: *thinks
     reply: {reasoning: *thought, content: "Oslo ${closer:1}"}
 
   - id: answer-ends-like-marker-off
     why: With thinking off, nothing may be held back either.
+    rare: true
     <<: *answers
     reply: {content: Oslo <}
 
@@ -82,11 +84,13 @@ cases:
 
   - id: cjk
     why: Characters are split across tokens, right beside the closer.
+    rare: true  # for the character 𠮷; the emoji cases split ordinary text
     <<: *thinks
     reply: {reasoning: "用户想要一个城市𠮷", content: '{"city": "東京𠮷"}', spacing: {before_closer: ""}}
 
   - id: cjk-off
     why: Characters are split across tokens from the first one on.
+    rare: true
     <<: *answers
     reply: {content: "𠮷田 🫎"}
 

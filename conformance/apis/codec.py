@@ -34,7 +34,10 @@ class Codec(ABC):
         ours = {
             key: request.fields[key] for key in ("model", "temperature") if key in request.fields
         }
-        return limit | request.body | ours | {"stream": bool(request.fields.get("stream"))}
+        body = limit | request.body | ours | {"stream": bool(request.fields.get("stream"))}
+        if not body["stream"]:
+            body.pop("stream_options", None)  # servers refuse it without a stream
+        return body
 
     @abstractmethod
     def translate(self, request: Request) -> Json:

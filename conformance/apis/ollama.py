@@ -60,7 +60,9 @@ class OllamaCodec(Codec):
             "continue_final_message": messages[-1]["role"] == "assistant",
             "stop": options.get("stop"),
             "reasoning_effort": think if isinstance(think, str) else None,
-            "response_format": json_schema_format(wanted if isinstance(wanted, dict) else None),
+            "response_format": {"type": "json_object"}
+            if wanted == "json"
+            else json_schema_format(wanted if isinstance(wanted, dict) else None),
         }
         is_on = think if isinstance(think, bool) else None
         return Request(fields | present(translated), "ollama", is_on)

@@ -1,97 +1,151 @@
-"""Testing changes to the flags. A change is suggested only after a full audit has run with it."""
+"""Trying remedies. A remedy is offered only if a full audit with it shows no new failure."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 
+from ..core.audit_record import TriedRemedy
 from ..core.results import Finding, Result
-from ..engines.remedies import Remedy, with_remedies
-from ..engines.worker.serve_command import ServerConfig
+from ..core.text import counted
+from ..engines.remedies import Remedy
 from .failures import CheckKey, check_key
 
-# Takes the flags, a title for the progress bar, and the checks to run (None for all).
-RunChecks = Callable[[ServerConfig, str, Collection[CheckKey] | None], list[Result]]
+# Takes the remedies, a title for the progress bar, and the checks to run (None for all).
+RunChecks = Callable[[Sequence[Remedy], str, Collection[CheckKey] | None], list[Result]]
 
 _SAMPLE_PER_FINDING = 6
-# A change may cause one new failure for this many that it fixes. The right parser may have a bug
-# of its own, in a check that the wrong parser happened to pass.
-_FIXES_PER_NEW_FAILURE = 10
+_MOST_FULL_AUDITS = 3
 
 
 @dataclass(frozen=True)
 class Advice:
-    workarounds: Mapping[str, str]  # for the id of each fixed finding, the changes that fixed it
-    breaks: tuple[str, ...]  # the cases that passed before, and now fail
-    passes: bool  # the audit passes with these changes
+    remedies: tuple[Remedy, ...] = ()  # those that are offered
+    # For the id of each fixed finding, the remedies that fixed it.
+    workarounds: Mapping[str, str] = field(default_factory=dict)
+    passes: bool = False  # the audit passes with these remedies
+    tried: tuple[TriedRemedy, ...] = ()
+    # For the id of a finding, a change that cures it and is not offered, with the reason.
+    rejected: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def summary(self) -> str:
+        if self.passes:
+            return "With the suggested changes, the audit passes."
+        if not self.workarounds:
+            return ""
+        fixed = counted(len(self.workarounds), "finding")
+        return f"The suggested changes fix {fixed} and cause no new failures."
 
 
 @dataclass(frozen=True)
-class _UsefulChange:
-    change: Remedy
-    fixed: set[CheckKey]
+class _Useful:
+    remedy: Remedy
+    fixed: set[CheckKey]  # what it fixes beyond the remedies before it
 
 
-@dataclass(frozen=True)
+@dataclass
 class Adviser:
     run_checks: RunChecks
-    config: ServerConfig
     before: Sequence[Result]
     failures: Mapping[Finding, Sequence[Result]]
     blocking: Callable[[list[Result]], list[Result]]  # picks the results that fail an audit
-    # The checks whose requests mean the same with other flags, so that they are not sent again.
-    unaffected_by: Callable[[ServerConfig], set[CheckKey]] = lambda config: set()
+    # The checks whose requests mean the same with these remedies, so that they are not sent again.
+    unaffected_by: Callable[[Sequence[Remedy]], set[CheckKey]] = lambda remedies: set()
+    _why_not_offered: dict[str, str] = field(default_factory=dict)  # by a remedy's description
+    _rejected: dict[str, str] = field(default_factory=dict)  # becomes `Advice.rejected`
 
-    def advise(self, candidates: Iterable[Sequence[Remedy]]) -> Advice | None:
-        """`candidates` are groups of alternatives. At most one change of each group is used."""
-        useful = self._useful_changes(candidates) if self.failures else []
-        # Drop changes from the end: the last costs most, and is likeliest to break something else.
-        attempts = (self._confirmed(useful[:count]) for count in range(len(useful), 0, -1))
-        return next(filter(None, attempts), None)
+    def advise(self, candidates: Sequence[Sequence[Remedy]]) -> Advice:
+        """`candidates` are groups of alternatives. At most one remedy of each group is used."""
+        passed_before = {
+            check_key(result) for result in self.before if result.status in ("pass", "warn")
+        }
+        # Checks that an earlier set of remedies made fail. Each later remedy is tried on them too.
+        regressions: set[CheckKey] = set()
+        for _ in range(_MOST_FULL_AUDITS if self.failures else 0):
+            if not (useful := self._useful(candidates, regressions)):
+                break
+            remedies = [each.remedy for each in useful]
+            settled = self.unaffected_by(remedies) & passed_before
+            rest = set(map(check_key, self.before)) - settled if settled else None
+            results = self.run_checks(remedies, f"Auditing again with: {_describe(useful)}", rest)
+            failing = self.blocking(results)
+            if not (broken := [result for result in failing if check_key(result) in passed_before]):
+                return self._advice(useful, results, passes=not failing)
+            self._why_not_offered |= dict.fromkeys(
+                (one.description for one in remedies), _breaks(broken)
+            )
+            for name, change in self._workarounds(useful, results).items():
+                self._rejected.setdefault(name, f"{change}; {_breaks(broken)}")
+            regressions |= set(map(check_key, _sample(broken)))
+        return self._no_remedy()
 
-    def _useful_changes(self, candidates: Iterable[Sequence[Remedy]]) -> list[_UsefulChange]:
-        """Each change that fixes more of a sample of the failures, on top of earlier changes."""
+    def _useful(
+        self, candidates: Iterable[Sequence[Remedy]], regressions: set[CheckKey]
+    ) -> list[_Useful]:
+        """Each remedy that fixes more of a sample of the failures, on top of earlier remedies."""
         sample = {check_key(r) for results in self.failures.values() for r in _sample(results)}
-        useful: list[_UsefulChange] = []
+        useful: list[_Useful] = []
         best: set[CheckKey] = set()
         for alternatives in candidates:
-            earlier, fixed_earlier = useful, best
-            for change in alternatives:
-                config = with_remedies(self.config, [*(each.change for each in earlier), change])
-                results = self.run_checks(config, f"Trying: {change.description}", sample)
+            earlier = useful
+            for remedy in alternatives:
+                kept = [each for each in earlier if not remedy.replaces(each.remedy)]
+                remedies, title = [*(each.remedy for each in kept), remedy], remedy.description
+                results = self.run_checks(remedies, f"Trying: {title}", sample | regressions)
                 fixed = _fixed(sample, results)
-                if len(fixed) > len(best):
-                    useful, best = [*earlier, _UsefulChange(change, fixed - fixed_earlier)], fixed
+                self._why_not_offered[title] = (
+                    "another remedy fixes more" if fixed - best else "the failures remain"
+                )
+                if broken := [r for r in self.blocking(results) if check_key(r) in regressions]:
+                    self._why_not_offered[title] = _breaks(broken)
+                elif len(fixed) > len(best):
+                    added = fixed.difference(*(each.fixed for each in kept))
+                    useful, best = [*kept, _Useful(remedy, added)], fixed
                 if best == sample:
                     return useful
         return useful
 
-    def _confirmed(self, changes: list[_UsefulChange]) -> Advice | None:
-        """Run the full audit with these changes. None if they fix nothing or break too much."""
-        config = with_remedies(self.config, (each.change for each in changes))
-        passed_before = {check_key(result) for result in self.before if result.status == "pass"}
-        settled = self.unaffected_by(config) & passed_before
-        rest = set(map(check_key, self.before)) - settled if settled else None
-        results = self.run_checks(config, f"Auditing again with: {_describe(changes)}", rest)
-        failing = {check_key(result) for result in self.blocking(results)}
+    def _workarounds(self, useful: list[_Useful], results: list[Result]) -> dict[str, str]:
         workarounds = {}
         for finding, failures in self.failures.items():
             keys = set(map(check_key, failures))
             # A majority is enough: in a few of its cases, this bug may have hidden another bug.
-            if 2 * len(_fixed(keys, results)) > len(keys):
-                responsible = [each for each in changes if each.fixed & keys]
-                workarounds[finding.id] = _describe(responsible or changes)
-        failed_before = {check_key(r) for failures in self.failures.values() for r in failures}
-        fixed, broken = _fixed(failed_before, results), failing & passed_before
-        if not workarounds or _FIXES_PER_NEW_FAILURE * len(broken) > len(fixed):
-            return None
-        broken_cases = tuple(sorted({case for case, _, _ in broken}))
-        return Advice(workarounds, broken_cases, passes=not failing)
+            if 2 * len(fixed := _fixed(keys, results)) > len(keys):
+                responsible = [each for each in useful if each.fixed & keys]
+                rest = "" if fixed == keys else ", though a few of these requests still fail"
+                workarounds[finding.id] = _describe(responsible or useful) + rest
+        return workarounds
+
+    def _no_remedy(self) -> Advice:
+        return Advice(tried=self._tried({}), rejected=self._rejected)
+
+    def _advice(self, useful: list[_Useful], results: list[Result], *, passes: bool) -> Advice:
+        if not (workarounds := self._workarounds(useful, results)):
+            return self._no_remedy()
+        remedies = tuple(each.remedy for each in useful)
+        counts = {
+            one.description: sum(one.description in text for text in workarounds.values())
+            for one in remedies
+        }
+        return Advice(remedies, workarounds, passes, self._tried(counts), self._rejected)
+
+    def _tried(self, fixed_findings: Mapping[str, int]) -> tuple[TriedRemedy, ...]:
+        return tuple(
+            TriedRemedy(name, True, f"it fixes {counted(fixed_findings[name], 'finding')}")
+            if name in fixed_findings
+            else TriedRemedy(name, False, why)
+            for name, why in self._why_not_offered.items()
+        )
 
 
-def _describe(changes: Iterable[_UsefulChange]) -> str:
-    return ", and ".join(each.change.description for each in changes)
+def _describe(useful: Iterable[_Useful]) -> str:
+    return ", and ".join(each.remedy.description for each in useful)
+
+
+def _breaks(broken: Sequence[Result]) -> str:
+    return f"it adds a failure for your clients, in {broken[0].case}"
 
 
 def _sample(results: Sequence[Result]) -> Sequence[Result]:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from packaging.version import Version
 
 from ..core.errors import InputError
-from ..core.results import Finding, Result, Run
+from ..core.results import Result, Run
+from ..core.scratch import ScratchFolder
 from ..engines.environments.cache import is_cached
+from ..engines.environments.example_templates import is_an_example
 from ..engines.environments.published import later_releases
 from ..engines.environments.releases import Release
 from ..engines.registry import recipes
-from ..engines.worker.serve_command import ServerConfig
+from ..engines.worker.serve_command import ServeCommand, ServerConfig
 from ..findings.known_failures import KnownFailures
 from ..runner.tasks import NO_PARSER
 from ..suite.family import Setting
@@ -22,35 +24,27 @@ from .advice import Advice, Adviser
 from .auditor import Auditor
 from .deployments.deployment import Deployment
 from .failures import CheckKey, blocking_failures, by_finding
+from .fix_folder import write_fix
 from .fixes import Bisection, Fix
 from .flag_relevance import unapplied_settings, variables_of
-from .gaps import not_checked, nothing_served, unconfirmed_failures
+from .gaps import (
+    log_remarks,
+    not_checked,
+    nothing_served,
+    unchecked_clients,
+    unchecked_requests,
+    unchecked_shapes,
+    unconfirmed_failures,
+)
 from .gateway.checking import GatewayAuditor
 from .gateway.gateway import Gateway
 from .gateway.relay import Relay
+from .local_files import LocalFiles
 from .options import AuditOptions
+from .recording import Audited
+from .remedy_trial import RemedyTrial
 from .served_model import ServedModel
 from .setup import opened
-
-
-@dataclass(frozen=True)
-class Audited:
-    heading: str
-    run: Run
-    settings: dict[str, Setting]  # each case's thinking setting
-    advice: Advice | None = None
-    fixes: dict[str, Fix] = field(default_factory=dict)  # by a finding's id
-    warnings: Sequence[str] = ()  # the run's remarks about things that may change its verdict
-    can_find_fix: bool = True  # whether later releases of the engine can be built and tested
-    gateway: Audited | None = None  # with `--via`, what the gateway adds to this
-
-    def finding(self, finding: Finding) -> Finding:
-        """The finding with this audit's measurements. An untested workaround is removed."""
-        workaround = self.advice.workarounds.get(finding.id) if self.advice else None
-        fixed_in = finding.fixed_in
-        if (fix := self.fixes.get(finding.id)) and (fix.last_with or fix.first_without):
-            fixed_in = str(fix.first_without.version) if fix.first_without else None
-        return replace(finding, workaround=workaround, fixed_in=fixed_in)
 
 
 def audit(deployment: Deployment, options: AuditOptions, known: KnownFailures | None) -> Audited:
@@ -62,16 +56,18 @@ def audit(deployment: Deployment, options: AuditOptions, known: KnownFailures | 
         auditor = stack.enter_context(opened(deployment, options))
         via = GatewayAuditor(gateway, auditor, deployment.arguments, options) if gateway else None
         engine, command, served = auditor.engine.id, auditor.command, auditor.served
-        family = "onboarded on the spot" if served.drafted else f"family {served.model.family.name}"
-        heading = f"{engine} serving {command.model} ({family})"
-        results = auditor.run_checks(auditor.config, f"Auditing {heading}")
+        record = auditor.record()
+        results = auditor.run_checks(auditor.config, f"Auditing {record.model} on {engine}")
         run = _summary(auditor, results, known)
         unapplied = unapplied_settings(command, variables_of(deployment), engine)
+        warnings = list(unapplied.warnings)
         remarks = [
             *run.remarks,
             *served.notes,
+            *_template_from_the_source(command),
             *_chosen_parsers(command.config, auditor.config, str(engine)),
             *_other_release(deployment, engine.version),
+            *log_remarks(options.log, auditor, run.results),
             *not_checked(auditor, run.results),
             *unapplied.warnings,
             *unapplied.remarks,
@@ -79,33 +75,34 @@ def audit(deployment: Deployment, options: AuditOptions, known: KnownFailures | 
         ]
         settings = {case.name: case.setting for case in auditor.cases}
         added = _audit_gateway(via, auditor, results, settings, known) if via else None
-        try:  # with -k, a few cases could not show that a change does no harm
-            advice = None if options.keyword else _advise(auditor, run, settings, options, known)
+        scratch = stack.enter_context(ScratchFolder())
+        advice, trial = Advice(), RemedyTrial(auditor, scratch)
+        try:
+            if not options.keyword:  # a few cases could not show that a change does no harm
+                advice = _advise(trial, auditor, run, known, strict=options.strict)
         except InputError as error:
-            advice = None
             remarks.append(f"No change to the command was tested, because {error}")
+        remarks += trial.remarks
+        if options.fix:
+            local = LocalFiles(deployment, scratch)
+            written = write_fix(options.fix, advice.remedies, auditor, local)
+            remarks, warnings = [*written, *remarks], [*written, *warnings]
         unfinished = (
             *run.unfinished,
             *nothing_served(run.results),
+            *unchecked_clients(auditor, run.results),
+            *unchecked_requests(auditor, run.results),
+            *unchecked_shapes(options.log, auditor, run.results),
             *unconfirmed_failures(auditor, run.results, strict=options.strict),
         )
-    if advice and advice.breaks:
-        remarks.insert(0, f"The suggested flags make these cases fail: {', '.join(advice.breaks)}.")
     can_build = deployment.engine in recipes()
     if options.find_fix and not can_build:
         remarks.append(
             f"No later release was tested, because thinkcheck cannot build {deployment.engine}."
         )
     run = replace(run, remarks=tuple(remarks), unfinished=unfinished)
-    audited = Audited(
-        heading,
-        run,
-        settings,
-        advice,
-        warnings=unapplied.warnings,
-        can_find_fix=can_build,
-        gateway=added,
-    )
+    record = replace(record, warnings=tuple(warnings))
+    audited = Audited(record, run, settings, advice, can_find_fix=can_build, gateway=added)
     if options.find_fix and can_build:
         return _with_fixes(audited, deployment, options, served, Version(engine.version))
     return audited
@@ -129,7 +126,8 @@ def _audit_gateway(
         remarks=(*warnings, *via.remarks(run.results)),
         unfinished=tuple(f"through the gateway, {reason}" for reason in unfinished),
     )
-    return Audited(via.heading, run, settings, warnings=warnings, can_find_fix=False)
+    record = replace(auditor.record(), gateway=via.url, warnings=tuple(warnings))
+    return Audited(record, run, settings, can_find_fix=False)
 
 
 def _summary(auditor: Auditor, results: list[Result], known: KnownFailures | None) -> Run:
@@ -149,6 +147,11 @@ def _other_release(deployment: Deployment, version: str) -> Iterator[str]:
         )
 
 
+def _template_from_the_source(command: ServeCommand) -> Iterator[str]:
+    if is_an_example(command.chat_template or ""):
+        yield "The chat template was taken from the engine's source package, which its image holds."
+
+
 def _chosen_parsers(stated: ServerConfig, used: ServerConfig, label: str) -> Iterator[str]:
     if stated.reasoning_parser != used.reasoning_parser:
         yield f"The reasoning parser that {label} chose: {used.reasoning_parser or NO_PARSER}."
@@ -157,26 +160,20 @@ def _chosen_parsers(stated: ServerConfig, used: ServerConfig, label: str) -> Ite
 
 
 def _advise(
+    trial: RemedyTrial,
     auditor: Auditor,
     run: Run,
-    settings: dict[str, Setting],
-    options: AuditOptions,
     known: KnownFailures | None,
-) -> Advice | None:
+    *,
+    strict: bool,
+) -> Advice:
     def blocking(results: list[Result]) -> list[Result]:
-        return blocking_failures(_summary(auditor, results, known), strict=options.strict)
+        return blocking_failures(_summary(auditor, results, known), strict=strict)
 
-    failing = {
-        settings.get(result.case) for result in blocking_failures(run, strict=options.strict)
-    }
-    by_default = bool(failing & {"absent", "null"})
-    family = auditor.served.model.family
-    changes = auditor.engine.remedies(auditor.config, family, fails_by_default=by_default)
-    failures = by_finding(run, strict=options.strict)
-    adviser = Adviser(
-        auditor.run_checks, auditor.config, run.results, failures, blocking, auditor.unaffected_by
-    )
-    return adviser.advise(changes)
+    if not (failures := by_finding(run, strict=strict)):
+        return Advice()
+    adviser = Adviser(trial.run_checks, run.results, failures, blocking, trial.unaffected_by)
+    return adviser.advise(trial.candidates(blocking_failures(run, strict=strict)))
 
 
 def _with_fixes(

@@ -5,28 +5,33 @@ from __future__ import annotations
 import shlex
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from ..checks import CHECKS
+from ..core.audit_record import AuditRecord
 from ..core.errors import InputError
 from ..core.results import Narrowed, Result, Run
 from ..engines.engine import Engine
 from ..engines.registry import launches
 from ..engines.worker.serve_command import ServeCommand, ServerConfig
+from ..findings.audience import Audience
 from ..formats.tokenize_case import request_of
 from ..reports.terminal import Terminal
 from ..runner.executor import Executor
+from ..runner.records import own_file
 from ..runner.runner import Runner
 from ..runner.summary import evidence_caveats, summarize
 from ..runner.tasks import BackendTask, Planner, Task
 from ..suite.cases import AnyCase, Case, is_literal
 from .case_selection import select_cases, server_default, with_its_switch
+from .chosen_traffic import ChosenTraffic
 from .deployments.secrets import scrubbed
 from .failures import CheckKey
 from .guesses import without_guesses
 from .local_files import is_hub_name
 from .options import AuditOptions
 from .served_model import ServedModel
+from .template_remedies import with_template
 
 _COMPLETIONS = "completions"
 
@@ -40,18 +45,17 @@ class Auditor:
         served = without_guesses(served, command, launches()[engine.setup.spec.product], options)
         self.engine, self.command, self.served, self._options = engine, command, served, options
         self.config = engine.detect_parsers(command.config, served.model)
-        offered = engine.served_apis
-        self.apis = offered if "all" in options.apis else list(options.apis or ["chat"])
-        self.other_apis = [api for api in offered if api not in self.apis]
-        for api in self.apis:
-            if api not in offered:
-                raise InputError(f"{engine.id} has no {api} API. It has: {', '.join(offered)}")
+        self.traffic = ChosenTraffic(options, engine)
+        self.apis, self.other_apis = self.traffic.apis, self.traffic.other_apis
         self._runner = Runner(engine, lambda family: served.model)
         self._runner.model(served.model.family)
         self.skipped_cases: dict[str, str] = {}  # why this deployment cannot run each of them
         default = server_default(engine, self.config, served.model)
-        selected = select_cases(
-            served.model, engine.setup.families, options.keyword, default, self.apis
+        own = self.traffic.cases(served.model.family)
+        self.own_cases = [case for case in own if options.keyword.lower() in case.full_name.lower()]
+        selected = select_cases(served.model, engine.setup.families, options.keyword, default, own)
+        self._audience = Audience(
+            list(self.traffic.senders()), [self.config.backend], self.config.drafts
         )
         self.cases = [case for case in selected if self._can_run(case)]
 
@@ -83,7 +87,35 @@ class Auditor:
         for index, task in enumerate(tasks):
             if first[index] is not task and _original_of(task) in at_fault:
                 results[index] = self._runner.run(task)
-        return [self._with_commands(r, t, config) for r, t in zip(results, tasks, strict=True)]
+        return [
+            self._with_commands(self._missing_feature(result, task) or result, task, config)
+            for result, task in zip(results, tasks, strict=True)
+        ]
+
+    def with_template(self, path: Path) -> Auditor:
+        """An auditor of the same deployment, with another chat template."""
+        served = replace(self.served, model=with_template(self.served.model, path))
+        command = replace(self.command, chat_template=str(path))
+        return Auditor(self.engine, command, served, self._options)
+
+    def record(self) -> AuditRecord:
+        """What is audited, and for whom."""
+        family = self.served.model.family
+        command = self._without_local_paths(replace(self.command, config=self.config))
+        return AuditRecord(
+            model=command.model,
+            engine=str(self.engine.id),
+            family=None if self.served.drafted else family.name,
+            command=shlex.join(self._words(command)),
+            strict=self._options.strict,
+            checked=0,
+            table=(),
+            failures=(),
+            clients=tuple(dict.fromkeys(s.client for s in self._audience.senders if s.client)),
+            log=self._options.log.summary if self._options.log else None,
+            own_cases=sum(bool(own_file(case)) for case in self.cases),
+            checks_tools=bool(self.config.tool_parser and family.tool_call),
+        )
 
     def check_keys(self, apis: Collection[str]) -> set[CheckKey]:
         """The checks whose requests go to these APIs."""
@@ -108,7 +140,7 @@ class Auditor:
         }
 
     def summarize(self, results: Iterable[Result]) -> Run:
-        run = summarize(self._runner, results)
+        run = summarize(self._runner, results, lambda: self._audience)
         left_out: dict[Narrowed, object] = {
             "api": set(self.engine.apis) - set(self._request_apis),
             "backend": True,
@@ -119,6 +151,7 @@ class Auditor:
         return replace(
             run,
             narrowed=tuple(field for field, is_narrowed in left_out.items() if is_narrowed),
+            keyword=self._options.keyword,
             remarks=(*run.remarks, *evidence_caveats([self.served.model.family])),
         )
 
@@ -138,13 +171,32 @@ class Auditor:
         return not reason
 
     def _skip_reason(self, case: Case) -> str | None:
-        missing_flag = self.command.for_budgets
-        if missing_flag and "thinking_token_budget" in case.entry.request:
-            return f"a thinking budget needs {missing_flag}"
+        is_asked_for = self.traffic.is_asked_for(case)
+        if (reason := self._why_no_budget(case)) and not is_asked_for:
+            return reason
         try:
             self._runner.tokenize(case)
         except InputError:
+            if own_file(case):
+                raise
             return "the template refuses the conversation"
+        return None
+
+    def _why_no_budget(self, case: Case) -> str | None:
+        missing_flag = self.command.for_budgets
+        if missing_flag and "thinking_token_budget" in case.entry.request:
+            return f"a thinking budget needs {missing_flag}"
+        return None
+
+    def _missing_feature(self, result: Result, task: Task) -> Result | None:
+        """A request that the user says is sent fails if the server lacks what it needs."""
+        if isinstance(task, BackendTask) or not self.traffic.is_asked_for(task.case):
+            return None
+        if reason := self._why_no_budget(task.case):  # the check itself has added the flag
+            return self._runner.lacks(task, "thinking-budget", reason)
+        has_calls = task.check == "calls" and task.case.entry.expect.tool_calls
+        if has_calls and result.skip == "no-tool-parser":
+            return self._runner.lacks(task, "tool-parser", "this request needs a tool parser")
         return None
 
     def _tasks(self, config: ServerConfig) -> list[Task]:
@@ -192,6 +244,9 @@ class Auditor:
             ("--model-path", options.model_path),
             ("--family", options.family),
             *(("--families", path) for path in options.family_paths),
+            *(("--client", name) for name in options.clients),
+            ("--requests", options.log and options.log.path),
+            ("--cases", own_file(task.case)),
         ]
         own = [word for flag, value in flags if value for word in (flag, str(value))]
         if options.no_reasoning:

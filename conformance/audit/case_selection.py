@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..checks.grade import is_minor
@@ -15,10 +15,9 @@ from ..engines.worker.serve_command import ServerConfig
 from ..formats.case_renderer import CaseRenderer
 from ..formats.model import Model
 from ..formats.sources import stated_model
-from ..suite.bundled import load_bundled_cases, load_client_cases
+from ..suite.bundled import load_bundled_cases
 from ..suite.case_file import Situation
 from ..suite.cases import AnyCase, Case, applies_to, first_turn, is_shared
-from ..suite.clients import sent_to
 from ..suite.family import Family, Setting
 
 
@@ -48,15 +47,16 @@ def select_cases(
     families: Mapping[str, Family],
     keyword: str,
     default: Setting,
-    apis: Collection[str] = ("chat",),
+    own: Sequence[AnyCase] = (),
 ) -> list[AnyCase]:
-    """`default` is the result of `server_default`."""
+    """`default` is the result of `server_default`. `own` are the requests of the user's clients."""
     family = model.family
     bundled = load_bundled_cases({**families, family.name: family}, [family.name])
-    of_clients = sent_to(load_client_cases({family.name: family}, [family.name]), apis)
     by_name = {case.name: case for case in (*bundled, *_with_no_switch(bundled, default))}
-    # A client sends no switch, so its replies are rendered for the server's default.
-    by_name |= {case.name: replace(case, server_default=default) for case in of_clients}
+    # Where a client sends no switch, the reply is rendered for the server's default.
+    for case in own:
+        is_stated = case.server_default != "absent"  # by the effort of a logged request
+        by_name[case.name] = case if is_stated else replace(case, server_default=default)
     chosen = [case for case in by_name.values() if keyword.lower() in case.full_name.lower()]
     if not (cases := list(_rendered(chosen, model))):
         raise InputError(f"nothing is selected: no case has `{keyword}` in its name")

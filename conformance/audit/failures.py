@@ -13,14 +13,7 @@ def check_key(result: Result) -> CheckKey:
 
 def blocking_failures(run: Run, *, strict: bool) -> list[Result]:
     """The failures that fail the audit."""
-    rare = {finding.id for finding in run.findings if finding.rare}
-    return [
-        result
-        for result in run.results
-        if result.failed
-        and not result.known
-        and (strict or not (result.rare or result.finding in rare))
-    ]
+    return [result for result in run.results if result.fails_a_gate(strict=strict)]
 
 
 def by_finding(run: Run, *, strict: bool) -> dict[Finding, list[Result]]:
@@ -34,7 +27,3 @@ def by_finding(run: Run, *, strict: bool) -> dict[Finding, list[Result]]:
         for finding in run.findings
     }
     return {finding: results for finding, results in grouped.items() if results}
-
-
-def exit_status(run: Run, *, strict: bool) -> int:
-    return run.exit_status_for(blocking_failures(run, strict=strict))

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-
-import gguf
 
 from ..core.errors import InputError
 from ..core.files import write_atomically
@@ -14,6 +12,7 @@ from ..core.text import quoted
 from ..core.time_limit import TimeLimit, TimeLimitExceeded
 from ..engines.worker.serve_command import ServeCommand
 from ..formats.embedded import build_tokenizer
+from ..formats.gguf_header import Header, read_file
 from ..formats.hub import STALL_SECONDS
 from ..formats.inference.template_probe import ABOUT_THINKING
 from ..formats.model import Model
@@ -28,38 +27,7 @@ from .served_model import (
     with_replaced_template,
 )
 
-_KEYS = (
-    gguf.Keys.Tokenizer.CHAT_TEMPLATE,
-    gguf.Keys.General.ARCHITECTURE,
-    gguf.Keys.Tokenizer.LIST,
-    gguf.Keys.Tokenizer.TOKEN_TYPE,
-)
-_ADDED_TYPES = (gguf.TokenType.CONTROL, gguf.TokenType.USER_DEFINED)
 _HINT = "Give the model's original tokenizer and template with --model-path DIR."
-
-
-@dataclass(frozen=True)
-class Header:
-    template: Template | None
-    architecture: str | None = None
-    # Each token, and whether it is a control token. Empty if the header came from the hub.
-    controls: Mapping[str, bool] = field(default_factory=dict)
-    added: tuple[str, ...] = ()  # the tokens that are no ordinary text, such as markers
-
-
-def read_file(path: Path) -> Header:
-    try:
-        fields = gguf.GGUFReader(path).fields
-        text, architecture, tokens, types = (
-            fields[key].contents() if key in fields else None for key in _KEYS
-        )
-    except (OSError, ValueError, IndexError, KeyError) as error:
-        raise InputError(f"{path}: this is not a whole GGUF file: {error}") from None
-    kinds = list(zip(tokens or (), types or (), strict=False))
-    controls = {token: kind == gguf.TokenType.CONTROL for token, kind in kinds}
-    added = tuple(token for token, kind in kinds if kind in _ADDED_TYPES)
-    template = Template(text, f"{path}/chat_template") if text else None
-    return Header(template, architecture, controls, added)
 
 
 def read_from_hub(name: str) -> Header:

@@ -16,7 +16,8 @@ from .options import AuditOptions
 from .served_model import ServedModel
 
 _DESCRIBE_IT = (
-    "write its family file with `thinkcheck onboard`, and add --families DIR --family NAME"
+    "write its family file with `thinkcheck onboard --sample FILE`, and add --families DIR "
+    "--family NAME"
 )
 _KEPT_WITHOUT_REASONING = {
     *("format", "turn_starts", "bos", "stop", "tokens", "tool_call", "call_syntax"),
@@ -29,6 +30,7 @@ def without_guesses(
 ) -> ServedModel:
     """The model to audit. Raises InputError if a pass on it would rest on a guess."""
     _require_a_fitting_stand_in(served, launch, is_asked_for=bool(options.family))
+    _require_confirmed_facts(served.model.family, command, options)
     if options.no_reasoning:
         served = _without_reasoning(served)
     elif served.model.family.closer:
@@ -39,13 +41,33 @@ def without_guesses(
             "If the model reasons, serve it with a template that shows its reasoning, or "
             f"{_DESCRIBE_IT}. If it never reasons, add --no-reasoning."
         )
-    has_tool_parser = command.config.tool_parser and not command.gguf
-    if has_tool_parser and (why := served.unknown.get("tool_call")):
+    elif why := served.unknown.get("reasons"):
+        raise InputError(
+            f"nothing shows whether {command.model} reasons: {why}\n"
+            f"If it never reasons, add --no-reasoning. Otherwise, {_DESCRIBE_IT}."
+        )
+    if _has_tool_parser(command) and (why := served.unknown.get("tool_call")):
         raise InputError(
             f"the command has a tool parser, but the model's tool calls are unknown: {why}\n"
             f"Serve it with a template that writes tool calls, or {_DESCRIBE_IT}."
         )
     return served
+
+
+def _has_tool_parser(command: ServeCommand) -> bool:
+    return bool(command.config.tool_parser) and not command.gguf
+
+
+def _require_confirmed_facts(family: Family, command: ServeCommand, options: AuditOptions) -> None:
+    """A family file that `onboard` wrote lists the facts that it only assumed."""
+    for fact, why in family.assumed.items():
+        if _has_tool_parser(command) if fact == "tool_call" else not options.no_reasoning:
+            stated = " If the model never reasons, add --no-reasoning." if fact == "reasons" else ""
+            raise InputError(
+                f"{family.path}: `{fact}` is only assumed: {why}\n"
+                "Run `thinkcheck onboard` again with --sample FILE, or confirm the fact and remove "
+                f"it from `assumed` in that file.{stated}"
+            )
 
 
 def _require_a_fitting_stand_in(served: ServedModel, launch: Launch, *, is_asked_for: bool) -> None:
@@ -93,13 +115,23 @@ def _require_known_reasoning_format(served: ServedModel) -> None:
                 f"{_origin_of(own)} ends it with {quoted(own.closer)}\n"
                 f"Serve the model with a template for its own markers, or {_DESCRIBE_IT}."
             )
-        if own.path and not own.is_framed:  # its family file says that the answer is bare
+        # Its family file may say that the answer is bare.
+        if own.path and not own.is_framed and "wrapper" not in own.assumed:
             unknown.pop("wrapper", None)
+    if why := unknown.get("reasons"):
+        raise InputError(
+            f"nothing shows whether the model reasons: {why}\n"
+            f"If it does, {_name_or_describe(family)}. If it never does, add --no-reasoning."
+        )
     for fact, why in unknown.items():
         raise InputError(
             f"the model matches no known family, and has an unknown {fact}: {why}\n"
             f"To audit it, {_DESCRIBE_IT}."
         )
+
+
+def _name_or_describe(family: Family) -> str:
+    return f"add --family {family.name}" if family.path else _DESCRIBE_IT
 
 
 def _without_reasoning(served: ServedModel) -> ServedModel:

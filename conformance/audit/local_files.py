@@ -6,11 +6,14 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from ..core.errors import InputError
 from ..engines.environments.cache import cache_folder
+from ..engines.environments.example_templates import EXAMPLES, example_templates
+from ..engines.environments.releases import Release
+from ..engines.registry import launches
 from .deployments.deployment import Deployment
 from .deployments.patches import TOKENIZER_FILE
 
@@ -36,6 +39,29 @@ class LocalFiles:
         if found.is_file() and (found.is_relative_to(self.scratch) or _is_in_a_process(found)):
             return _cached_copy({found.name: found}) / found.name
         return found
+
+    def template(self, path: str, release: Release | None) -> Path:
+        """Recipes name a template in the engine's `examples/`, which only its image holds."""
+        if release and not self.deployment.on_host(path, self.scratch):
+            for name in self._names_in_the_source(path):
+                try:
+                    templates = example_templates(release)
+                except InputError as error:
+                    raise InputError(f"{self.deployment.missing(path)}\nAlso, {error}.") from None
+                if name in templates:
+                    return templates[name]
+        return self.file(path)
+
+    def _names_in_the_source(self, path: str) -> list[str]:
+        """A volume hides the image's own files."""
+        container = self.deployment.container
+        wanted = container.absolute(path) if container else PurePosixPath(path)
+        if container and any(target in container.mounts for target in (wanted, *wanted.parents)):
+            return []
+        images = launches()[self.deployment.engine].images
+        roots = {".", *(image.working_directory for image in images)}
+        examples = (root for root in roots if wanted.is_relative_to(f"{root}/{EXAMPLES}"))
+        return [str(wanted.relative_to(root)) for root in examples]
 
     def model_with_mounts(self, name: str, model_path: Path | None) -> Path | None:
         """A folder with the model's files as the container sees them, if mounts change any.

@@ -8,8 +8,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ..core.errors import InputError
+from ..suite.clients import find_clients
 from ..suite.options import APIS
 from .probe.server import split_url
+from .traffic.request_log import RequestLog
 
 # A server has no offline API. A case with a raw prompt goes to completions.
 SERVED_APIS = (*(api for api in APIS if api != "offline"), "completions")
@@ -25,9 +27,13 @@ class AuditOptions:
     no_reasoning: bool = False  # the user states that the model never reasons
     family_paths: Sequence[Path] = ()
     apis: Sequence[str] = ()
+    clients: Sequence[str] = ()
+    case_paths: Sequence[Path] = ()
+    log: RequestLog | None = None  # of `--requests`
     keyword: str = ""
     strict: bool = False
     find_fix: bool = False
+    fix: Path | None = None  # the folder for the remedies that worked
     run_plugins: bool = False
     via: str | None = None  # a gateway's URL
     port: int | None = None  # the loopback port to which it forwards
@@ -41,6 +47,11 @@ class AuditOptions:
             raise InputError("--python and --release both name the engine; give one of them")
         if self.model_path and not self.model_path.is_dir():
             raise InputError(f"--model-path {self.model_path}: no such folder")
+        if self.fix and self.keyword:
+            raise InputError(
+                "--fix needs a whole audit to show that a remedy does no harm; drop -k"
+            )
+        find_clients(self.clients)
         self._check_gateway()
 
     @property

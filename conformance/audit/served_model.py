@@ -91,10 +91,12 @@ def with_replaced_template(
         served = replace(served, model=replace(served.model, own_template=own))
     if original is None or served.own_family:
         return served
-    unknown = dict(served.unknown)
+    unknown, own_family = dict(served.unknown), original.model.family
+    if own_family.closer and "reasons" not in {*original.unknown, *own_family.assumed}:
+        unknown.pop("reasons", None)
     if not served.model.family.closer and "markers" in original.unknown:
         unknown["markers"] = original.unknown["markers"]
-    return replace(served, own_family=original.model.family, unknown=unknown)
+    return replace(served, own_family=own_family, unknown=unknown)
 
 
 def _family_named(name: str, families: Mapping[str, Family]) -> Family | None:
@@ -128,21 +130,24 @@ def choose_model(
     fitting = match_family(models, name, model_type, _mismatch, is_chosen=len(families) == 1)
     if fitting and fitting.family is named:
         return ServedModel(fitting, is_named=True, own_family=named)
-    if fitting and _shows_its_markers(fitting):
+    shows_markers = fitting is not None and _shows_its_markers(fitting)
+    if fitting and shows_markers and _prompts_reasoning(fitting.family):
         return ServedModel(fitting, own_family=named)
-    # A family also fits a template that shows none of its markers, so see what the template shows.
+    # A family also fits a template that shows none of its markers, or shows them only in earlier
+    # turns, so see what the template shows.
     model, unknown = infer_model(*to_onboard)
-    if fitting and _same_format(fitting.family, model.family):
-        unknown = {fact: why for fact, why in unknown.items() if not fitting.family.closer}
+    if named and "reasons" not in named.assumed and bool(named.closer) == bool(model.family.closer):
+        unknown.pop("reasons", None)
+    if fitting and (shows_markers or _same_format(fitting.family, model.family)):
+        if fitting.family.closer:  # the family file has the other facts
+            unknown = {fact: why for fact, why in unknown.items() if fact == "reasons"}
         return ServedModel(fitting, unknown=unknown, own_family=named)
     which = f"the family {named.name}" if named else "any known family"
-    notes = [
+    note = (
         f"Its template and tokenizer do not match {which}, so the model was onboarded on the "
         "spot: its format is read from its template. `thinkcheck onboard` shows what was read."
-    ]
-    if not (model.family.closer or "markers" in unknown):
-        notes.append("The model's files show no sign of reasoning, so none was checked.")
-    return ServedModel(model, drafted=True, notes=tuple(notes), unknown=unknown, own_family=named)
+    )
+    return ServedModel(model, drafted=True, notes=(note,), unknown=unknown, own_family=named)
 
 
 def _shows_its_markers(model: Model) -> bool:
@@ -153,6 +158,10 @@ def _shows_its_markers(model: Model) -> bool:
     if family.closer in text or family.bare_opener.strip() in text:
         return True
     return family.has_template and Template.read(family.template_path).text == text
+
+
+def _prompts_reasoning(family: Family) -> bool:
+    return family.switch is not None or family.states.absent == "open"
 
 
 def _same_format(known: Family, inferred: Family) -> bool:

@@ -3,28 +3,20 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..core.errors import InputError
 from ..core.results import Run
 from ..core.text import suggestion
+from ..findings.known_failures import KnownFailures
 from ..reports.merge import merge
-from ..reports.publication import Publication
-from .audit import Audited, audit
+from .audit import audit
 from .deployments.deployment import Deployment, NotAudited
-from .failures import exit_status
+from .fix_folder import require_free
 from .options import AuditOptions
-
-
-@dataclass(frozen=True)
-class ServiceOutcome:
-    audits: list[Audited]
-    run: Run  # of them all, as the reports show it
-    is_complete: bool  # whether every chosen server was audited
-
-    def exit_status(self, *, strict: bool) -> int:
-        return exit_status(self.run, strict=strict) if self.is_complete else 2
+from .traffic.request_log import RequestLog
 
 
 def only(
@@ -38,7 +30,7 @@ def only(
     return [server for server in servers if not names or server.name in names]
 
 
-def dry_run(servers: Sequence[Deployment | NotAudited]) -> str:
+def dry_run(servers: Sequence[Deployment | NotAudited], log: RequestLog | None = None) -> str:
     """What was read, as JSON. Raises if any of the servers could not be read."""
     if unread := [server for server in servers if isinstance(server, NotAudited)]:
         reasons = [f"{server.name}: {server.reason}" for server in unread]
@@ -54,7 +46,7 @@ def dry_run(servers: Sequence[Deployment | NotAudited]) -> str:
         for server in servers
         if isinstance(server, Deployment)
     ]
-    return json.dumps({"deployments": deployments})
+    return json.dumps({"deployments": deployments} | ({"log": log.as_json()} if log else {}))
 
 
 def _how_to_leave_out(servers: Sequence[Deployment | NotAudited]) -> list[str]:
@@ -65,46 +57,42 @@ def _how_to_leave_out(servers: Sequence[Deployment | NotAudited]) -> list[str]:
     return [f"To audit only the servers that can be read, add: {options}"]
 
 
+def _for_service(options: AuditOptions, name: str) -> AuditOptions:
+    """Each of several servers gets a folder of its own for `--fix`."""
+    return replace(options, fix=options.fix and options.fix / re.sub(r"[^\w-]+", "-", name))
+
+
 def audit_each(
-    servers: Sequence[Deployment | NotAudited], choices: AuditOptions, publication: Publication
-) -> ServiceOutcome:
+    servers: Sequence[Deployment | NotAudited], choices: AuditOptions, known: KnownFailures | None
+) -> Run:
     """A server that cannot be audited leaves the run without a verdict, and the others go on."""
     if choices.via and len(servers) > 1:
         names = ", ".join(server.name for server in servers)
         raise InputError(f"--via audits one server; choose it with --service: {names}")
-    audits, refusals, remarks = [], [], []
+    several = len(servers) > 1
+    options = {s.name: _for_service(choices, s.name) if several else choices for s in servers}
+    for folder in (own.fix for own in options.values() if own.fix):
+        require_free(folder)
+    runs, refusals, remarks = [], [], []
     for server in servers:
-        name = f"{server.name}: " if len(servers) > 1 else ""
+        service = server.name if several else None
+        prefix = f"{service}: " if service else ""
         try:
             if isinstance(server, NotAudited):
                 raise InputError(server.reason)
-            audited = audit(server, choices, publication.known)
+            audited = audit(server, options[server.name], known)
         except InputError as error:
-            refusals.append((error, f"{name}{error}"))
-        else:
-            for part in filter(None, (audited, audited.gateway)):
-                audits.append(replace(part, heading=name + part.heading))
-                remarks += [name + remark for remark in part.run.remarks]
-    if not audits:
+            refusals.append((error, f"{prefix}{error}"))
+            continue
+        for part in filter(None, (audited, audited.gateway)):
+            runs.append(
+                replace(part, deployment=replace(part.deployment, service=service)).recorded()
+            )
+            remarks += [prefix + remark for remark in part.run.remarks]
+    if not runs:
         raise InputError("\n".join(reason for _, reason in refusals))
     remarks += _how_to_leave_out(servers)
-    run = merge([audited.run for audited in audits])
-    run = replace(run, remarks=tuple(remarks))
+    run = replace(merge(runs), remarks=tuple(remarks), server_left_out=bool(refusals))
     for refusal in refusals:
         run = run.stopped_by(*refusal)
-    run = publication.write(_with_what_was_tried(run, audits))
-    published = [_as_published(audited, run) for audited in audits]
-    return ServiceOutcome(published, run, is_complete=not refusals)
-
-
-def _with_what_was_tried(run: Run, audits: Sequence[Audited]) -> Run:
-    finders = {f.id: audited for audited in reversed(audits) for f in audited.run.findings}
-    findings = (finders.get(finding.id, audits[0]).finding(finding) for finding in run.findings)
-    return replace(run, findings=tuple(findings))
-
-
-def _as_published(audited: Audited, run: Run) -> Audited:
-    """With the failures that `--update-known-failures` has just recorded marked as known."""
-    known = {result.key for result in run.results if result.known}
-    results = (replace(r, known=r.failed and r.key in known) for r in audited.run.results)
-    return replace(audited, run=replace(audited.run, results=tuple(results)))
+    return run

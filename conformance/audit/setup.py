@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from importlib import import_module
 from importlib.util import find_spec as find_module
 from pathlib import Path
 
@@ -16,10 +14,10 @@ from ..core.scratch import ScratchFolder
 from ..engines.engine import Engine
 from ..engines.environments.cache import cached
 from ..engines.environments.releases import Release
-from ..engines.registry import find_spec, launches, start_engine
+from ..engines.registry import find_spec, launches, recipes, start_engine
 from ..engines.worker.serve_command import ServeCommand, flag_of
-from ..formats.model import import_transformers
 from ..reports.terminal import Terminal
+from ..runner.preloading import preloading
 from ..suite.family import Family, find_family, load_families
 from .auditor import Auditor
 from .deployments.deployment import Deployment
@@ -28,6 +26,7 @@ from .flag_relevance import variables_of
 from .gguf_model import load_gguf_model
 from .local_files import LocalFiles
 from .options import AuditOptions
+from .path_plugins import plugins_on_the_path
 from .served_model import ServedModel, load_model, stated_template
 
 
@@ -50,14 +49,20 @@ def opened(
             folder := local.model_with_mounts(command.model, choices.model_path)
         ):
             choices = replace(choices, model_path=folder)
-        served = served or _load_model(command, local, choices, candidates)
+        with Terminal(stderr=True).waiting("Loading the tokenizer"):
+            served = served or _load_model(command, local, choices, candidates)
         gc.freeze()  # the libraries and the tokenizer stay, and scanning them again takes seconds
-        yield Auditor(engine, command, served, choices)
+        with Terminal(stderr=True).waiting("Preparing the cases"):
+            auditor = Auditor(engine, command, served, choices)
+        yield auditor
 
 
 def read_command(engine: Engine, local: LocalFiles, *, run_plugins: bool) -> ServeCommand:
     """The command, with the files that it names found on this machine, and its plugins loaded."""
     arguments = local.arguments()
+    on_the_path = plugins_on_the_path(local.deployment, run_plugins=run_plugins)
+    for file in on_the_path.values():  # first, since the engine's flags take only known parsers
+        engine.load_plugin(Path(file))
     try:
         command = engine.read_command(arguments)
     except OwnError:
@@ -79,8 +84,10 @@ def read_command(engine: Engine, local: LocalFiles, *, run_plugins: bool) -> Ser
         engine.load_plugin(Path(file))
     template = command.chat_template
     if template and "{" not in template:  # otherwise it is the template itself, and not its file
-        template = str(local.file(template))
-    return replace(command, plugins=plugins, chat_template=template)
+        product = engine.setup.spec.product
+        release = Release.of(product, engine.id.version) if product in recipes() else None
+        template = str(local.template(template, release))
+    return replace(command, plugins=plugins | on_the_path, chat_template=template)
 
 
 def _start(deployment: Deployment, choices: AuditOptions, families: Mapping[str, Family]) -> Engine:
@@ -91,16 +98,10 @@ def _start(deployment: Deployment, choices: AuditOptions, families: Mapping[str,
         f"Starting {' '.join(filter(None, (name, choices.release)))} with a scripted model"
     )
     variables = variables_of(deployment)
-    with ThreadPoolExecutor(1) as meanwhile:
-        meanwhile.submit(_import_slow_libraries)
+    with Terminal(stderr=True).waiting(f"Waiting for {name}"), preloading():
         return start_engine(
             name, families, python=python, program=choices.program, variables=variables
         )
-
-
-def _import_slow_libraries() -> None:
-    """These take seconds, and so does the engine's start, which leaves this process idle."""
-    _ = import_transformers().AutoTokenizer, import_module("openai.resources.chat")
 
 
 def _load_model(

@@ -8,12 +8,19 @@ from itertools import accumulate
 
 from ..core.exchange import Capability, Chunking
 from ..core.faults import Fault
+from ..engines.builtin.replay import steps as spans_of
 from ..engines.engine import Subject
 from .judging.check import Check, states_a_boundary
 from .judging.chunkings import describe, first_failure, from_cuts
+from .judging.expectation import Expectation
 from .judging.prompts import prompt_advice
 from .judging.tokenized_case import TokenizedCase
 from .judging.violation import Violation, evidence, in_steps, observed, position
+
+_PLAIN_PREDICATE = (
+    "The answers step by step are right. Engines also give is_reasoning_end the prompt together "
+    "with the output, and it must agree with them."
+)
 
 
 @Check(
@@ -84,21 +91,47 @@ def _check_replay(
     method = "is_reasoning_end_streaming" if streaming and not about_prompt else "is_reasoning_end"
     expected = f"{method} first true {position(case, boundary)}"
     if about_prompt:
-        found = evidence(case, expected, got, prompt_advice(case))
+        found = evidence(case, expected, got, prompt_advice(case, subject))
     else:
         if streaming:
             got += f", {describe(case, chunking)}"
         else:
             got += ", asked with prompt and output"
-        together = streaming and max(chunking) > 1
-        found = evidence(case, expected, got, _advice(fault, together))
+        advice = _advice(case, fault, chunking, end) if streaming else _PLAIN_PREDICATE
+        found = evidence(case, expected, got, advice)
         found = replace(found, tokens=in_steps(case, chunking)) if streaming else found
-    return Violation(fault, observed(found, end, at_fault if case.tokens else None))
+    return Violation(
+        fault,
+        observed(found, end, at_fault if case.tokens else None),
+        expectation=Expectation(ended_at=_right_steps(case, chunking)),
+        replay=(capability, case.script.cut(chunking)),
+    )
 
 
-def _advice(fault: Fault, together: bool) -> str:
-    if together:
+def _right_steps(case: TokenizedCase, chunking: Chunking) -> list[int | None]:
+    boundary, latest = case.boundary, case.latest_boundary
+    if boundary is None or latest is None:
+        return [None]
+    spans = enumerate([(-1, 0), *spans_of(chunking)])
+    return [step for step, (start, end) in spans if end >= boundary and start < latest]
+
+
+def _advice(case: TokenizedCase, fault: Fault, chunking: Chunking, end: int | None) -> str:
+    family, written = case.model.family, case.text(0, end)
+    if fault is Fault.TOO_EARLY and any(closer in written for closer in family.closers):
+        return ""  # the closer's text has come, and the case's `why` says why it does not count
+    if max(chunking) > 1:
         return "With speculative decoding a step holds several tokens. Look at all of delta_ids."
     if fault is Fault.TOO_EARLY:
+        if family.tool_call and written.endswith(family.tool_call):
+            return "This tool marker is a part of the reasoning, and does not end it."
         return "Reasoning ends only once this turn's whole closer has been written."
-    return "Return true in the step that completes the closer, however the closer is tokenized."
+    if case.ends_at_closer:
+        return "Return true in the step that completes the closer, however it is tokenized."
+    if fault is Fault.TOO_LATE:
+        return ""
+    if case.calls_a_tool:
+        return "The model starts a call with no closer. That ends reasoning too."
+    if case.expect.split.get("reasoning") == "":
+        return "The model answers without reasoning, so no closer will come."
+    return ""

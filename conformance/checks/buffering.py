@@ -12,6 +12,7 @@ from ..core.text import quoted
 from ..engines.engine import Subject
 from ..suite.case_file import CaseEntry
 from .judging.check import Check
+from .judging.expectation import Expectation
 from .judging.tokenized_case import TokenizedCase
 from .judging.violation import Violation, evidence
 
@@ -64,6 +65,11 @@ def check_buffering(case: TokenizedCase, subject: Subject) -> Violation | None:
             if len(held := "".join(before_a_call.split())) > most:
                 expected = f"at most {most} characters in a delta"
                 got = f"{len(held)} characters of {side} at once: {quoted(text, 60)}"
-                found = evidence(case, expected, got, _ADVICE)
-                return Violation(Fault.HELD_BACK, found, traits=(f"{side}-held-back",))
+                return Violation(
+                    Fault.HELD_BACK,
+                    evidence(case, expected, got, _ADVICE),
+                    traits=(f"{side}-held-back",),
+                    expectation=Expectation(most_in_a_delta=most),
+                    replay=("stream", token_by_token),
+                )
     return None

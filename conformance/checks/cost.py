@@ -50,7 +50,8 @@ def check_cost(case: TokenizedCase, subject: Subject) -> Violation | None:
         return None
     got = f"{short:,} ids and characters read for each token at {SHORT:,}, {long:,} at {LONG:,}"
     advice = (
-        "In is_reasoning_end_streaming, read only the new tokens and a fixed number before them."
+        "In each step of a stream, read only the new ids or text, and a fixed amount before them. "
+        "That holds for is_reasoning_end_streaming and for the method that extracts the text."
     )
     return Violation(Fault.COST, Evidence("the same work at any length", got, advice))
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..core.exchange import Drafting, Observation, Script
+from ..core.exchange import Drafting, Observation, Request, Script
 from ..core.faults import Fault
 from ..core.text import counted, quoted
 from ..engines.engine import Subject
@@ -29,8 +29,7 @@ _ADVICE = {
 def _applies(entry: CaseEntry) -> bool:
     """Calls whose arguments are not a JSON object are left out: a grammar may refuse those."""
     calls = entry.expect.tool_calls or []
-    functions = [tool.get("function") for tool in entry.tools or ()]
-    strict = any(isinstance(function, dict) and function.get("strict") for function in functions)
+    strict = Request({"tools": entry.tools}).has_a_strict_tool
     return (entry.forces_a_call or strict) and {type(call.arguments) for call in calls} == {dict}
 
 

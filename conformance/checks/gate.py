@@ -19,6 +19,7 @@ from ..formats.states import reply_markers_after
 from ..suite.case_file import CaseEntry
 from .judging.call_under_schema import calls_under_a_schema, check_call_under_schema
 from .judging.check import Check, states_a_boundary
+from .judging.expectation import Expectation
 from .judging.prompts import prompt_advice
 from .judging.replies import compare_text, show
 from .judging.scripts import (
@@ -95,7 +96,7 @@ def check_gate(case: TokenizedCase, subject: Subject) -> Violation | None:
         seen = subject.observe("masks", request, script.drafted(drafting))
         if first_fault := _first_fault(case, script, seen.tokens):
             fault, index = first_fault
-            violation = _violation(case, script, drafting, seen.tokens, fault, index)
+            violation = _violation(case, subject, script, drafting, seen.tokens, fault, index)
             if fault is not Fault.TOO_EARLY:
                 return violation
             if seen.tokens[index].masked is None and _is_steered(case, subject, request, index):
@@ -227,6 +228,7 @@ def _is_inside_json(case: TokenizedCase) -> bool:
 
 def _violation(
     case: TokenizedCase,
+    subject: Subject,
     script: Script,
     drafting: Drafting,
     records: Sequence[Sampled],
@@ -254,17 +256,27 @@ def _violation(
             "With speculative decoding a step holds several tokens, and drafts can be rejected. "
             "Look at every token of the step."
         )
+    elif fault is Fault.ANSWER_REFUSED:
+        advice = ""
     elif case.boundary == 0 or opened == 0:
-        advice = prompt_advice(case)
-    else:
+        advice = prompt_advice(case, subject)
+    elif case.ends_at_closer or fault is Fault.TOO_EARLY:
         advice = "The gate must open once this turn's closer is complete, and not before."
+    else:
+        advice = ""
     expected = f"the schema applies {position(case, case.boundary)}"
     found = replace(
         evidence(case, expected, got, advice),
         tokens=sampled_tokens(case, script, records, case.boundary),
         drafts=drafting.size,
     )
-    return Violation(fault, observed(found, None if fault is Fault.BYPASS else opened, index))
+    found = observed(found, None if fault is Fault.BYPASS else opened, index)
+    expectation = None
+    if fault is Fault.BYPASS and script is not case.script:
+        expectation = Expectation(forbidden_text="".join(script.output_texts[index:]).strip())
+    elif fault in (Fault.TOO_EARLY, Fault.ANSWER_REFUSED) and grammar_allows_answer(case):
+        script, expectation = case.script, Expectation(split=case.expect.split)
+    return Violation(fault, found, expectation=expectation, replay=("masks", script))
 
 
 def _drafts(case: TokenizedCase, drafting: Drafting, records: Sequence[Sampled]) -> str:

@@ -21,8 +21,6 @@ from .judging.token_counts import check_reasoning_tokens
 from .judging.tokenized_case import TokenizedCase
 from .judging.violation import Violation, evidence
 
-_ADVICE = "Send the events and fields that the API's reference gives, in its order."
-
 
 def _applies(entry: CaseEntry) -> bool:
     """The SDKs are slow, and earlier messages do not change how a reply is sent."""
@@ -142,5 +140,5 @@ _OWN_RULES = {"chat": _check_chat, "responses": _check_responses, "messages": _c
 def _violation(
     case: TokenizedCase, seen: Observation, trait: str, expected: str, got: str
 ) -> Violation:
-    found = evidence(case, expected, got, _ADVICE)
+    found = evidence(case, expected, got)
     return Violation(Fault.PROTOCOL, found, reply=seen, traits=(trait,)).given("wrong-either-way")

@@ -6,6 +6,7 @@ from ..core.faults import Fault
 from ..core.text import quoted
 from ..engines.engine import Subject
 from .judging.check import Check, states_a_split
+from .judging.expectation import Expectation
 from .judging.replies import compare_text, expected_texts, find_lost_text
 from .judging.split_diff import blame_the_prompt
 from .judging.tokenized_case import TokenizedCase
@@ -45,11 +46,17 @@ def _check_content_ids(case: TokenizedCase, subject: Subject) -> Violation | Non
         starts.append(case.span(case.output.rindex(content), len(content))[0])
     if begin := case.answer_markers.get("begin"):
         starts.append(case.span(*begin)[0])
-    if any(ids in (output[start:], output[start : case.answer_end]) for start in starts):
+    right = [tuple(output[start:end]) for start in starts for end in (None, case.answer_end)]
+    if tuple(ids) in right:
         return None
     fault = Fault.MARKER_LEAKED if len(ids) > len(output) - min(starts) else Fault.TEXT_LOST
     known = all(0 <= token < len(case.model.tokenizer) for token in ids)
     got = f"the ids of {quoted(case.model.decode(ids) or None)}" if known else "unknown ids"
     expected = f"extract_content_ids gives the ids of {quoted(content or None)}"
-    advice = "Return the output's ids that follow its first closer."
-    return Violation(fault, evidence(case, expected, got, advice))
+    advice = "Return the output's ids that follow its first closer." if case.ends_at_closer else ""
+    return Violation(
+        fault,
+        evidence(case, expected, got, advice),
+        expectation=Expectation(content_ids=list(dict.fromkeys(right))),
+        replay=("content_ids", case.script),
+    )

@@ -11,6 +11,7 @@ from ..core.faults import Fault
 from ..core.results import Evidence
 from ..engines.grammars.protocol import Backend, Matcher
 from .judging.check import Check
+from .judging.recorded_backend import RecordedBackend
 from .judging.scripts import DRAFT_SIZES
 from .judging.tokenized_case import TerminationCase
 from .judging.violation import Violation
@@ -141,15 +142,17 @@ def check_termination(case: TerminationCase, backend: Backend) -> Violation | No
     entry, model, rule, tag = case.entry, case.model, case.row, case.entry.tag
     grammar = Grammar(entry.json_schema, *((tag.trigger, tag.begin, tag.end) if tag else ()))
     ids, invalid = [*model.encode(entry.output), case.stop_ids[0]], model.encode(entry.invalid)
-    document = Document(backend, grammar, ids, invalid, extra=model.encode("x")[0])
+    recorded = RecordedBackend(backend, model)
+    document = Document(recorded, grammar, ids, invalid, extra=model.encode("x")[0])
     try:
         for call, wanted, seen in RULES[rule](document):
             if seen != wanted:
                 advice = "Report a refusal to the engine." if rule == "refused-token" else _ADVICE
                 found = Evidence(f"{call} gives {wanted}", str(seen), advice)
-                return Violation(Fault.TERMINATION, found)
+                tokens = invalid if rule == "refused-token" else ids
+                return Violation(Fault.TERMINATION, recorded.with_calls(found, tokens))
     except _ValidTextRefusedError:
         advice = "Check that `output` fits the schema, and that the backend knows each stop token."
         found = Evidence("the document and its stop token are accepted", "a refusal", advice)
-        return Violation(Fault.ANSWER_REFUSED, found)
+        return Violation(Fault.ANSWER_REFUSED, recorded.with_calls(found, ids))
     return None

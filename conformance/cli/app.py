@@ -1,5 +1,6 @@
 """The `thinkcheck` command, and the one place that prints an InputError."""
 
+import atexit
 import gc
 import io
 import sys
@@ -20,13 +21,17 @@ from .commands import (
     fuzz,
     listing,
     onboard,
+    plugin,
     probe,
     report,
     run,
 )
+from .overview import CommandsByUser, global_options
 
 app = typer.Typer(
-    help="Check that LLM reasoning parsers agree with their chat templates.",
+    cls=CommandsByUser,
+    callback=global_options,
+    help="Test the code that separates a language model's reasoning from its answer.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -42,11 +47,13 @@ app.command("case")(case.command)
 app.command("compare")(compare.command)
 app.command("audit")(audit.command)
 app.command("probe")(probe.command)
+app.command("plugin")(plugin.command)
 app.add_typer(env.command, name="env")
 
 
 def main() -> None:
     gc.set_threshold(100_000)  # start-up makes many objects and little garbage
+    atexit.register(gc.freeze)  # or Python would search them all for garbage as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -45,7 +45,7 @@ RUN_OPTIONS = (
         "--parser",
         "parsers",
         "PARSER",
-        "A parser to check: a registered name, module:Class or file.py:Class.",
+        "A parser to check: a registered name, a family's name, module:Class or file.py:Class.",
         kind="class",
         repeatable=True,
     ),
@@ -95,7 +95,6 @@ RUN_OPTIONS = (
         "NAME",
         "Only this check.",
         repeatable=True,
-        used_by=("run", "fuzz", "pytest"),
     ),
     Option(
         "--tokenizers",
@@ -229,6 +228,14 @@ REPORT_OPTIONS = (
         "Write a self-contained web page.",
         kind="path",
         used_by=_WRITE_REPORTS,
+    ),
+    Option(
+        "--verbose",
+        "verbose",
+        None,
+        "Also print the matrix of checks, the reasons for skips, and all that was left out.",
+        kind="switch",
+        used_by=("run", "probe", "report"),  # pytest has its own -v
     ),
 )
 

@@ -27,6 +27,7 @@ class ReportOptions:
     junit: Path | None = None
     markdown: Path | None = None
     html: Path | None = None
+    verbose: bool = False
 
     def prepare(self) -> Publication:
         """Call this before the run, so that a bad path or known-failures file costs no time."""

@@ -13,6 +13,7 @@ SkipCode = Literal[
     "no-tool-parser",
     "unsupported-request",
     "unsupported-setup",
+    "out-of-scope",
     "template-mismatch",
     "engine-prompt-differs",
     "grammar-refused-script",

@@ -96,6 +96,21 @@ class Request:
         return self.fields.get("tools")
 
     @property
+    def has_a_strict_tool(self) -> bool:
+        functions = [tool.get("function") for tool in self.tools or ()]
+        return any(isinstance(function, dict) and function.get("strict") for function in functions)
+
+    @property
+    def tool_parameters(self) -> list[tuple[str, Json]]:
+        """The name and the schema of each parameter of each tool."""
+        found: list[tuple[str, Json]] = []
+        for tool in self.tools or ():
+            match tool:
+                case {"function": {"parameters": {"properties": dict(properties)}}}:
+                    found += [(n, own) for n, own in properties.items() if isinstance(own, dict)]
+        return found
+
+    @property
     def chat_template_kwargs(self) -> Json:
         return self.fields.get("chat_template_kwargs") or {}
 

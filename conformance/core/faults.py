@@ -28,6 +28,7 @@ class Fault(str, Enum):
     TOKEN_COUNT = "token-count"
     OTHER_PROMPT = "other-prompt"
     REFUSED = "refused"
+    MISSING_FEATURE = "missing-feature"
     SWITCH_IGNORED = "switch-ignored"
     BUDGET_IGNORED = "budget-ignored"
     SHARED_STATE = "shared-state"
@@ -64,6 +65,7 @@ _EFFECTS = {
     Fault.TOKEN_COUNT: "the count of reasoning tokens is wrong",
     Fault.OTHER_PROMPT: "a continued message is not continued as the template has it",
     Fault.REFUSED: "a fair request is refused",
+    Fault.MISSING_FEATURE: "the server lacks a feature that the request needs",
     Fault.SWITCH_IGNORED: "thinking switch ignored",
     Fault.BUDGET_IGNORED: "thinking budget ignored",
     Fault.SHARED_STATE: "answers depend on other calls",

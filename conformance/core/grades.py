@@ -14,6 +14,7 @@ class Grade(str, Enum):
     AMBIGUOUS_PROMPT = "ambiguous-prompt"
     ARTIFICIAL_PROMPT = "artificial-prompt"
     FORMAT_UNCONFIRMED = "format-unconfirmed"
+    INTENDED = "intended"
     ONLY_MARKERS_LOST = "only-markers-lost"
     OPTIONAL_FEATURE = "optional-feature"
     PERFORMANCE_ONLY = "performance-only"
@@ -41,6 +42,7 @@ _WARNINGS = {
     Grade.AMBIGUOUS_PROMPT: "The engine's own prompt does not say whether the model reasons.",
     Grade.ARTIFICIAL_PROMPT: "The template never renders this prompt, so no client sends it.",
     Grade.FORMAT_UNCONFIRMED: "The format is not from the publisher, so it may be wrong.",
+    Grade.INTENDED: "The engine does this on purpose, and says so in its source or its docs.",
     Grade.ONLY_MARKERS_LOST: "The client still receives the same reasoning and answer.",
     Grade.OPTIONAL_FEATURE: "An engine does not have to offer this feature.",
     Grade.PERFORMANCE_ONLY: "The replies are right, and only take longer.",

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 from typing import Any, Literal
 
+from .audit_record import AuditRecord
 from .engine_id import EngineId
 from .errors import CrashCode, OwnError, SkipCode
 from .exchange import ToolCall
 from .faults import Fault
 from .grades import Grade
+from .trace import TraceStep
 
 Status = Literal["pass", "fail", "warn", "skip", "error"]
 Narrowed = Literal["api", "backend", "case", "check", "family", "parser"]
 KEY_FIELDS = ("engine", "parser", "family", "case", "check", "backend", "api")
+# The chosen clients with their default options; only other requests; or only unusual output.
+Affects = Literal["default", "some", "rare"]
 Phase = Literal["reasoning", "marker", "answer", "stop"]
 
 
@@ -45,6 +50,7 @@ class Evidence:
     boundary_observed: bool = False  # false where the check does not look at the boundary
     token_at_fault: int | None = None
     drafts: int = 0  # speculative tokens per step, if the fault shows only with them
+    trace: tuple[TraceStep, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +71,15 @@ class Observed:
     crash: CrashCode | None = None
     http_status: int | None = None
     error: str = ""  # the parser's or the engine's own error text
+    missing_feature: str | None = None  # a key of findings/missing_features.py
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedShape:
+    """The requests in a log that have one shape."""
+
+    line: int  # of the first
+    share: float  # of the log's requests, from 0 to 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +127,21 @@ class Result:
     grade: Grade | None = None  # why a violation is a failure, or only a warning
     skip: SkipCode | None = None
     tool_parser: str | None = None  # for a failure or a warning on an engine that has them
+    # These five are for a failure or a warning. Files from older releases do not have them.
+    needs: tuple[str, ...] = ()  # what a request must have; see findings/request_features.py
+    affects: Affects | None = None
+    unsent: tuple[str, ...] = ()  # for `some`: those of `needs` that the chosen clients lack
+    clients: tuple[str, ...] = ()  # the chosen clients that meet it
+    logged: tuple[LoggedShape, ...] = ()  # the logged requests that meet it
     facts: CaseFacts | None = field(default=None, compare=False)  # moved to `Run.cases` at the end
+
+    # A run copies and pickles every result. These two do that several times as fast as `replace`
+    # and the default way to pickle. They rely on `facts` being the last field.
+    def without_facts(self) -> Result:
+        return Result(*_values_before_facts(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result, (*_values_before_facts(self), self.facts)
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -132,6 +161,14 @@ class Result:
     def at_fault(self) -> bool:
         """A failure or a warning."""
         return self.status not in ("pass", "skip")
+
+    def fails_a_gate(self, *, strict: bool) -> bool:
+        """Whether `audit` and `diff` count it. An older file says only whether it is rare."""
+        is_met = self.affects == "default" if self.affects else not self.rare
+        return self.failed and not self.known and (strict or is_met)
+
+
+_values_before_facts = attrgetter(*(each.name for each in fields(Result)[:-1]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +195,10 @@ class Finding:
     workaround: str | None = None
     # The newest release that the catalogue measured with this bug, if `engine` is a later one.
     last_confirmed: str | None = None
+    affects: Affects | None = None  # None if its results come from an older release's file
+    condition: str | None = None  # for `some`: what a request must have, such as `stop`
+    clients: tuple[str, ...] = ()  # the chosen clients that meet it
+    share: float | None = None  # of the logged requests, if any of them meets it
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,6 +217,8 @@ class Run:
     not_covered: dict[str, tuple[str, ...]] = field(default_factory=dict)
     # Known-failures entries that match only passing results, each as a sentence.
     stale: tuple[str, ...] = ()
+    # Entries whose check can no longer be made, each as a sentence.
+    unchecked_entries: tuple[str, ...] = ()
     # The fields of Result.key in which the selection left something out: `-k` narrows `case`.
     narrowed: tuple[Narrowed, ...] = ()
     # Sentences that say why the run has no verdict, for example that a server stopped answering.
@@ -191,23 +234,35 @@ class Run:
     crashes_excused_unnamed: int = 0
     # thinkcheck itself failed, or could not drive the engine. `unfinished` says how.
     own_failure: bool = False
+    keyword: str = ""  # the text of `-k`
+    audits: tuple[AuditRecord, ...] = ()
+    # An audit could not check one of several servers. `unfinished` says why.
+    server_left_out: bool = False
 
     def stopped_by(self, error: Exception, reason: str) -> Run:
         own_failure = self.own_failure or isinstance(error, OwnError)
         return replace(self, unfinished=(*self.unfinished, reason), own_failure=own_failure)
 
     @property
+    def blocking(self) -> list[Result]:
+        """The failures that fail the run. Of an audit's, only those that its clients meet do."""
+        audits = sorted(self.audits, key=lambda audit: audit.strict)
+        is_strict = {failure.key: audit.strict for audit in audits for failure in audit.failures}
+        failures = (result for result in self.results if result.failed)
+        return [r for r in failures if r.fails_a_gate(strict=is_strict.get(r.key, True))]
+
+    @property
     def exit_status(self) -> int:
         """0 if the checks passed, 1 if a fault was found, 2 if there is no verdict."""
-        return self.exit_status_for([r for r in self.results if r.failed and not r.known])
+        return self.exit_status_for(self.blocking)
 
     def exit_status_for(self, failures: list[Result]) -> int:
-        """The exit status if only these failures count. An audit leaves out rare failures."""
-        if self.own_failure:
+        """The exit status if only these failures count."""
+        if self.own_failure or self.server_left_out:
             return 2
         if self.stale or failures:
             return 1
-        if self.unfinished:
+        if self.unfinished or self.unchecked_entries:
             return 2
         checked = [result for result in self.results if result.status != "skip"]
         # A passing `template` check says nothing about a parser. It counts only if it ran alone.

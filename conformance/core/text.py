@@ -1,7 +1,7 @@
 """Formatting text for messages. Control characters in a user's or an engine's text are escaped."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 # Control characters, line separators, direction overrides, surrogates and non-characters.
@@ -35,6 +35,11 @@ def tail(text: str, length: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Such as `a, b and c`."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

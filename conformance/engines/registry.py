@@ -57,11 +57,16 @@ def start_engine(
 
     spec = find_spec(name)
     require_options(spec, **options)
-    folder = next(folder for folder, other in _registered() if other is spec)
-    module, _, class_name = spec.engine_class.partition(":")
-    engine_class = getattr(import_module(module, folder), class_name)
+    engine_class = load_class(spec, spec.engine_class)
     engine: Engine = engine_class(EngineSetup(spec, families, variables=variables, **options))
     return engine
+
+
+def load_class(spec: EngineSpec, target: str) -> Any:
+    """The class that the spec names as `MODULE:CLASS`, relative to the engine's folder."""
+    folder = next(folder for folder, other in _registered() if other is spec)
+    module, _, class_name = target.partition(":")
+    return getattr(import_module(module, folder), class_name)
 
 
 def require_options(spec: EngineSpec, **options: object) -> None:

@@ -85,6 +85,8 @@ class EngineSpec:
     recipe: Recipe | None = None
     launch: Launch | None = None
     identity: Identity | None = None
+    # If the engine loads parser plugins, its `PluginTarget` as `MODULE:CLASS`.
+    plugin_target: str = ""
 
     @property
     def product(self) -> str:

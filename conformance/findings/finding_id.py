@@ -14,6 +14,7 @@ import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 
+from ..core.faults import Fault
 from ..core.results import CaseFacts, Result
 from .conditions import LEAST_SHARE, Traits
 from .inference import InferredBug
@@ -24,6 +25,10 @@ _ALL_FAMILIES = "all"
 _NO_TRIGGER = "some-cases"  # no case has this trait, so only the checksums can match
 _MOST_FAMILIES_NAMED = 3
 _MOST_CASE_CHECKSUMS = 6
+_FAULT_OF_SYMPTOM = {fault.value: fault for fault in Fault} | {
+    "gate-late": Fault.TOO_LATE,
+    "gate-early": Fault.TOO_EARLY,
+}
 
 
 def finding_id(bug: InferredBug, checked: Sequence[Result], cases: Mapping[str, CaseFacts]) -> str:
@@ -58,12 +63,10 @@ def finding_id(bug: InferredBug, checked: Sequence[Result], cases: Mapping[str, 
 def covers(identifier: str, result: Result, cases: Mapping[str, CaseFacts]) -> bool:
     """Whether the failure has a symptom and the trigger of the finding with this id."""
     name, _, rest = identifier.partition("@")
-    terms, _, digits = rest.partition("~")
-    families, *trigger = terms.split("+")
-    if not {_ALL_FAMILIES, plain(result.family)} & set(families.split("/")):
+    if not _names_the_family(identifier, result):
         return False
-    checksums = re.findall("....", digits)
-    is_triggered = set(trigger) <= set(map(plain, traits_in(result, cases)))
+    checksums = re.findall("....", rest.partition("~")[2])
+    is_triggered = triggers(identifier, result, cases)
     for owner in _owners(result):
         symptoms = [f"{owner}-{symptom}" for symptom in symptom_of(result).wider_names]
         for symptom in symptoms:
@@ -72,6 +75,32 @@ def covers(identifier: str, result: Result, cases: Mapping[str, CaseFacts]) -> b
             if _checksum(symptom, result.case) in checksums:
                 return True
     return False
+
+
+def triggers(identifier: str, result: Result, cases: Mapping[str, CaseFacts]) -> bool:
+    """Whether the result's family and case are those in which the finding with this id shows."""
+    trigger = set(_terms(identifier)[1:])
+    traits = set(map(plain, traits_in(result, cases)))
+    return _names_the_family(identifier, result) and trigger <= traits
+
+
+def main_fault(identifier: str, result: Result) -> Fault | None:
+    """The fault that the id starts with. None if the id is of another parser than the result."""
+    name = f"{identifier.partition('@')[0]}-"
+    for owner in _owners(result):
+        for symptom, fault in _FAULT_OF_SYMPTOM.items():
+            if name.startswith(f"{owner}-{symptom}-"):
+                return fault
+    return None
+
+
+def _names_the_family(identifier: str, result: Result) -> bool:
+    return bool({_ALL_FAMILIES, plain(result.family)} & set(_terms(identifier)[0].split("/")))
+
+
+def _terms(identifier: str) -> list[str]:
+    """The families, and then the traits of the trigger."""
+    return identifier.partition("@")[2].partition("~")[0].split("+")
 
 
 def has_trigger(identifier: str) -> bool:

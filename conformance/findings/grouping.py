@@ -12,10 +12,12 @@ from packaging.version import InvalidVersion
 from ..core.engine_id import EngineId
 from ..core.results import Finding, Result, Run
 from ..engines.releases import comparable_version
+from .affected import with_affected
 from .catalogue.bug import Bug
 from .catalogue.matching import recognise, with_facts
 from .finding_id import finding_id
 from .inference import InferredBug, infer
+from .missing_features import MISSING_FEATURES
 from .order import simplest_first, worst_first
 from .releases import by_age, first_to_pass
 from .traits import count_unusual_traits
@@ -31,7 +33,13 @@ def with_findings(run: Run) -> Run:
         run = _grouped(run, sorted(at_fault, key=lambda result: result.key))
     excused = {finding.id for finding in run.findings if not finding.advisory}
     excused -= {result.finding for result in run.results if result.failed and not result.known}
-    findings = (replace(finding, known=finding.id in excused) for finding in run.findings)
+    own = defaultdict(list)
+    for result in run.results:
+        own[result.finding].append(result)
+    findings = (
+        replace(with_affected(finding, own[finding.id]), known=finding.id in excused)
+        for finding in run.findings
+    )
     labels = by_age(result.engine for result in run.results)
     newest = {EngineId.parse(label).name: label for label in labels}.values()
     return replace(run, findings=tuple(sorted(findings, key=lambda f: worst_first(f, newest))))
@@ -52,17 +60,29 @@ def results_by_finding(run: Run) -> list[tuple[Finding, list[Result]]]:
 
 def _grouped(run: Run, at_fault: Sequence[Result]) -> Run:
     recognised: dict[str, tuple[Bug, list[Result]]] = {}
+    missing: dict[str, list[Result]] = defaultdict(list)
     new: list[Result] = []
     for result in at_fault:
-        bug = recognise(with_facts(result, run))
-        if bug:
+        if result.observed and result.observed.missing_feature in MISSING_FEATURES:
+            missing[result.observed.missing_feature].append(result)
+        elif bug := recognise(with_facts(result, run)):
             recognised.setdefault(bug.id, (bug, []))[1].append(result)
         else:
             new.append(result)
-    groups = [*(_catalogued(run, *each) for each in recognised.values()), *_inferred(run, new)]
+    groups = [
+        *(_missing_feature(run, *each) for each in missing.items()),
+        *(_catalogued(run, *each) for each in recognised.values()),
+        *_inferred(run, new),
+    ]
     ids = {id(result): finding.id for finding, results in groups for result in results}
     results = (replace(r, finding=ids[id(r)]) if r.at_fault else r for r in run.results)
     return replace(run, results=tuple(results), findings=tuple(finding for finding, _ in groups))
+
+
+def _missing_feature(run: Run, name: str, results: list[Result]) -> Group:
+    feature = MISSING_FEATURES[name]
+    finding = _finding(run, f"missing-{name}", feature.title, results, results)
+    return replace(finding, workaround=feature.workaround), results
 
 
 def _catalogued(run: Run, bug: Bug, results: list[Result]) -> Group:
@@ -71,7 +91,7 @@ def _catalogued(run: Run, bug: Bug, results: list[Result]) -> Group:
         fixed_in=bug.fixed_in,
         refs=tuple(bug.refs),
         catalogued=True,
-        cause=bug.cause,
+        cause=bug.cause_and_intent,
         workaround=bug.workaround,
     )
     with suppress(InvalidVersion):  # a stored result keeps its entry, whatever its label

@@ -2,84 +2,28 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from fnmatch import translate
-from functools import cache, cached_property
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
 import yaml
 
 from ..core.files import write_atomically
-from ..core.results import KEY_FIELDS, CaseFacts, Result, Run
-from ..core.text import printable
+from ..core.results import Result, Run
 from ..suite.known_failures import KnownFailure, KnownFailuresFile
 from ..suite.yaml_file import read_yaml
-from .finding_id import covers, has_trigger, is_similar
-
-Cases = Mapping[str, CaseFacts]
-
-
-@dataclass(frozen=True, eq=False)
-class _Pattern:
-    """An entry, for one of its cases. Each case of an entry can become stale separately."""
-
-    entry: KnownFailure
-    case: str
-    line: int
-
-    @cached_property
-    def names(self) -> dict[str, str]:
-        names = {field: getattr(self.entry, field) for field in KEY_FIELDS} | {"case": self.case}
-        family, slash, case = self.case.rpartition("/")
-        # Reports show a case as `family/case`, and that is what people paste.
-        if slash and _matches(self.entry.family, family):
-            names |= {"family": family, "case": case}
-        return names
-
-    def matches(self, names: Sequence[str]) -> bool:
-        return all(map(_matches, self.names.values(), names))
-
-    def excuses(self, result: Result, cases: Cases) -> bool:
-        """For a result that it matches."""
-        if not (result.failed and self.entry.allows(result.fault)):
-            return False
-        listed, found = self.entry.finding, result.finding or ""
-        if listed is None or _matches(listed, found):
-            return True
-        if has_trigger(listed):
-            return covers(listed, result, cases)
-        return "*" not in self.case and is_similar(listed, found)  # the case is the trigger
-
-    def reaches_beyond(self, run: Run) -> bool:
-        """Whether it may match a failure that the run left out."""
-        narrowed = {*run.narrowed, "case"} if run.unfinished else run.narrowed
-        return any("*" in self.names[field] for field in narrowed)
-
-
-def _names(result: Result) -> list[str]:
-    """The result's key with unprintable characters escaped, as in reports and YAML files."""
-    return [name if name.isprintable() else printable(name) for name in result.key]
-
-
-def _matches(pattern: str, name: str) -> bool:
-    return pattern in ("*", name) or ("*" in pattern and bool(_compiled(pattern).match(name)))
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(translate(re.sub(r"[?\[]", r"[\g<0>]", pattern)))
+from .entry_pattern import Cases, EntryPattern, names_of
+from .finding_id import has_trigger, is_similar
 
 
 class KnownFailures:
-    def __init__(self, path: Path, patterns: list[_Pattern]) -> None:
+    def __init__(self, path: Path, patterns: list[EntryPattern]) -> None:
         self.path = path
         self._patterns = patterns
         # A generated file lists thousands of exact names, so a result looks up its few candidates.
-        self._index: dict[tuple[str | None, ...], list[_Pattern]] = {}
+        self._index: dict[tuple[str | None, ...], list[EntryPattern]] = {}
         for pattern in patterns:
             names = (pattern.names[field] for field in ("parser", "case", "check"))
             key = tuple(None if "*" in name else name for name in names)
@@ -91,7 +35,7 @@ class KnownFailures:
             return cls(path, [])
         file = read_yaml(path)
         patterns = [
-            _Pattern(entry, case, file.line(["known_failures", number, "case", position]))
+            EntryPattern(entry, case, file.line(["known_failures", number, "case", position]))
             for number, entry in enumerate(file.parse(KnownFailuresFile).known_failures)
             for position, case in enumerate(entry.cases)
         ]
@@ -122,16 +66,26 @@ class KnownFailures:
         unnamed = sum(
             not any(p.entry.is_specific for p in self._excusing(r, run.cases)) for r in crashes
         )
-        return replace(run, results=results, stale=stale, crashes_excused_unnamed=unnamed)
+        unchecked = tuple(self._describe_unchecked(*each) for each in self._unchecked(run).items())
+        return replace(
+            run,
+            results=results,
+            stale=stale,
+            unchecked_entries=unchecked,
+            crashes_excused_unnamed=unnamed,
+        )
 
     def update(self, run: Run) -> KnownFailures:
-        """Remove stale entries from the file, add new failures, and return the new contents."""
+        """Remove stale entries from the file, add new failures, and return the new contents.
+
+        An entry that can no longer be checked stays, since its failure may still be there.
+        """
         stale = set(self._stale(run))
         earlier = {name: p.entry for p, names in self._outdated(run).items() for name in names}
         new = _entries_for(self._unexcused(run), earlier)
         if not stale and not new and self.path.exists():
             return self
-        kept: dict[int, list[_Pattern]] = defaultdict(list)
+        kept: dict[int, list[EntryPattern]] = defaultdict(list)
         for pattern in self._patterns:
             if pattern not in stale:
                 kept[id(pattern.entry)].append(pattern)
@@ -141,32 +95,45 @@ class KnownFailures:
         write_atomically(self.path, text)
         return self.load(self.path)
 
-    def _excusing(self, result: Result, cases: Cases) -> Iterator[_Pattern]:
+    def _excusing(self, result: Result, cases: Cases) -> Iterator[EntryPattern]:
         listed = self._matching(result) if result.failed else ()
         return (pattern for pattern in listed if pattern.excuses(result, cases))
 
     def _unexcused(self, run: Run) -> list[Result]:
         return [r for r in run.results if r.failed and not any(self._excusing(r, run.cases))]
 
-    def _matching(self, result: Result) -> Iterator[_Pattern]:
-        _, parser, _, case, check, *_ = names = _names(result)
+    def _matching(self, result: Result) -> Iterator[EntryPattern]:
+        _, parser, _, case, check, *_ = names = names_of(result)
         for key in product((parser, None), (case, None), (check, None)):
             yield from (pattern for pattern in self._index.get(key, ()) if pattern.matches(names))
 
-    def _stale(self, run: Run) -> list[_Pattern]:
-        failing: set[_Pattern] = set()
-        holding: set[_Pattern] = set()
+    def _stale(self, run: Run) -> list[EntryPattern]:
+        failing: set[EntryPattern] = set()
+        holding: set[EntryPattern] = set()
         for result in run.results:
             if result.status != "skip":
                 for pattern in self._matching(result):
                     (failing if pattern.excuses(result, run.cases) else holding).add(pattern)
-        fixed = holding - failing
+        fixed = holding - failing - self._unchecked(run).keys()
         return [p for p in self._patterns if p in fixed and not p.reaches_beyond(run)]
 
-    def _outdated(self, run: Run) -> dict[_Pattern, list[str]]:
+    def _unchecked(self, run: Run) -> dict[EntryPattern, Result]:
+        """Entries that excuse nothing because their check is skipped, each with such a skip."""
+        unused = set(self._patterns) - self._in_use(run)
+        skipped = {p for r in run.results if r.status == "skip" for p in self._matching(r)} & unused
+        matched: dict[EntryPattern, list[Result]] = {p: [] for p in self._patterns if p in skipped}
+        for result in run.results if skipped else ():
+            for pattern in skipped.intersection(self._matching(result)):
+                matched[pattern].append(result)
+        return {p: skip for p, own in matched.items() if (skip := p.hiding_skip(own, run))}
+
+    def _in_use(self, run: Run) -> set[EntryPattern]:
+        return {pattern for result in run.results for pattern in self._excusing(result, run.cases)}
+
+    def _outdated(self, run: Run) -> dict[EntryPattern, list[str]]:
         """Entries that excuse nothing, each with the failing findings that it may have meant."""
-        in_use = {p for result in run.results for p in self._excusing(result, run.cases)}
-        meant: dict[_Pattern, set[str]] = defaultdict(set)
+        in_use = self._in_use(run)
+        meant: dict[EntryPattern, set[str]] = defaultdict(set)
         for result in self._unexcused(run):
             for pattern in self._matching(result):
                 listed, found = pattern.entry.finding, result.finding
@@ -174,7 +141,7 @@ class KnownFailures:
                     meant[pattern].add(found)
         return {pattern: sorted(meant[pattern]) for pattern in self._patterns if pattern in meant}
 
-    def _describe_outdated(self, pattern: _Pattern, findings: Sequence[str]) -> str:
+    def _describe_outdated(self, pattern: EntryPattern, findings: Sequence[str]) -> str:
         listed = pattern.entry.finding or ""
         cause = "has another trigger" if has_trigger(listed) else "does not name its trigger"
         ids = " or ".join(f"`{finding}`" for finding in findings)
@@ -183,7 +150,13 @@ class KnownFailures:
             f"the same bug, replace it with {ids}, or run with --update-known-failures."
         )
 
-    def _describe_fixed(self, pattern: _Pattern) -> str:
+    def _describe_unchecked(self, pattern: EntryPattern, skip: Result) -> str:
+        return (
+            f"{self.path}:{pattern.line}: this failure can no longer be checked, because "
+            f"`{skip.check}` is skipped: {skip.message}. Restore the check, or remove the entry."
+        )
+
+    def _describe_fixed(self, pattern: EntryPattern) -> str:
         stated = {"finding": pattern.entry.finding or "*", **pattern.names}
         names = ", ".join(f"{key} {name}" for key, name in stated.items() if name != "*")
         return f"{self.path}:{pattern.line}: no longer fails, so remove it: {names or 'parser *'}"
@@ -206,7 +179,7 @@ def _entries_for(failures: list[Result], earlier: Mapping[str, KnownFailure]) ->
     """
     cases = defaultdict(list)
     for r in sorted(failures, key=lambda result: result.key):
-        engine, parser, family, case, check, backend, api = _names(r)
+        engine, parser, family, case, check, backend, api = names_of(r)
         reason, link = r.fault.effect if r.fault else "not yet explained", None
         if entry := earlier.get(r.finding or ""):
             reason, link = entry.reason, entry.link

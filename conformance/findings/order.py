@@ -25,7 +25,8 @@ def simplest_first(result: Result, traits: int = 0) -> tuple[object, ...]:
     return (
         not result.failed,
         result.known,
-        result.rare,
+        result.affects == "rare" if result.affects else result.rare,
+        result.affects == "some",
         result.api not in (None, "chat"),
         result.check == "no-delimiter",  # it has no request to show
         traits,
@@ -41,5 +42,7 @@ def simplest_first(result: Result, traits: int = 0) -> tuple[object, ...]:
 def worst_first(finding: Finding, newest: Container[str]) -> tuple[object, ...]:
     """A sort key. A bug that the newest release still has comes before a bug that is fixed."""
     harm = _FAULTS.index(finding.faults[0]) if finding.faults else len(_FAULTS)
-    weight = finding.known, finding.advisory, finding.rare, finding.engine not in newest
+    is_rare = finding.affects == "rare" if finding.affects else finding.rare
+    reach = is_rare, finding.affects == "some"
+    weight = finding.known, finding.advisory, *reach, finding.engine not in newest
     return *weight, harm, -finding.results, finding.id

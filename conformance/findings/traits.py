@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
-from ..core.exchange import NEUTRAL_FIELDS, Json, Request
+from ..core.exchange import NEUTRAL_FIELDS, Request
 from ..core.results import CaseFacts, Result
 from ..suite.case_file import After, CaseEntry, Plain, as_pieces
 from ..suite.cases import Case
@@ -61,7 +61,6 @@ def traits_of(case: Case) -> tuple[str, ...]:
 
 def _of_request(case: Case) -> dict[str, object]:
     entry, closed = case.entry, case.family.states.of(case.effective_setting) == "closed"
-    functions = [tool.get("function") for tool in entry.tools or ()]
     return {
         "thinking-off": closed,
         "thinking-on": not closed,
@@ -72,7 +71,7 @@ def _of_request(case: Case) -> dict[str, object]:
         "raw-prompt": entry.prompt is not None,
         "no-prompt": entry.prompt == "",
         "tools": entry.tools,
-        "strict-tool": any(isinstance(one, dict) and one.get("strict") for one in functions),
+        "strict-tool": Request({"tools": entry.tools}).has_a_strict_tool,
         "forced-call": entry.forces_a_call,
         "own-schema": entry.own_schema is not None,
         "stop-string": Request(entry.request).stop_strings,
@@ -100,7 +99,9 @@ def _of_tools(entry: CaseEntry, family: Family) -> dict[str, object]:
     calls = entry.expect.tool_calls
     arguments = [call.arguments for call in calls or () if isinstance(call.arguments, dict)]
     given = {name for one in arguments for name in one}
-    schemas = [schema for name, schema in _parameters(entry) if name in given]
+    schemas = [
+        schema for name, schema in Request({"tools": entry.tools}).tool_parameters if name in given
+    ]
     texts = [value for one in arguments for value in one.values() if isinstance(value, str)]
     is_answered = entry.expect.boundary != "never"
     return {
@@ -115,14 +116,6 @@ def _of_tools(entry: CaseEntry, family: Family) -> dict[str, object]:
         and is_answered
         and _holds(_sides(entry, family)[1], family.tool_call),
     }
-
-
-def _parameters(entry: CaseEntry) -> Iterator[tuple[str, Json]]:
-    """The name and the schema of each parameter of each tool."""
-    for tool in entry.tools or ():
-        match tool:
-            case {"function": {"parameters": {"properties": dict(properties)}}}:
-                yield from ((n, own) for n, own in properties.items() if isinstance(own, dict))
 
 
 def _of_output(entry: CaseEntry, family: Family) -> dict[str, object]:

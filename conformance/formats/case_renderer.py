@@ -114,6 +114,8 @@ class CaseRenderer:
 
     def _fill_placeholders(self, case: Shared) -> SharedEntry:
         """The entry with placeholders filled in."""
+        if not case.entry.placeholders and "${" not in (case.entry.why or ""):
+            return case.entry
 
         def value(name: str) -> str:
             if name in ("prompt", "header"):

@@ -53,7 +53,7 @@ class Layout:
     def after(self, prompt: str) -> Layout:
         """The layout after this prompt: with the marker pair that it uses, and the open wrapper."""
         markers = reply_markers_after(prompt, self.family)
-        family = self.family.model_copy(update=dict(markers.pair or {}))
+        family = self.family.model_copy(update=dict(markers.pair)) if markers.pair else self.family
         return replace(self, family=family, wrapper=markers.wrapper)
 
     def spaced(self, spacing: Spacing) -> Layout:

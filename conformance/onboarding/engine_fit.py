@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from ..checks import CHECKS
 from ..core.results import Result
-from ..engines.registry import start_engine
+from ..engines.engine import Engine
 from ..engines.worker.serve_command import ServerConfig
 from ..formats.model import Model
 from ..runner.runner import Runner
@@ -29,7 +27,7 @@ Failures = dict[str, Result | None]  # each parser's first failure
 class EngineFit:
     label: str
     parsers: Failures
-    tool_parsers: Failures  # empty if no call can be rendered, or no reasoning parser fits
+    tool_parsers: Failures  # empty if no call can be rendered, or nothing splits a reply
 
     @property
     def usable(self) -> list[str]:
@@ -39,38 +37,41 @@ class EngineFit:
 
     def reasoning_parser_for(self, tool_parser: str) -> str:
         """The reasoning parser to try it with. Some need the reasoning parser of the same name."""
-        return tool_parser if tool_parser in self.usable else self.usable[0]
-
-    @property
-    def choice(self) -> tuple[str, str | None]:
-        """A usable reasoning parser, and a tool parser that works with it, if one does."""
-        names = sorted(fitting(self.tool_parsers), key=lambda name: name not in self.usable)
-        return (self.reasoning_parser_for(names[0]), names[0]) if names else (self.usable[0], None)
+        return tool_parser if tool_parser in self.usable else next(iter(self.usable), "")
 
 
 def fitting(failures: Failures) -> list[str]:
     return [name for name, failure in failures.items() if failure is None]
 
 
-def try_engine(name: str, python: Path | None, model: Model, cases: Sequence[Case]) -> EngineFit:
-    family = model.family
-    with closing(start_engine(name, {family.name: family}, python=python)) as engine:
-        if family.closer is None:
-            return EngineFit(str(engine.id), {}, {})
-        runner, plain_cases = Runner(engine, lambda _: model), _simplest(cases)
-        parsers = {
-            parser: _failure(runner, engine.config_for(parser, family), _CHECKS, plain_cases)
-            for parser in engine.registered_parsers()
-        }
-        fit = EngineFit(str(engine.id), parsers, {})
-        calls = [case for name in _CALL_CASES for case in cases if case.name == name]
-        for tool_parser in engine.registered_tool_parsers() if fit.usable and calls else ():
-            config = replace(
-                engine.config_for(fit.reasoning_parser_for(tool_parser), family),
-                tool_parser=tool_parser,
-            )
-            fit.tool_parsers[tool_parser] = _failure(runner, config, _CALL_CHECKS, calls)
+def try_engine(engine: Engine, model: Model, cases: Sequence[Case]) -> EngineFit:
+    family, runner, plain_cases = model.family, Runner(engine, lambda _: model), _simplest(cases)
+    parsers = {
+        parser: _failure(runner, engine.config_for(parser, family), _CHECKS, plain_cases)
+        for parser in (engine.registered_parsers() if family.closer else ())
+    }
+    fit = EngineFit(str(engine.id), parsers, {})
+    if family.closer and not fit.usable:
         return fit
+    return replace(
+        fit, tool_parsers=try_tool_parsers(engine, model, cases, fit.reasoning_parser_for)
+    )
+
+
+def try_tool_parsers(
+    engine: Engine,
+    model: Model,
+    cases: Sequence[Case],
+    beside: Callable[[str], str],
+    names: Sequence[str] = (),
+) -> Failures:
+    """`beside` gives the reasoning parser with which to try a tool parser. The default is all."""
+    runner, failures = Runner(engine, lambda _: model), Failures()
+    calls = [case for name in _CALL_CASES for case in cases if case.name == name]
+    for name in (names or engine.registered_tool_parsers()) if calls else ():
+        config = replace(engine.config_for(beside(name), model.family), tool_parser=name)
+        failures[name] = _failure(runner, config, _CALL_CHECKS, calls)
+    return failures
 
 
 def _simplest(cases: Sequence[Case]) -> list[Case]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from ..formats.inference.facts import Facts
 from ..formats.inference.markers import InferredMarkers
-from ..formats.inference.switches import other_arguments
-from ..formats.inference.template_probe import after
+from ..formats.inference.template_probe import ABOUT_THINKING, after
+from ..formats.probe_messages import TOOLS, chat, user
 from ..formats.states import ParsedPrompt
 from ..reports.markdown_text import code
 from .item import Item
@@ -16,38 +16,83 @@ from .parser_items import parser_items
 from .parser_results import ParserResults
 
 _GAP_ACTIONS = {
-    "tool_call": "No case has a call. If the model makes them, add `tool_call` and `call_syntax`.",
-    "wrapper": "The parser and the cases leave it out. If the model writes one, add `wrapper`.",
+    "reasons": "Give `--sample FILE`. Or state it, with `--no-reasoning` or with `--start-marker` "
+    "and `--end-marker`. A sample with no reasoning counts only if it ends in its stop token.",
+    "switch": "See what the model does there. Give `--switch` to confirm the one that clients use, "
+    "or `--switch none` if they use none that it can express.",
+    "spelling": "Give `--sample FILE`, or correct the markers in the family file.",
+    "tool_call": "No case has a call. If the model makes them, give a sample with one, or add "
+    "`tool_call` and `call_syntax`.",
+    "wrapper": "The parser and the cases leave it out. Give `--sample FILE`, or add `wrapper`.",
     "tokens": "Onboard the model's folder, to learn which are one token and which are special.",
     "stop": "Correct `stop` from the model's generation_config.json.",
 }
 
 
 def items(facts: Facts, parser_results: ParserResults) -> list[Item]:
-    found = [*_reasoning(facts, facts.markers)] if facts.markers else [_no_reasoning()]
-    found += [
-        *_calls(facts, parser_results),
-        *_gaps(facts),
-        *parser_items(facts.family, parser_results),
-    ]
+    """Within each status, the most serious item comes first."""
+    found = [*_gaps(facts), *_contradictions(facts), *_template_faults(facts)]
+    found += _reasoning(facts, facts.markers) if facts.markers else [_no_reasoning()]
+    found += [*_calls(facts, parser_results), *parser_items(facts.family, parser_results)]
     return [*found, *_for_a_person(facts)]
 
 
 def _no_reasoning() -> Item:
+    evidence = "The family file has no markers."
     return Item(
-        "person",
-        "The model does not reason, as far as its files show",
-        "Neither the template nor the added tokens hold a marker, a switch or a word on thinking.",
-        "Use the parser `default`. If the model's card says that it does reason, give "
-        "`--start-marker` and `--end-marker`.",
+        "person", "Serve it with no reasoning parser", evidence, "Use the parser `default`."
     )
+
+
+def _contradictions(facts: Facts) -> Iterator[Item]:
+    if facts.contradictions:
+        yield Item(
+            "hazard",
+            "A sample contradicts the model's files",
+            "The family file follows the sample where it can.",
+            "Check that the sample is of this model and template, with the default settings. "
+            "If it is, the template may be wrong for the model.",
+            tuple(map(code, facts.contradictions)),
+        )
+
+
+def _template_faults(facts: Facts) -> Iterator[Item]:
+    probe = facts.probe
+    if names := facts.verifier and facts.verifier.dead_switches():
+        yield Item(
+            "hazard",
+            "The template has a dead thinking switch",
+            f"It names {', '.join(map(code, names))}, but no value turns thinking on or off.",
+            "Compare it with the publisher's template. Clients that set the switch get no effect.",
+        )
+    if facts.state_changes:
+        title = "There is a second switch" if facts.switch else "The state depends on the request"
+        if words := [code(change.trial.name) for change in facts.users_words]:
+            title = f"The switch is a word in a user message: {', '.join(words)}"
+        yield Item(
+            "hazard",
+            title,
+            "The family file does not describe these, and no case has them.",
+            "Have the parser read the state from the prompt, and not from the request.",
+            tuple(code(str(change)) for change in facts.state_changes),
+        )
+    if probe.needs_tools:
+        yield Item(
+            "hazard",
+            "The template raises on a request that has no tools",
+            "The copy in families/ has one more line, which gives it an empty list of tools.",
+            "Serve the model with that copy, or send tools with every request.",
+        )
+    elif refusal := probe.refusal(chat([user()], TOOLS)):
+        title, action = "The template raises on a request that has tools", "Fix it, or send none."
+        yield Item("hazard", title, f"{code(refusal)}.", action)
 
 
 def _reasoning(facts: Facts, markers: InferredMarkers) -> Iterator[Item]:
     yield Item("passed", "The markers are known", f"{_both(markers)}: {markers.evidence}.")
     if not facts.probe.template_only:
         yield from _tokens(facts, markers)
-    yield from _switch(facts, markers)
+    yield from _switch(facts)
     yield from _first_turn(facts)
     yield from _earlier_markers(facts, markers)
     yield from _other_text(facts, markers)
@@ -79,9 +124,10 @@ def _tokens(facts: Facts, markers: InferredMarkers) -> Iterator[Item]:
         )
 
 
-def _switch(facts: Facts, markers: InferredMarkers) -> Iterator[Item]:
+def _switch(facts: Facts) -> Iterator[Item]:
     switch, states = facts.switch, facts.states
-    others = ", ".join(map(code, other_arguments(facts.probe, markers, switch)))
+    names = (name for name in facts.probe.attempts if name and name != (switch and switch.argument))
+    others = ", ".join(map(code, filter(ABOUT_THINKING.search, names)))
     others = f" The prompt also changes with {others}." if others else ""
     if switch is None:
         yield Item(
@@ -209,6 +255,7 @@ def _calls(facts: Facts, parser_results: ParserResults) -> Iterator[Item]:
     calls = facts.calls
     if calls.marker and calls.example:
         source = "The system prompt asks for" if calls.syntax else "The template writes"
+        source = "A sample has the syntax" if "tool_call" in facts.settled else source
         evidence = f"{source} {code(calls.example)}. Its marker is {code(calls.marker)}."
         yield Item("passed", "The tool call syntax is known", evidence)
         if not parser_results.has_calls:
@@ -218,24 +265,29 @@ def _calls(facts: Facts, parser_results: ParserResults) -> Iterator[Item]:
 
 def _gaps(facts: Facts) -> Iterator[Item]:
     for gap in facts.gaps:
-        evidence = gap.why.capitalize() + (f": {code(gap.seen)}." if gap.seen else ".")
-        yield Item("unknown", f"`{gap.fact}` is unknown", evidence, _GAP_ACTIONS[gap.fact])
+        evidence = gap.why[0].upper() + gap.why[1:] + (f": {code(gap.seen)}." if gap.seen else ".")
+        title = f"`{gap.fact}` is {'assumed' if gap.fact == 'reasons' else 'unknown'}"
+        action = _GAP_ACTIONS[gap.fact]
+        if gap.fact in facts.assumed:
+            action += " If you settle it yourself, remove it from `assumed` in the family file."
+        yield Item("unknown", title, evidence, action)
 
 
 def _for_a_person(facts: Facts) -> Iterator[Item]:
-    if facts.markers:
+    if facts.markers and facts.evidence["markers"] != "sample":
         yield Item(
             "person",
             "Compare real output with the cases",
             "The template shows the model's input, and is only indirect evidence of its output.",
-            "Sample the model with thinking on and off, and after a tool result.",
+            "Give `--sample FILE`. Also read an output with thinking off, and after a tool result.",
         )
-    yield Item(
-        "person",
-        "Confirm the stop tokens",
-        f"The model's files give {', '.join(map(code, facts.ending.stops))}.",
-        "Compare them with the ones that your engine stops at.",
-    )
+    if facts.evidence["stop"] != "sample":
+        yield Item(
+            "person",
+            "Confirm the stop tokens",
+            f"The model's files give {', '.join(map(code, facts.ending.stops))}.",
+            "Compare them with the ones that your engine stops at.",
+        )
     yield Item(
         "person",
         "Review the generated files",

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..core.results import Result
 from ..reports.markdown_text import code
 from ..suite.family import Family
+from .deployment_items import deployment_items
 from .engine_fit import EngineFit, Failures, fitting
 from .item import Item
 from .parser_file import base_classes
@@ -32,22 +33,27 @@ def parser_items(family: Family, parser_results: ParserResults) -> Iterator[Item
     else:
         evidence, action = "Each fails a generated case.", "Start from parser.py."
         yield Item("hazard", "No registered parser fits", evidence, action, details)
+    if deployment := parser_results.deployment:
+        yield from deployment_items(deployment)
     if parser_results.engine:
-        yield _engine_parsers(family, parser_results.engine)
+        has_plugin = bool(deployment and deployment.audited and deployment.audited.uses_plugin)
+        yield _engine_parsers(family, parser_results.engine, has_plugin=has_plugin)
         yield _tool_parsers(parser_results.engine)
 
 
-def _engine_parsers(family: Family, fit: EngineFit) -> Item:
+def _engine_parsers(family: Family, fit: EngineFit, *, has_plugin: bool) -> Item:
     if family.closer is None:
         return Item("passed", f"{fit.label} needs no reasoning parser", "None was tried.")
     details, names = _rejected(fit.parsers), _listed(fit.usable)
+    if has_plugin and not fitting(fit.parsers):
+        title, evidence = f"The plugin replaces the parsers of {fit.label}", "None of them fits."
+        return Item(
+            "passed", title, evidence, "Deploy the folder `plugin` with the model.", details
+        )
     if not fit.usable:
         evidence, action = "None splits a plain reply.", "Port parser.py to the engine."
         return Item("hazard", f"No parser of {fit.label} fits", evidence, action, details)
-    action = (
-        "Only the simplest cases were tried. The last command below runs every check on "
-        f"{code(fit.choice[0])}, or on another parser with `--parser`."
-    )
+    action = "This rests on the simplest cases. `run --parser NAME` makes every check on one."
     if fitting(fit.parsers):
         evidence = f"These split a reply, and start a schema where they should: {names}."
         return Item("passed", f"A parser of {fit.label} fits", evidence, action, details)
@@ -62,9 +68,7 @@ def _tool_parsers(fit: EngineFit) -> Item:
     details = _rejected(fit.tool_parsers)
     if names := fitting(fit.tool_parsers):
         evidence = f"These read a call, whole and streamed: {_listed(names)}."
-        action = (
-            f"The family file names {code(fit.choice[1] or '')}. `--tool-parser` checks another."
-        )
+        action = "`run --tool-parser NAME` makes every check on one."
         return Item("passed", f"A tool parser of {fit.label} fits", evidence, action, details)
     evidence, action = "None reads a plain call.", "Serve no tools, or write a tool parser."
     return Item("hazard", f"No tool parser of {fit.label} fits", evidence, action, details)

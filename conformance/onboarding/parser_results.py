@@ -18,6 +18,7 @@ from ..runner.runner import Runner
 from ..runner.tasks import Planner
 from ..suite.cases import Case
 from ..suite.family import Family, load_families
+from .deployment import Recommendation
 from .engine_fit import EngineFit
 
 # The other checks need a grammar, which takes seconds to set up. `thinkcheck run` runs them.
@@ -33,6 +34,7 @@ class ParserResults:
     registered: dict[str, Result | None]  # each parser's first failure
     broken: dict[str, str]  # registered parsers that cannot be imported, and why
     engine: EngineFit | None = None
+    deployment: Recommendation | None = None
 
 
 @contextmanager

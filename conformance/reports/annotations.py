@@ -1,11 +1,13 @@
 """GitHub Actions annotations: one workflow command for each finding."""
 
 import os
+from collections.abc import Container
 from pathlib import Path
 
 from ..core.results import Finding, Result, Run
 from ..core.text import one_line
 from ..findings.grouping import results_by_finding
+from .audit_answer import audit_answers
 from .details import details
 from .wording import finding_facts, headline, problems
 
@@ -21,22 +23,30 @@ def print_annotations(run: Run) -> None:
 
 def annotations(run: Run) -> list[str]:
     """Worst first, since GitHub shows only the first ten errors and warnings of a step."""
+    blocking = {result.key for result in run.blocking}
+    answers = [
+        _command("notice", one_line(" ".join(answer.record.answer)), title=answer.heading)
+        for answer in audit_answers(run)
+    ]
     found = [
-        _annotation(finding, results)
+        _annotation(finding, results, blocking)
         for finding, results in results_by_finding(run)
         if not finding.known
     ]
     others = [_command("error", sentence, title="thinkcheck") for sentence in problems(run)]
-    return [*found, *others]
+    return [*answers, *found, *others]
 
 
-def _annotation(finding: Finding, results: list[Result]) -> str:
-    example = results[0]
-    message = f"{headline(results)}\n{details(example, finding_facts(finding))}"
+def _annotation(
+    finding: Finding, results: list[Result], blocking: Container[tuple[str, ...]]
+) -> str:
+    """It is an error only if it fails the run."""
+    example = min(results, key=lambda result: result.key not in blocking)
+    message = f"{headline(results)}\n{details(example, finding_facts(finding, results))}"
     properties = {"title": finding.title}
     if example.file:
         properties |= {"file": _in_workspace(example.file), "line": str(example.line or 1)}
-    return _command("error" if example.failed else "warning", message, **properties)
+    return _command("error" if example.key in blocking else "warning", message, **properties)
 
 
 def _in_workspace(file: str) -> str:

@@ -1,19 +1,28 @@
 """What changed between two runs."""
 
-from collections import defaultdict
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ..core.engine_id import EngineId
 from ..core.results import KEY_FIELDS, Finding, Result, Run
+from ..findings.catalogue.matching import with_current_ids
+from ..findings.known_failures import KnownFailures
+from .pairing import Key, Pairing
+
+_REACH = {"rare": 0, "some": 1, "default": 2}
 
 
 @dataclass(frozen=True)
 class Changes:
-    broke: list[Result]  # fails now; before, it passed, was not checked, or had another bug
+    # Fails now. Before, it passed, was not checked, had another bug, or affected fewer requests.
+    # It is `known` only if the known failures that were given to `compare` accept it.
+    broke: list[Result]
+    services: dict[Key, list[str]]  # in which each of those broke, if several were audited
     fixed: list[Result]
     unchecked: list[Result]  # checked before; now skipped or absent
     lost: list[Result]  # the unchecked results that the new run's selection does not explain
+    lost_tools: list[str]  # the services whose tool calls are no longer checked
     compared: int  # results that both runs checked
     before: dict[str | None, Finding]  # the findings that fail each run, by id
     after: dict[str | None, Finding]
@@ -29,71 +38,60 @@ class Changes:
         return {result.finding for result in self.fixed} - self.after.keys() - unsure
 
 
-def compare(old: Run, new: Run) -> Changes:
-    """Both runs must have their findings. A new failure that is listed as known is not `broke`."""
-    renamed = _upgrades(old, new)
-    before = {
-        (renamed.get(r.engine, r.engine), *r.key[1:]): r for r in old.results if r.status != "skip"
-    }
-    after = {r.key: r for r in new.results if r.status != "skip"}
-    both = before.keys() & after.keys()
-    earlier, later = _failing(old), _failing(new)
-
-    def has_another_bug(key: tuple[str, ...]) -> bool:
-        was, now = before[key], after[key]
-        if not (was.failed and now.failed) or was.finding == now.finding:
-            return False
-        # An inferred finding id can change with the selection, so the fault must differ too.
-        return was.fault != now.fault or earlier[was.finding].catalogued
-
-    def is_broken(key: tuple[str, ...], now: Result) -> bool:
-        if key not in both:
-            return not now.known
-        is_new = has_another_bug(key) and now.finding not in earlier and not now.known
-        return not before[key].failed or is_new
-
-    unchecked = {key: result for key, result in before.items() if key not in both}
-    selected = _selection(new)
+def compare(old: Run, new: Run, known: KnownFailures | None = None) -> Changes:
+    """Both runs must have their findings."""
+    old, new = with_current_ids(old), with_current_ids(new)
+    pairing, earlier = Pairing(old, new), _failing(old)
+    broke, services = [], {}
+    for now in (result for result in new.results if result.failed):
+        places = [name for name, was in pairing.predecessors(now) if _is_worse(was, now, earlier)]
+        if places:
+            unmarked = replace(now, known=False, known_reason=None)
+            broke.append(known.mark(unmarked, new.cases) if known else unmarked)
+            services[now.key] = [name for name in places if name]
+    fixed, unchecked = [], []
+    for was in pairing.before.values():
+        if not (successors := pairing.successors(was)):
+            unchecked.append(was)
+        elif was.failed and not any(now.failed for now in successors):
+            fixed.append(replace(was, engine=successors[0].engine))
+    is_selected = _selection(new)
     return Changes(
-        broke=[r for key, r in after.items() if r.failed and is_broken(key, r)],
-        fixed=[
-            replace(r, engine=after[key].engine)
-            for key, r in before.items()
-            if r.failed and key in both and not after[key].failed
+        broke=broke,
+        services=services,
+        fixed=fixed,
+        unchecked=unchecked,
+        lost=[result for result in unchecked if is_selected(result.key)],
+        lost_tools=[
+            now.service
+            for was, now in pairing.audits
+            if now.service and was.checks_tools and not now.checks_tools
         ],
-        unchecked=list(unchecked.values()),
-        lost=[result for key, result in unchecked.items() if selected(key)],
-        compared=len(both),
+        compared=len(pairing.before) - len(unchecked),
         before=earlier,
-        after=later,
+        after=_failing(new),
     )
+
+
+def _is_worse(was: Result | None, now: Result, earlier: dict[str | None, Finding]) -> bool:
+    """That the new run knew a failure does not excuse it where the check passed before."""
+    if was and not was.failed:
+        return True
+    if was is None or now.known:
+        return not now.known
+    if was.affects and now.affects and _REACH[now.affects] > _REACH[was.affects]:
+        return True
+    # An inferred finding id can change with the selection, so the fault must differ too.
+    is_another_bug = was.fault != now.fault or earlier[was.finding].catalogued
+    return is_another_bug and now.finding not in earlier
 
 
 def _failing(run: Run) -> dict[str | None, Finding]:
     return {finding.id: finding for finding in run.findings if not finding.advisory}
 
 
-def _selection(run: Run) -> Callable[[tuple[str, ...]], bool]:
+def _selection(run: Run) -> Callable[[Key], bool]:
     """A test of whether the run's selection, such as -k or --family, includes a result's key."""
-    keys = {result.key for result in run.results}
     indexes = [KEY_FIELDS.index(field) for field in run.narrowed]
-    chosen = {index: {key[index] for key in keys} for index in indexes}
-    return lambda key: key in keys or all(key[index] in chosen[index] for index in indexes)
-
-
-def _upgrades(old: Run, new: Run) -> dict[str, str]:
-    """Pairs `vllm 0.19.0` with `vllm 0.35.0`, if exactly one version was replaced by another."""
-    before, after = ({result.engine for result in run.results} for run in (old, new))
-    removed, added = _by_name(before - after), _by_name(after - before)
-    return {
-        removed[name][0]: added[name][0]
-        for name in removed
-        if len(removed[name]) == len(added[name]) == 1
-    }
-
-
-def _by_name(engines: set[str]) -> dict[str, list[str]]:
-    versions = defaultdict(list)
-    for engine in engines:
-        versions[EngineId.parse(engine).name].append(engine)
-    return versions
+    chosen = {index: {result.key[index] for result in run.results} for index in indexes}
+    return lambda key: all(key[index] in chosen[index] for index in indexes)

@@ -1,11 +1,14 @@
 """What a run checked and what it left out, for the page."""
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..core.results import Result, Run, TokenizerSource
+from ..core.text import counted
 from ..findings.releases import by_age, real_engines
+from .operator_names import api_of
 from .wording import left_out
 
 _FIELDS = ("engine", "parser", "family", "api", "backend")
@@ -20,6 +23,7 @@ class Coverage:
     stand_ins: list[str]
     left_out: list[str]
     skips: list[tuple[str, int]]  # each reason and its count, most common first
+    selection: str  # what `-k` or another option kept, if the run was narrowed
 
     @property
     def scope(self) -> str:
@@ -43,8 +47,10 @@ def coverage(run: Run, suite: Collection[str]) -> Coverage:
     """`suite` names the checks that `thinkcheck run` has."""
     checked = [result for result in run.results if result.status != "skip"]
     checks = Counter(result.check for result in checked)
-    names = _names(checked)
-    lines = left_out(run)
+    names = _names(run, checked)
+    # An audit's answer shows its own remarks.
+    shown = tuple(remark for audit in run.audits for remark in audit.remarks)
+    lines = left_out(replace(run, remarks=tuple(r for r in run.remarks if not r.endswith(shown))))
     if not checks.keys().isdisjoint(suite) and (rest := [c for c in suite if c not in checks]):
         lines.append(f"Checks that were not run: {', '.join(rest)}.")
     if names["engine"] and not real_engines(names["engine"]):
@@ -62,13 +68,22 @@ def coverage(run: Run, suite: Collection[str]) -> Coverage:
         stand_ins=stand_ins,
         left_out=lines,
         skips=Counter(r.message for r in run.results if r.status == "skip").most_common(),
+        selection=_selection(run),
     )
 
 
-def _names(results: list[Result]) -> dict[str, list[str]]:
+def _selection(run: Run) -> str:
+    cases = counted(len({(result.family, result.case) for result in run.results}), "case")
+    if run.keyword:
+        return f"Only a selection was run: `-k {shlex.quote(run.keyword)}` kept {cases}."
+    # An audit always leaves out the other families and parsers.
+    return f"Only a selection was run: {cases}." if run.narrowed and not run.audits else ""
+
+
+def _names(run: Run, results: list[Result]) -> dict[str, list[str]]:
     names = defaultdict(set)
-    for row in {(r.engine, r.parser, r.family, r.api, r.backend, r.check) for r in results}:
-        engine, parser, family, api, backend, check = row
+    rows = {(r.engine, r.parser, r.family, api_of(run, r), r.backend, r.check) for r in results}
+    for engine, parser, family, api, backend, check in rows:
         parser_name = (
             None if check == "termination" else parser
         )  # that check's `parser` is a backend

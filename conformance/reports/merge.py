@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ..core.results import CaseFacts, Result, Run, TokenizerSource, most_complete_facts
+from ..core.results import CaseFacts, Finding, Result, Run, TokenizerSource, most_complete_facts
 from ..findings.grouping import with_findings
 from .wording import OUTCOMES, outcome
 
@@ -31,12 +31,16 @@ def merge(runs: Sequence[Run]) -> Run:
         commits=_joined(run.commits for run in runs),
         not_covered=_not_covered(runs),
         stale=tuple(dict.fromkeys(sentence for run in runs for sentence in run.stale)),
+        unchecked_entries=tuple(dict.fromkeys(s for run in runs for s in run.unchecked_entries)),
         unfinished=tuple(dict.fromkeys(sentence for run in runs for sentence in run.unfinished)),
         crashes_excused_unnamed=sum(run.crashes_excused_unnamed for run in runs),
         own_failure=any(run.own_failure for run in runs),
         remarks=tuple(dict.fromkeys(sentence for run in runs for sentence in run.remarks)),
         narrowed=tuple(sorted({field for run in runs for field in run.narrowed})),
         cases=_cases(runs),
+        keyword=_SEPARATOR.join(dict.fromkeys(run.keyword for run in runs if run.keyword)),
+        audits=tuple(dict.fromkeys(audit for run in runs for audit in run.audits)),
+        server_left_out=any(run.server_left_out for run in runs),
     )
     return _with_audit_advice(with_findings(merged), runs)
 
@@ -51,15 +55,19 @@ def _with_audit_advice(merged: Run, runs: Sequence[Run]) -> Run:
         for finding in merged.findings
         if not finding.catalogued and (name := earlier[finding.example]) in by_id
     }
-    findings = (
-        replace(
+    of_audits = {finding.id for run in runs if run.audits for finding in run.findings}
+
+    def restored(finding: Finding) -> Finding:
+        measured = stored.get(finding.id, finding)
+        if measured.id in of_audits:  # it knows the deployment better than the catalogue does
+            return replace(finding, workaround=measured.workaround, fixed_in=measured.fixed_in)
+        return replace(
             finding,
-            workaround=finding.workaround or stored.get(finding.id, finding).workaround,
-            fixed_in=finding.fixed_in or stored.get(finding.id, finding).fixed_in,
+            workaround=finding.workaround or measured.workaround,
+            fixed_in=finding.fixed_in or measured.fixed_in,
         )
-        for finding in merged.findings
-    )
-    return replace(merged, findings=tuple(findings))
+
+    return replace(merged, findings=tuple(map(restored, merged.findings)))
 
 
 def _cases(runs: Sequence[Run]) -> dict[str, CaseFacts]:

@@ -18,7 +18,12 @@ TERMS = {
     "marker": "Text that opens or closes reasoning, or starts a tool call.",
     "step": "The tokens that reach the parser at once. Speculative decoding brings several.",
     "constrained": "The grammar masked this token, so it had to obey the schema.",
-    "fixed in": "The first release that was measured to pass.",
+    "fixed in": "The first release that was measured not to have this bug. “In part” means that "
+    "some of the requests shown still fail there or later, for another bug.",
+    "default": "The chosen clients meet it with their default options, or your own requests do.",
+    "some": "It takes a request field or message that the chosen clients do not send by default.",
+    "trace": "Each call that the parser or the backend got, and what it returned. For a server, "
+    "each event of the stream.",
     "new": "This fault of a real engine matches no entry in thinkcheck's catalogue of known bugs.",
     "rare": "It takes a quoted marker, an output cut off inside a marker, or a setting that few "
     "clients send. It is still a fault.",

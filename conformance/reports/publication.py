@@ -7,6 +7,7 @@ from ..core.files import require_writable
 from ..core.results import Run
 from ..findings.grouping import with_findings
 from ..findings.known_failures import KnownFailures
+from .audit_answer import with_answers
 from .outputs import Outputs
 
 
@@ -31,5 +32,6 @@ class Publication:
         if self.known:
             known = self.known.update(run) if self._update else self.known
             run = with_findings(known.apply(run))
+        run = with_answers(run)
         self.outputs.write(run)
         return run

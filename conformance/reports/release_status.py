@@ -1,73 +1,60 @@
-"""Each finding's status in each release: the release has the bug, passes, or was not checked."""
+"""What came of a failing check in each release: the bug, a pass, another fault, or no check."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal
 
 from ..core.engine_id import EngineId
 from ..core.results import Result
 from ..findings.releases import real_engines
 
-
-class Setting(NamedTuple):
-    family: str
-    parser: str
-    api: str  # empty for a parser class
-
-
-class ReleaseStatus(NamedTuple):
-    """One release's results on the cases and checks where any release has the finding."""
-
-    has: int
-    passes: int
-    fails_otherwise: int  # failed with another finding, which may hide this finding
-    unchecked: int
+# `other`: the check failed with another finding, which may hide this finding.
+ReleaseStatus = Literal["has", "passes", "other", "unchecked"]
 
 
 def releases(results: Iterable[Result]) -> dict[str, list[str]]:
     """The real engines of a run, by product, oldest first."""
     found = defaultdict(list)
-    for engine in real_engines(result.engine for result in results):
+    for engine in real_engines({result.engine for result in results}):
         found[EngineId.parse(engine).name].append(engine)
     return dict(found)
 
 
-def release_statuses(
-    results: Sequence[Result],
-) -> dict[str, dict[Setting, dict[str, ReleaseStatus]]]:
-    """By finding, setting and release. A pass counts only where some release has the finding."""
-    by_key = {result.key: result for result in results}
-    engines = releases(results)
-    places: dict[str, dict[Setting, set[tuple[str, ...]]]] = defaultdict(lambda: defaultdict(set))
-    products = defaultdict(set)
-    for result in results:
-        if result.finding:
-            places[result.finding][Setting(result.family, result.parser, result.api or "")].add(
-                result.key[1:]
-            )
-            products[result.finding].add(result.engine_id.name)
+class ReleaseHistory:
+    """Looks up a result's check, or its whole request, in the other releases of a run."""
 
-    def status(finding: str, engine: str, keys: set[tuple[str, ...]]) -> ReleaseStatus:
-        counts = Counter(_status_field(finding, by_key.get((engine, *place))) for place in keys)
-        return ReleaseStatus(*(counts[name] for name in ReleaseStatus._fields))
+    def __init__(self, results: Sequence[Result]) -> None:
+        self.releases = releases(results)
+        self._by_request: dict[tuple[str, ...], list[Result]] = defaultdict(list)
+        for result in results:
+            if result.status != "skip":
+                self._by_request[_request(result, result.engine)].append(result)
 
-    return {
-        finding: {
-            setting: {
-                engine: status(finding, engine, keys)
-                for name in sorted(products[finding])
-                for engine in engines.get(name, ())
-            }
-            for setting, keys in sorted(settings.items())
-        }
-        for finding, settings in places.items()
-    }
+    def releases_of(self, result: Result) -> list[str]:
+        return self.releases.get(result.engine_id.name, [])
+
+    def checks_of_request(self, result: Result, engine: str) -> list[Result]:
+        """Each check that was made of this result's request in that release."""
+        return self._by_request.get(_request(result, engine), [])
+
+    def same_check(self, result: Result, engine: str) -> Result | None:
+        checks = self.checks_of_request(result, engine)
+        same = (r for r in checks if r.check == result.check and r.backend == result.backend)
+        return next(same, None)
+
+    def statuses(self, result: Result) -> tuple[ReleaseStatus, ...]:
+        """One for each release of the result's product, oldest first."""
+        others = (self.same_check(result, engine) for engine in self.releases_of(result))
+        return tuple(_status(result, other) for other in others)
 
 
-def _status_field(finding: str, result: Result | None) -> str:
-    """The field of ReleaseStatus that counts this result."""
-    if result is None or result.status == "skip":
+def _request(result: Result, engine: str) -> tuple[str, ...]:
+    return engine, result.parser, result.family, result.case, result.api or "chat"
+
+
+def _status(result: Result, other: Result | None) -> ReleaseStatus:
+    if other is None:
         return "unchecked"
-    if result.status == "pass":
+    if other.status == "pass":
         return "passes"
-    return "has" if result.finding == finding else "fails_otherwise"
+    return "has" if other.finding == result.finding else "other"

@@ -14,7 +14,10 @@ MAX_BYTES = 1_000_000_000
 
 # Other programs rely on these, so they are written even where they hold the default.
 _ALWAYS_WRITTEN = {"known", "message"}
-_OPTIONAL = {"remarks", "advisories", "cases", "commits", "own_failure", "crashes_excused_unnamed"}
+_OPTIONAL = {
+    *("remarks", "advisories", "cases", "commits", "own_failure", "crashes_excused_unnamed"),
+    *("keyword", "audits", "server_left_out", "unchecked_entries"),
+}
 
 
 def to_json(run: Run) -> str:

@@ -1,4 +1,4 @@
-"""A run's results in a terminal: one paragraph for each finding, then the matrix."""
+"""A run's results in a terminal: the findings, what was not checked, and the verdict last."""
 
 from __future__ import annotations
 
@@ -13,32 +13,42 @@ from .details import labelled_lines, other_checks
 from .matrix import tables
 from .terminal import OUTCOME_STYLES, Terminal, outcome_label
 from .terminal_matrix import LEGEND, matrix_lines
-from .wording import finding_facts, headline, left_out, outcome, place, sources, tally, verdict
+from .wording import (
+    brief_notes,
+    finding_facts,
+    headline,
+    left_out,
+    outcome,
+    place,
+    sources,
+    tally,
+    verdict,
+)
 
 _MAX_FINDINGS = 50
 
 
-def print_run(run: Run) -> None:
+def print_run(run: Run, *, verbose: bool = False) -> None:
     terminal = Terminal()
-    _print_findings(terminal, run)
-    _print_matrix(terminal, run.results)
-    _print_skips(terminal, run.results)
+    print_findings(terminal, run, short_warnings=not verbose)
+    if verbose:
+        _print_matrix(terminal, run.results)
+        _print_skips(terminal, run.results)
+    for line in [*left_out(run), *sources(run)] if verbose else brief_notes(run, "--verbose"):
+        terminal.paragraph(line)
     print_stale_entries(terminal, run)
-    for line in left_out(run):
-        terminal.note(line)
-    style = OUTCOME_STYLES["fail" if run.exit_status else "pass"]
-    terminal.paragraph((verdict(run), style), f": {tally(run.results)}.")
     for reason in run.unfinished:
         first, *log_lines = reason.split("\n")
         terminal.line(f"No verdict: {first}")
         for line in log_lines:
             # Without the bar, a CI runner could read a line of an engine's log as a command.
             terminal.line(f"  | {line}")
-    print_sources(terminal, run)
+    style = OUTCOME_STYLES["fail" if run.exit_status else "pass"]
+    terminal.paragraph((verdict(run), style), f": {tally(run.results)}.")
 
 
 def print_stale_entries(terminal: Terminal, run: Run) -> None:
-    for entry in run.stale:
+    for entry in (*run.stale, *run.unchecked_entries):
         terminal.paragraph(entry, label=("STALE ", OUTCOME_STYLES["fail"]))
 
 
@@ -61,19 +71,24 @@ def print_failure(terminal: Terminal, result: Result, more: Iterable[tuple[str, 
     terminal.blank_line()
 
 
-def _print_findings(terminal: Terminal, run: Run) -> None:
+def print_findings(terminal: Terminal, run: Run, *, short_warnings: bool = False) -> None:
     found = results_by_finding(run)
-    has_failures = any(not finding.advisory for finding, _ in found)
+    blocking = {result.finding for result in run.blocking}
+    # Beside failures, warnings are always short, so that the failures stand out.
+    short_warnings = short_warnings or any(not finding.advisory for finding, _ in found)
     for finding, results in found[:_MAX_FINDINGS]:
         example = results[0]
-        terminal.line(outcome_label(outcome(example)), (finding.title, "bold"))
+        label = outcome_label(outcome(example))
+        if run.audits and example.failed and not example.known and finding.id not in blocking:
+            label = (f"{example.affects:<5} ", OUTCOME_STYLES["warn"])  # as an audit labels it
+        terminal.line(label, (finding.title, "bold"))
         terminal.line(f"      {headline(results)}")
-        if finding.advisory and has_failures:  # keep warnings short, so that failures stand out
+        if finding.advisory and short_warnings:
             terminal.line(f"      {example.command or ''}", style="cyan")
             terminal.blank_line()
         else:
             also = [("also", line) for line in other_checks(example, results)]
-            print_failure(terminal, example, [*also, *finding_facts(finding)])
+            print_failure(terminal, example, [*also, *finding_facts(finding, results)])
     if more := len(found[_MAX_FINDINGS:]):
         terminal.line(f"And {counted(more, 'more finding')}: --html shows them all.")
         terminal.blank_line()

@@ -5,9 +5,10 @@ All text is printed literally: markup is not interpreted, and control characters
 
 from __future__ import annotations
 
-import time
+import os
+import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TypeVar
 
 from rich import box
@@ -33,7 +34,13 @@ OUTCOME_STYLES = {
     "skip": "dim",
 }
 _MIN_WRAP_WIDTH = 10
-_SECONDS_BETWEEN_REDRAWS = 0.1
+_SECONDS_BETWEEN_REDRAWS = 0.2
+
+# A fork waits for a redraw to end. Otherwise the child could inherit a lock that nobody releases.
+_REDRAW = threading.Lock()
+os.register_at_fork(
+    before=_REDRAW.acquire, after_in_parent=_REDRAW.release, after_in_child=_REDRAW.release
+)
 
 
 def outcome_label(outcome: str) -> Span:
@@ -115,32 +122,33 @@ class Terminal:
         self._print_table(table, indent=2)
 
     @contextmanager
-    def progress(self, total: int, title: str = "") -> Iterator[UpdateProgress]:
-        """A progress bar that disappears when the block ends. A pipe gets no bar."""
+    def progress(self, total: int | None, title: str = "") -> Iterator[UpdateProgress]:
+        """A progress bar that disappears when the block ends. A pipe gets no bar.
+
+        Its clock keeps going while a step takes long. With no `total`, the bar only pulses.
+        """
         if not self.is_interactive:
             yield lambda done, title: None
             return
-        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+        from rich import progress
 
-        bar = Progress(
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            MofNCompleteColumn(),
+        self._console.file = self._console.file  # keep it, even if the block redirects stderr
+        bar = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            *([] if total is None else [progress.MofNCompleteColumn()]),
+            progress.TimeElapsedColumn(),
             console=self._console,
             transient=True,
-            auto_refresh=False,  # it would start a thread, which is unsafe when the runner forks
+            auto_refresh=False,  # rich's own thread could hold a lock while the runner forks
         )
         task = bar.add_task(one_line(title), total=total)
-        drawn_at, drawn_title = 0.0, title
+        with bar, _redrawing(bar.refresh):
+            yield lambda done, title: bar.update(task, completed=done, description=one_line(title))
 
-        def update(done: int, title: str) -> None:
-            nonlocal drawn_at, drawn_title
-            if title != drawn_title or time.monotonic() - drawn_at >= _SECONDS_BETWEEN_REDRAWS:
-                bar.update(task, completed=done, description=one_line(title), refresh=True)
-                drawn_at, drawn_title = time.monotonic(), title
-
-        with bar:
-            yield update
+    def waiting(self, title: str) -> AbstractContextManager[object]:
+        """A progress bar for work whose length is not known."""
+        return self.progress(None, title)
 
     def track(self, steps: Iterable[T], total: int, title: str) -> Iterator[T]:
         """Yield `steps` while showing a progress bar. A pipe gets only the title."""
@@ -158,6 +166,26 @@ class Terminal:
             line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
             line.rstrip()
             self._console.print(line, soft_wrap=True)
+
+
+@contextmanager
+def _redrawing(redraw: Callable[[], None]) -> Iterator[None]:
+    """Call `redraw` from a thread, again and again, until the block ends."""
+    ended = threading.Event()
+
+    def repeat() -> None:
+        with suppress(OSError):  # the terminal was closed
+            while not ended.wait(_SECONDS_BETWEEN_REDRAWS):
+                with _REDRAW:
+                    redraw()
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()
 
 
 def _text(spans: Iterable[Span], style: str = "", escape: Callable[[str], str] = one_line) -> Text:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ..core.results import Run, Token, Walkthrough
-from ..core.text import printable
+from ..core.text import printable, quoted
+from ..core.trace import LEFT_OUT, TraceStep
 from .run_screen import print_failure, print_sources
 from .terminal import Span, Terminal, outcome_label
 from .wording import effect, subject
 
 _PHASE_STYLES = {"reasoning": "blue", "marker": "magenta", "answer": "green", "stop": "dim"}
-_TOKEN_HEADINGS = ("#", "id", "token", "phase", "step", "draft slot", "mask", "grammar")
+_TOKEN_HEADINGS = ("#", "id", "token", "phase")
+_GATE_HEADINGS = ("step", "draft slot", "mask", "grammar")
+_SHOWN_CHARACTERS, _SHOWN_IDS = 48, 6
 
 
 def print_walkthroughs(walks: Iterable[Walkthrough], run: Run) -> None:
@@ -27,8 +30,10 @@ def print_walkthroughs(walks: Iterable[Walkthrough], run: Run) -> None:
             for line in printable(walk.prompt).replace("\n", "⏎\n").splitlines():
                 terminal.line(f"  │ {line}")
         if walk.tokens:
+            is_gated = any(token.step is not None for token in walk.tokens)
+            headings = (*_TOKEN_HEADINGS, *_GATE_HEADINGS) if is_gated else _TOKEN_HEADINGS
             terminal.heading("The output")
-            terminal.table(_token_rows(walk), _TOKEN_HEADINGS, right_aligned=("#", "id"), indent=1)
+            terminal.table(_token_rows(walk), headings, right_aligned=("#", "id"), indent=1)
         _print_results(terminal, walk)
     print_sources(terminal, run)
     for remark in run.remarks:
@@ -71,4 +76,28 @@ def _print_results(terminal: Terminal, walk: Walkthrough) -> None:
         else:
             terminal.line(label, f"{check}: {effect(result)}")
             print_failure(terminal, replace(result, why=None, command=None))
+            if result.evidence and result.evidence.trace:
+                _print_trace(terminal, result.evidence.trace)
+    terminal.blank_line()
+
+
+def _print_trace(terminal: Terminal, trace: Sequence[TraceStep]) -> None:
+    """One line for each step. A table would fold the long names of methods."""
+    is_of_calls = any(step.text or step.ids for step in trace)
+    terminal.line(f"  What the {'parser got and returned' if is_of_calls else 'server sent'}:")
+    width = max(len(step.method) for step in trace)
+    for step in trace:
+        given = [quoted(step.text, _SHOWN_CHARACTERS)] if step.text else []
+        if step.ids:
+            ids = ", ".join(map(str, step.ids[-_SHOWN_IDS:]))
+            given.append(f"[…, {ids}]" if len(step.ids) > _SHOWN_IDS else f"[{ids}]")
+        if step.returned:
+            is_answer = is_of_calls and step.method != LEFT_OUT
+            given.append(f"→ {step.returned}" if is_answer else step.returned)
+        line = f"{step.method:<{width}}  {' '.join(given)}"
+        if step.mistake:
+            terminal.line(f"  ✗ {line}", style="bold red")
+            terminal.line(f"    {'':<{width}}  first mistake: {step.mistake}", style="red")
+        else:
+            terminal.line(f"    {line}")
     terminal.blank_line()

@@ -1,12 +1,14 @@
 """The sentences and labels that all reports share. All of it is plain text, safe to print."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from ..core.faults import Fault
 from ..core.results import Finding, Result, Run
 from ..core.text import counted, one_line
 from ..engines.gateway import GATEWAY
 from ..findings.releases import real_engines
+from .affected_text import who_is_affected
 
 # A result's outcome is its status, except that a known failure is `known`. Worst first.
 OUTCOMES = {
@@ -26,6 +28,7 @@ _PLURALS = {
     "parser": "parsers",
 }
 _MAX_NAMES = 3
+_MAX_REMARKS_LENGTH = 300  # longer remarks are only counted in the line on what was not checked
 _STAND_IN_NOTE = " These are stand-ins; get real ones with --tokenizers real or --models DIR."
 
 
@@ -49,17 +52,18 @@ def format_counts(counts: Counter[str]) -> str:
 def verdict(run: Run) -> str:
     if run.own_failure:
         return "Inconclusive"
-    if failures := sum(result.failed and not result.known for result in run.results):
-        bugs = sum(not (finding.known or finding.advisory) for finding in run.findings)
-        if bugs:
-            return f"{counted(bugs, 'finding')} in {counted(failures, 'failure')}"
-        return counted(failures, "failure")
+    if failures := run.blocking:
+        if bugs := {result.finding for result in failures if result.finding}:
+            return f"{counted(len(bugs), 'finding')} in {counted(len(failures), 'failure')}"
+        return counted(len(failures), "failure")
     if run.stale:
         return "The known-failures file is out of date"
-    if run.unfinished:
+    if run.unfinished or run.unchecked_entries:
         return "Inconclusive"
     if run.exit_status:
         return "Nothing could be checked"
+    if run.audits:
+        return "No finding for the chosen clients"
     found = "No new failures" if any(result.failed for result in run.results) else "No failures"
     is_complete = not run.narrowed and all(result.status != "skip" for result in run.results)
     return found if is_complete else f"{found} in what was checked"
@@ -67,7 +71,9 @@ def verdict(run: Run) -> str:
 
 def problems(run: Run) -> list[str]:
     """What keeps a run from passing, apart from its failures."""
-    return [one_line(sentence) for sentence in (*run.stale, *run.unfinished)]
+    return [
+        one_line(sentence) for sentence in (*run.stale, *run.unchecked_entries, *run.unfinished)
+    ]
 
 
 def subject(result: Result) -> str:
@@ -116,13 +122,15 @@ def is_of_a_gateway(finding: Finding) -> bool:
 def is_new(finding: Finding) -> bool:
     """Whether it is a real engine's bug that the catalogue lacks."""
     is_of_an_engine = bool(real_engines([finding.engine])) and not is_of_a_gateway(finding)
-    return is_of_an_engine and not finding.catalogued
+    is_a_bug = Fault.MISSING_FEATURE not in finding.faults
+    return is_of_an_engine and is_a_bug and not finding.catalogued
 
 
-def finding_facts(finding: Finding) -> list[tuple[str, str]]:
+def finding_facts(finding: Finding, results: Sequence[Result]) -> list[tuple[str, str]]:
     """What is known about a finding, as pairs of label and text."""
     lines = {
         "finding": f"{finding.id} (new: it fits no known bug)" if is_new(finding) else finding.id,
+        "affects": who_is_affected(finding, results) if real_engines(finding.engines) else None,
         "added by": "the gateway" if is_of_a_gateway(finding) else None,
         "cause": finding.cause,
         "catalogue": not_confirmed_here(finding),
@@ -163,6 +171,39 @@ def left_out(run: Run) -> list[str]:
         others = ", ".join(_PLURALS[field] for field in run.narrowed)
         lines.append(f"Left out by the selection: other {others}.")
     return [one_line(line) for line in (*lines, *run.remarks, *excused_crashes(run))]
+
+
+def brief_notes(run: Run, verbose_flag: str) -> list[str]:
+    """What stands for `left_out` and `sources` on a screen that is not verbose."""
+    return [*_checkout_commits(run), *excused_crashes(run), *_not_checked(run, verbose_flag)]
+
+
+def _not_checked(run: Run, verbose_flag: str) -> list[str]:
+    """One line with every kind of gap, so that a short screen promises no more than a long one."""
+    gaps, remarks = list(_gaps(run)), " ".join(run.remarks)
+    if len(remarks) > _MAX_REMARKS_LENGTH:
+        gaps.append(f"the limits in {counted(len(run.remarks), 'note')}")
+        remarks = ""
+    if gaps:
+        sentences = f"Not checked: {'; '.join(gaps)}.", remarks, f"Add {verbose_flag} for details."
+        return [one_line(" ".join(filter(None, sentences)))]
+    return [one_line(remarks)] if remarks else []
+
+
+def _gaps(run: Run) -> Iterator[str]:
+    stand_ins = sorted(name for name, used in run.families.items() if used.tokenizer == "embedded")
+    if stand_ins:
+        names = ", ".join(stand_ins)
+        if len(stand_ins) > _MAX_NAMES:
+            names = f"{len(stand_ins)} families"
+        yield f"real tokenizers ({names} ran on stand-ins)"
+    if skipped := sum(result.status == "skip" for result in run.results):
+        yield counted(skipped, "skipped check")
+    for engine, parsers in sorted(run.not_covered.items()):
+        if parsers:
+            yield f"{counted(len(parsers), 'parser')} of {engine}"
+    if run.narrowed:
+        yield f"other {', '.join(_PLURALS[field] for field in run.narrowed)}"
 
 
 def excused_crashes(run: Run) -> list[str]:

@@ -20,6 +20,7 @@ from .threads import run_in_threads
 _MOST_PROCESSES = 2
 # With fewer families, starting a second engine costs about as much as it saves.
 _FAMILIES_FOR_A_SECOND_ENGINE = 5
+_IDS_OF_A_LARGE_STAND_IN = 100_000
 
 
 class Executor:
@@ -64,11 +65,12 @@ class Executor:
         if any(worker.is_busy for worker in self._workers.values()):
             self.close()  # an earlier run was abandoned
         arrived: dict[int, deque[WorkerOutcome | InputError]] = {n: deque() for n in set(owners)}
-        for number in arrived.keys() - self._workers.keys():
-            self._workers[number] = ForkedWorker(runner)
         for number in arrived:
             own = [task for task, owner in zip(tasks, owners, strict=True) if owner == number]
-            self._workers[number].submit(own)
+            if number in self._workers:
+                self._workers[number].submit(own)
+            else:
+                self._workers[number] = ForkedWorker(runner, own)
         for task, owner in zip(tasks, owners, strict=True):
             while not arrived[owner]:
                 self._collect(arrived, timeout)
@@ -133,8 +135,7 @@ class _SecondEngine:
         self._taken: int | None = None
         self._outcomes: list[WorkerOutcome] = []
         self._has_failed = False
-        self._worker = ForkedWorker(runner, own_engine=True)
-        self._worker.submit([])  # the worker replies once its engine has started
+        self._worker = ForkedWorker(runner, [], own_engine=True)  # it replies once it has started
 
     def poll(self, timeout: float | None) -> None:
         """Collect the finished outcomes. If the worker is then idle, give it the next family."""
@@ -164,7 +165,7 @@ class _SecondEngine:
 
 
 def _owners(tasks: Sequence[Task], processes: int) -> list[int]:
-    """Which process runs each task. Each family goes to the least loaded process.
+    """Which process runs each task. Each family, largest first, goes to the least loaded one.
 
     If there is only one family, its cases are shared out in that way.
 
@@ -174,14 +175,19 @@ def _owners(tasks: Sequence[Task], processes: int) -> list[int]:
     if len(set(names)) == 1:
         names = [task.case.entry.id for task in tasks]
     families = {name: task.case.family for name, task in zip(names, tasks, strict=True)}
+    costs = Counter({name: n * _weight(families[name]) for name, n in Counter(names).items()})
     loads, owners = [0] * processes, {}
-    for name, size in Counter(names).items():
+    for name, cost in costs.most_common():
         owners[name] = loads.index(min(loads))
-        loads[owners[name]] += size * _weight(families[name])
+        loads[owners[name]] += cost
     return [owners[name] for name in names]
 
 
 def _weight(family: Family) -> int:
-    """A closer of several tokens can be split in many more ways, and each way is replayed."""
+    """A closer of several tokens can be split in many more ways, and each way is replayed.
+
+    A stand-in tokenizer that must have high ids is large, and so is slow to build.
+    """
     is_whole = family.closer is None or any(token.text == family.closer for token in family.tokens)
-    return 1 if is_whole else 3
+    is_large = max(family.fixed_ids.values(), default=0) > _IDS_OF_A_LARGE_STAND_IN
+    return (1 if is_whole else 3) + (2 if is_large else 0)

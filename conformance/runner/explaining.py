@@ -11,7 +11,7 @@ from ..checks.judging.checked_subject import CheckedSubject, OtherPromptError, R
 from ..checks.judging.scripts import closer_in_slot
 from ..checks.judging.violation import sampled_tokens
 from ..core.errors import SubjectError, UnsupportedError
-from ..core.results import Walkthrough
+from ..core.results import Result, Walkthrough
 from .runner import Runner
 from .tasks import BackendTask, Task
 
@@ -35,7 +35,8 @@ def _walk(runner: Runner, tasks: list[Task]) -> Walkthrough:
     # A crash is already among the results. The table of tokens then shows only their phases.
     with suppress(SubjectError, UnsupportedError, OtherPromptError, RequestRefusedError):
         gated = [r for r in results if r.check == "gate" and r.status not in ("error", "skip")]
-        if gated and gated[0].backend:
+        gated.sort(key=lambda result: not result.at_fault)
+        if gated and gated[0].backend and _is_about_the_gate(results):
             config = runner.engine.with_backend(first.config, gated[0].backend)
             subject = CheckedSubject(runner.engine.subject(config, case.model), case)
             request = case.request_with_schema
@@ -44,3 +45,9 @@ def _walk(runner: Runner, tasks: list[Task]) -> Walkthrough:
             tokens = sampled_tokens(case, script, records, case.boundary)
     why = first.case.entry.why
     return Walkthrough(results, why, case.prompt, tokens, script.ids, case.boundary)
+
+
+def _is_about_the_gate(results: Sequence[Result]) -> bool:
+    """The gate's steps would mislead a reader who looks for another check's failure."""
+    at_fault = {result.check for result in results if result.at_fault}
+    return not at_fault or "gate" in at_fault

@@ -50,21 +50,27 @@ class _Batch:
 
 
 class ForkedWorker:
-    """With `own_engine`, the child starts a copy of the engine. Otherwise it inherits ours."""
+    """The child inherits its first `tasks`, which is much quicker than sending them.
 
-    def __init__(self, runner: Runner, *, own_engine: bool = False) -> None:
+    With `own_engine`, the child starts a copy of the engine. Otherwise it inherits ours.
+    """
+
+    _batch: _Batch
+    is_busy: bool
+
+    def __init__(self, runner: Runner, tasks: Sequence[Task], *, own_engine: bool = False) -> None:
         self._runner, self._own_engine = runner, own_engine
         self._position = RawValue(ctypes.c_long)  # of the task that the child is running
-        self._batch = _Batch((), {})
-        self.is_busy = False
-        self._start()
+        self._start(_Batch(tasks, dict(runner.given_up)))
 
     def fileno(self) -> int:
         """For `multiprocessing.connection.wait`."""
         return self._pipe.fileno()
 
     def submit(self, tasks: Sequence[Task]) -> None:
-        self._send(_Batch(tasks, dict(self._runner.given_up)))
+        self._assign(_Batch(tasks, dict(self._runner.given_up)))
+        with suppress(ConnectionError):  # `receive` reports that the child is gone
+            self._pipe.send(self._batch)
 
     def receive(self) -> list[WorkerOutcome | InputError]:
         """Wait for the next outcomes, in order. An InputError ends the batch."""
@@ -85,8 +91,7 @@ class ForkedWorker:
         """Blame the task that was running, and let a new process finish the batch."""
         self.close()
         crashes = self._batch.crashes | {self._position.value: cause}
-        self._start()
-        self._send(replace(self._batch, crashes=crashes))
+        self._start(replace(self._batch, crashes=crashes))
 
     def close(self) -> None:
         if self._own_engine and self._process.is_running:
@@ -95,15 +100,14 @@ class ForkedWorker:
         self._process.stop()
         self._pipe.close()
 
-    def _start(self) -> None:
+    def _start(self, batch: _Batch) -> None:
+        self._assign(batch)
         self._pipe, childs_end = multiprocessing.Pipe()
         with childs_end:
             self._process = fork(lambda: self._serve(childs_end))
 
-    def _send(self, batch: _Batch) -> None:
+    def _assign(self, batch: _Batch) -> None:
         self._batch, self._position.value, self.is_busy = batch, batch.start, True
-        with suppress(ConnectionError):  # `receive` reports that the child is gone
-            self._pipe.send(batch)
 
     # The rest runs in the child.
 
@@ -117,6 +121,7 @@ class ForkedWorker:
                 runner = runner.on(runner.engine.copy())
                 stack.callback(runner.engine.close)
             stack.enter_context(TimeLimit(0))  # only the outermost limit is slow to set
+            self._answer(runner, self._batch, pipe)
             while True:
                 self._answer(runner, pipe.recv(), pipe)
 

@@ -4,26 +4,31 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from ..checks import CHECKS
 from ..checks.judging.check import Check
 from ..core.command_secrets import without_secrets
+from ..core.engine_id import BUILTIN
 from ..core.errors import InputError
 from ..core.results import Narrowed, Result, Run
 from ..core.text import suggestion
 from ..engines.registry import start_engine
-from ..formats.case_renderer import render_cases
+from ..findings.audience import Audience, client_senders
+from ..formats.case_renderer import CaseRenderer
 from ..formats.hub import StalledError
 from ..formats.sources import Sources
 from ..suite.bundled import load_bundled_cases, load_client_cases
-from ..suite.cases import AnyCase, is_termination, load_cases
-from ..suite.clients import find_clients, sent_by, sent_to
+from ..suite.case_file import Entry
+from ..suite.cases import AnyCase, Shared, is_shared, is_termination, load_cases
+from ..suite.clients import apis_of, find_clients, load_clients, sent_by, sent_to
 from ..suite.family import Family, find_family, load_families
-from ..suite.options import Options, ParserCommand
+from ..suite.options import APIS, Options, ParserCommand
 from .executor import Executor
+from .forked_map import forked_map
+from .preloading import preloading
 from .records import own_file
 from .runner import Runner
 from .summary import evidence_caveats, summarize
@@ -33,6 +38,8 @@ Pair = tuple[Family, list[str]]  # a family, and the parsers that are checked on
 
 # An engine takes up to 3 GB for a larger tokenizer, so only one engine at a time gets those.
 _LARGEST_TOKENIZER_FOR_A_SECOND_ENGINE = 10_000_000
+# Stand-in tokenizers are small, so a machine with more than two cores can use more of them.
+_PROCESSES_FOR_STAND_INS = 4
 
 
 class Plan:
@@ -43,14 +50,15 @@ class Plan:
         self._clients = find_clients(options.clients)
         self.families = families = load_families(options.family_paths)
         self.sources = Sources(options, families)
-        self.engine = engine = start_engine(
-            options.engine,
-            families,
-            python=options.python,
-            program=options.program,
-            tool_parser=options.tool_parser,
-            parser_command=options.has_commands,
-        )
+        with nullcontext() if options.engine == BUILTIN.name else preloading():
+            self.engine = engine = start_engine(
+                options.engine,
+                families,
+                python=options.python,
+                program=options.program,
+                tool_parser=options.tool_parser,
+                parser_command=options.has_commands,
+            )
         self.runner = Runner(
             engine, self.sources.load, models_kept=models_kept, repeat_command=self._repeat_command
         )
@@ -73,6 +81,8 @@ class Plan:
         self.engine.close()
 
     def executor(self) -> Executor:
+        if self.options.tokenizers == "embedded" and not self.options.has_commands:
+            return Executor(self.runner, processes=_PROCESSES_FOR_STAND_INS)
         return Executor(self.runner, fits_a_second_engine=self._has_a_small_tokenizer)
 
     def tasks(self) -> list[Task]:
@@ -95,17 +105,19 @@ class Plan:
         return self._with_tokenizers(list(self._pairs(None)))
 
     def summarize(self, results: Iterable[Result]) -> Run:
-        run, not_covered = summarize(self.runner, results), {}
+        run, not_covered = summarize(self.runner, results, self._audience), {}
         if self.engine.id.is_real:
             unchecked = set(self.engine.registered_parsers()) - {r.parser for r in run.results}
             not_covered[str(self.engine.id)] = tuple(sorted(unchecked))
         remarks = self.remarks({result.family for result in run.results})
+        out_of_scope = _remarks_on_scope(run.results)
         return replace(
             run,
             not_covered=not_covered,
             narrowed=self.narrowed,
+            keyword=self.options.keyword,
             unfinished=(*run.unfinished, *self._requested_but_skipped(run.results)),
-            remarks=(*run.remarks, *self._checks_not_made, *remarks),
+            remarks=(*run.remarks, *self._checks_not_made, *out_of_scope, *remarks),
         )
 
     def remarks(self, checked: Iterable[str]) -> Iterator[str]:
@@ -133,6 +145,10 @@ class Plan:
         }
         return tuple(field for field, cause in left_out.items() if cause)
 
+    def _audience(self) -> Audience:
+        clients = self._clients or load_clients().values()
+        return Audience(list(client_senders(clients, APIS)), self.backends)
+
     def _choose_apis(self) -> list[str]:
         asked, engine = self.options.apis, self.engine
         for api in asked:
@@ -140,15 +156,7 @@ class Plan:
                 raise InputError(f"{engine.id} has no {api} API. It has: {', '.join(engine.apis)}")
         asked = asked or ["all" if self._clients else "chat"]
         apis = [api for api in engine.apis if api in asked or "all" in asked]
-        if not self._clients:
-            return apis
-        for client in self._clients:
-            uses = f"{client.name} uses the {' or '.join(client.apis)} API"
-            if set(client.apis).isdisjoint(engine.apis):
-                raise InputError(f"{uses}, and {engine.id} has only: {', '.join(engine.apis)}")
-            if set(client.apis).isdisjoint(apis):
-                raise InputError(f"{uses}, which --api leaves out")
-        return [api for api in apis if any(api in client.apis for client in self._clients)]
+        return apis_of(self._clients, apis, engine.apis, str(engine.id)) if self._clients else apis
 
     def _choose_checks(self) -> list[Check]:
         options, engine = self.options, self.engine
@@ -180,9 +188,9 @@ class Plan:
         by_family = defaultdict(list)
         for case in cases:
             by_family[case.family.name].append(case)
+        wanted = [self._wanted(by_family[family.name], parsers) for family, parsers in pairs]
         tasks: list[Task] = []
-        for family, parsers in pairs:
-            written = self._rendered(family, by_family[family.name], parsers)
+        for (family, parsers), written in zip(pairs, self._rendered(wanted), strict=True):
             configs = [self.engine.config_for(parser, family) for parser in parsers]
             for check in self._checks:
                 if check.own_cases is None:
@@ -204,16 +212,30 @@ class Plan:
             return sent_by(of_clients, self._clients)
         return load_bundled_cases(self.families, names) + of_clients
 
-    def _rendered(self, family: Family, cases: list[AnyCase], parsers: list[str]) -> list[AnyCase]:
-        """Render the shared cases for this family. That is slow, so unused cases are left out."""
+    def _wanted(self, cases: list[AnyCase], parsers: list[str]) -> list[AnyCase]:
+        """Rendering a case is slow, so those that no task would use are left out first."""
         keyword = self.options.keyword.lower()
         replays = parsers and any(check.about != "backend" for check in self._checks)
-        wanted = [
+        return [
             case
             for case in cases
             if keyword in case.full_name.lower() and (replays or is_termination(case))
         ]
-        return render_cases(wanted, partial(self.sources.as_stated, family))
+
+    def _rendered(self, by_family: list[list[AnyCase]]) -> Iterator[list[AnyCase]]:
+        """Each family's cases, with the shared ones rendered or, if that fails, left out."""
+        shared = [cases for own in by_family if (cases := list(filter(is_shared, own)))]
+        entries: dict[AnyCase, Entry | None] = {}
+        for cases, rendered in zip(shared, forked_map(self._render, shared), strict=True):
+            entries.update(zip(cases, rendered, strict=True))
+        for own in by_family:
+            pairs = ((case, entries.get(case, case.entry)) for case in own)
+            yield [replace(case, entry=entry) for case, entry in pairs if entry]
+
+    def _render(self, cases: list[Shared]) -> list[Entry | None]:
+        """Returns only the entries, since a child process would send copies of the family."""
+        renderer = CaseRenderer(self.sources.as_stated(cases[0].family))
+        return [case.entry if case else None for case in map(renderer.render, cases)]
 
     def _with_tokenizers(self, pairs: list[Pair]) -> list[Pair]:
         """Drop the families that have no real tokenizer. For one that the user named, raise."""
@@ -323,3 +345,13 @@ class Plan:
             names = " or ".join(client.name for client in self._clients)
             return f"no case for these parsers, families and checks has {names} in its `clients`"
         return "no case is for these parsers, families and checks (see `thinkcheck list`)"
+
+
+def _remarks_on_scope(results: Iterable[Result]) -> Iterator[str]:
+    """Name the cases that were skipped because a parser says that it does not support them."""
+    skipped: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for result in results:
+        if result.skip == "out-of-scope":
+            skipped[result.parser, result.message].add(result.case.partition("[")[0])
+    for (parser, reason), cases in sorted(skipped.items()):
+        yield f"{parser} was not checked on {', '.join(sorted(cases))}: {reason}."

@@ -11,10 +11,18 @@ from ..checks.judging.adapt_case import for_api
 from ..checks.judging.tokenized_case import TokenizedCase
 from ..core.errors import UnsupportedError
 from ..core.exchange import Request
+from ..core.faults import Fault
 from ..core.files import shown
 from ..core.results import CaseFacts, Evidence, Result
 from ..engines.engine import Engine
 from ..findings.fine_traits import fine_traits_of, termination_traits
+from ..findings.request_features import (
+    PAST_THE_STOP,
+    SCHEMA,
+    api_feature,
+    backend_feature,
+    needed_for,
+)
 from ..findings.traits import traits_of
 from ..suite.cases import BUNDLED, AnyCase, Case
 from .tasks import BackendTask, ParserTask, Task
@@ -37,10 +45,23 @@ def with_details(
     result = replace(result, why=case.entry.why, rare=case.entry.rare, refs=tuple(case.entry.refs))
     if file := own_file(case):
         result = replace(result, file=file, line=case.line)
+    result = replace(result, needs=_needs(result, task, engine))
     if isinstance(task, BackendTask):
         traits = termination_traits(task.case.entry, task.rule)
         return replace(result, facts=CaseFacts(fine_traits=traits))
     return _with_exchange(result, task, tokenized, engine) if tokenized else result
+
+
+def _needs(result: Result, task: Task, engine: Engine) -> tuple[str, ...]:
+    if isinstance(task, BackendTask):
+        needs: tuple[str, ...] = (api_feature(task.api), SCHEMA)
+        # Any request can meet a grammar that refuses valid text, or accepts invalid text.
+        if result.fault is Fault.TERMINATION and task.rule != "refused-token":
+            needs += (PAST_THE_STOP,)
+    else:
+        needs = needed_for(result, task.case, task.case.entry.expect.tool_calls or ())
+    is_usual = task.backend is None or task.backend in engine.default_backends("gate")[:1]
+    return needs if is_usual else (*needs, backend_feature(task.backend or ""))
 
 
 def _with_exchange(

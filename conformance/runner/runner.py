@@ -21,6 +21,7 @@ from ..core.faults import Fault
 from ..core.results import CaseFacts, Evidence, Observed, Result, Status, TokenizerSource
 from ..core.time_limit import TimeLimit
 from ..engines.engine import Engine
+from ..findings.catalogue.matching import with_intent
 from ..formats.model import Model
 from ..suite.cases import Case
 from ..suite.family import Family
@@ -77,6 +78,11 @@ class Runner:
             self._tokenized[case] = TokenizedCase.of(case, model)
         return self._tokenized[case]
 
+    def case_of(self, task: ParserTask) -> TokenizedCase:
+        """The case as the task's check gets it."""
+        case = for_api(task.api, self.tokenize(task.case))
+        return replace(case, drafts=task.drafts, draw=task.draw)
+
     def run(self, task: Task) -> Result:
         try:
             raise_skip(self.has_given_up(task))
@@ -104,6 +110,11 @@ class Runner:
             self.given_up[task.parser, task.backend] = Skip("given-up", reason)
         observed = Observed(crash=error.code, http_status=error.http_status, error=error.error_text)
         return self._at_fault(task, "error", str(error), Fault.CRASH, observed)
+
+    def lacks(self, task: Task, feature: str, reason: str) -> Result:
+        """The failure of a request that needs a feature which the server was started without."""
+        observed = Observed(missing_feature=feature)
+        return self._at_fault(task, "fail", reason, Fault.MISSING_FEATURE, observed)
 
     def has_given_up(self, task: Task) -> Skip | None:
         given_up = self.given_up
@@ -137,12 +148,11 @@ class Runner:
             reason = "templates differ on these roles, and the publisher's template is not here"
             raise UnsupportedError("unsupported-setup", reason)
         has_own_schema = task.case.entry.own_schema is not None
-        if check.name == "gate" and task.backend and has_own_schema:
+        if check.name == "gate" and task.backend and has_own_schema and task.case.path:
             self._require_answer_fits_schema(case, task.backend)
         raise_skip(check.skip_reason(case))
         subject = self.engine.subject(task.config, case.model)
-        case = replace(for_api(task.api, case), drafts=task.drafts, draw=task.draw)
-        violation = run_check(check, case, subject, task.parser)
+        violation = run_check(check, self.case_of(task), subject, task.parser)
         if violation and subject.diagnostics:
             got = violation.evidence.got + subject.diagnostics
             return replace(violation, evidence=replace(violation.evidence, got=got))
@@ -160,7 +170,7 @@ class Runner:
         message = f"{fault.effect}: expected {found.expected}; got {found.got}"
         observed = violation.observed or Observed()
         result = self._at_fault(task, graded.status, message, fault, observed, found)
-        return replace(result, grade=graded)
+        return with_intent(replace(result, grade=graded))
 
     def _at_fault(
         self,

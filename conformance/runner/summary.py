@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.metadata import version
 
 from ..core.results import Result, Run, most_complete_facts
 from ..core.text import counted
+from ..findings.audience import Audience
 from ..findings.grouping import with_findings
 from ..suite.family import Family
 from .runner import Runner
@@ -22,11 +22,13 @@ _CAVEATS = {
 }
 
 
-def summarize(runner: Runner, results: Iterable[Result]) -> Run:
+def summarize(runner: Runner, results: Iterable[Result], audience: Callable[[], Audience]) -> Run:
     """The run with its findings. The caller adds what its own selection left out."""
     ordered = sorted(results, key=lambda result: result.key)
+    if any(result.at_fault for result in ordered):  # the clients' cases take time to read
+        ordered = list(map(audience().judge, ordered))
     run = Run(
-        results=tuple(replace(result, facts=None) for result in ordered),
+        results=tuple(result.without_facts() for result in ordered),
         families=dict(sorted(runner.sources.items())),
         versions={name: version(name) for name in ("thinkcheck", "tokenizers", "transformers")},
         unfinished=tuple(_given_up(ordered)),

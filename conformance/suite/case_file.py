@@ -142,7 +142,7 @@ class Situation(Entry):
     )
     finish: Literal["stop", "length"] = "stop"
     clients: list[Name] = Field([], description="Those that send this with their default options.")
-    api: Literal["chat", "responses", "messages"] | None = Field(
+    api: Literal["chat", "responses", "messages", "ollama"] | None = Field(
         None, description="The only API that the request is sent to."
     )
     body: JsonObject | None = Field(
@@ -165,8 +165,8 @@ class Situation(Entry):
         if "json_schema" in self.model_fields_set and self.request.get("response_format"):
             raise ValueError("give either `schema` or `response_format`")
         if self.body is not None:
-            if self.api in (None, "chat"):
-                raise ValueError("`body` needs `api: responses` or `api: messages`")
+            if self.api in (None, "ollama"):
+                raise ValueError("`body` needs `api: responses`, `messages` or `chat`")
             if self.enable_thinking != "absent" or self.finish == "length":
                 raise ValueError(
                     "`body` is sent as it is, so it rules out `enable_thinking` and `finish`"

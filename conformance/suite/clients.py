@@ -10,10 +10,10 @@ from pydantic import Field
 
 from ..core.errors import InputError
 from ..core.text import suggestion
-from .case_file import Situation
+from .case_file import CaseFile, SharedEntry, Situation
 from .cases import BUNDLED, AnyCase
 from .family import Name
-from .yaml_file import FileModel, read_yaml
+from .yaml_file import FileModel, read_yaml, yaml_files
 
 CLIENT_CASES = BUNDLED / "clients"
 CLIENT_LIST = CLIENT_CASES / "clients.json"  # every YAML file beside it is a case file
@@ -38,6 +38,26 @@ class ClientList(FileModel):
 @cache
 def load_clients() -> dict[str, BundledClient]:
     return {client.name: client for client in read_yaml(CLIENT_LIST).parse(ClientList).clients}
+
+
+@cache
+def client_entries() -> list[SharedEntry]:
+    """The clients' requests, as they are before they are rendered for a family."""
+    files = (read_yaml(path).parse(CaseFile) for path in yaml_files([CLIENT_CASES]))
+    return [entry for file in files for entry in file.cases if isinstance(entry, SharedEntry)]
+
+
+def apis_of(
+    clients: Sequence[BundledClient], asked: Sequence[str], offered: Sequence[str], engine: str
+) -> list[str]:
+    """Those of the APIs in `asked` that the clients use. Each client must keep one."""
+    for client in clients:
+        uses = f"{client.name} uses the {' or '.join(client.apis)} API"
+        if set(client.apis).isdisjoint(offered):
+            raise InputError(f"{uses}, and {engine} has only: {', '.join(offered)}")
+        if set(client.apis).isdisjoint(asked):
+            raise InputError(f"{uses}, which --api leaves out")
+    return [api for api in asked if any(api in client.apis for client in clients)]
 
 
 def find_clients(names: Iterable[str]) -> list[BundledClient]:

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, JsonValue, PrivateAttr, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, PrivateAttr, model_validator
 
 from ..core.errors import InputError
 from ..core.text import suggestion
@@ -27,6 +27,7 @@ Setting = Literal["true", "false", "null", "absent"]
 Name = Annotated[str, Field(pattern=r"^\w[\w.+-]*$")]
 Blank = Annotated[str, AfterValidator(_is_blank)]
 Marker = Annotated[str, Field(min_length=1)]
+Assumable = Literal["reasons", "switch", "spelling", "wrapper", "tool_call"]
 Provenance = Literal["publisher", "port", "source"]
 # The stand-in has a token for every id below the highest.
 TokenId = Annotated[int, Field(ge=0, le=500_000)]
@@ -113,6 +114,10 @@ class Family(FileModel):
     evidence: Provenance = Field(
         "publisher",
         description="The source of the facts: the publisher's template, a port, or engine code.",
+    )
+    # Once its last line is removed, YAML reads the key as null.
+    assumed: Annotated[dict[Assumable, str], BeforeValidator(lambda facts: facts or {})] = Field(
+        {}, description="Facts that nobody has confirmed, and why. `audit` does not pass on them."
     )
     repository: str | None = Field(None, description="The hub repository, as ORG/NAME[@REVISION].")
     folder: str | None = Field(None, description="A tokenizer folder, relative to this file.")

@@ -92,7 +92,7 @@ class Served(unittest.TestCase):
         options = Options(tokenizers=cls.tokenizers, models=Path(folder) if folder else None)
         cls.model = Sources(options, families).load(families[cls.family])
 
-    def serve(self, output, stop=None, **flags):
+    def serve(self, output, stop=None, *, in_one_step=False, with_the_stop=False, **flags):
         """The server's host. Its model writes the output, as far as a grammar lets it."""
         family, folder = self.model.family, engine().folder(self.model)
         usual = ServerConfig(family.engines["sglang"][0], family.tool_parsers["sglang"])
@@ -101,9 +101,8 @@ class Served(unittest.TestCase):
         ids = tuple(self.model.encode(output))
         texts = tuple(self.model.decode([token]) for token in ids)
         stop_id = self.model.encode(stop)[0] if stop else folder.stop_ids[0]
-        scripted = ScriptedRequest(
-            Script((), ids, texts, stop_id, drafting=Drafting(serving.drafts))
-        )
+        steps = (len(ids) + with_the_stop,) if in_one_step else ()
+        scripted = ScriptedRequest(Script((), ids, texts, stop_id, steps, Drafting(serving.drafts)))
         ScriptStore(address.script_store).set_defaults(((), scripted))
         return address.url.removeprefix("http://")
 
@@ -315,6 +314,14 @@ class Gemma4(Served):
         text = "在東京𠮷"
         self.assertEqual(self.streamed(self.serve(text, drafts=1)), ("", text))
 
+    def test_call_without_a_closer(self):
+        call = '<|tool_call>call:f{city:<|"|>Oslo<|"|>}<tool_call|>'
+        message = self.message(self.serve(f"<|channel>thought\nAny.\n{call}"), **TOOLS, **ON)
+        self.assertTrue(message.get("tool_calls"), message)
+
+    def test_answer_that_skips_the_thinking(self):
+        self.assertEqual(self.whole(self.serve(PROSE), **ON), ("", PROSE))
+
 
 class GptOss(Served):
     family, tokenizers = "gpt-oss", "real"
@@ -383,6 +390,17 @@ class GptOss(Served):
 
     def test_responses_takes_no_schema(self):
         self.post(self.serve(FINAL + ANSWER), RESPONSES, input="Name a city.", text=AS_TEXT)
+
+    def test_thinking_block_in_messages(self):
+        thinking = {"type": "thinking", "thinking": "Any.", "signature": ""}
+        earlier = {"role": "assistant", "content": [thinking, {"type": "text", "text": "Lima."}]}
+        self.post(self.serve(FINAL + PROSE), MESSAGES, messages=[QUESTION, earlier, QUESTION])
+
+    def test_call_on_analysis_in_responses(self):
+        header = "<|channel|>analysis to=functions.f <|constrain|>json<|message|>"
+        host = self.serve(f"{ANALYSIS}Any.{NEXT}{header}{ANSWER}", stop="<|call|>")
+        reply = self.post(host, RESPONSES, input="Go.", tools=[{"type": "function", **FUNCTION}])
+        self.assertIn("function_call", [item["type"] for item in json.loads(reply)["output"]])
 
 
 class DeepSeek(Served):
@@ -526,6 +544,10 @@ class MiniMaxM3(Served):
     def test_call_with_no_tools(self):
         self.assertEqual(self.arguments(self.calling()), [])
 
+    def test_adaptive_reasoning_under_a_schema(self):
+        host = self.serve(f"<mm:think>Any.</mm:think>{ANSWER}")
+        self.assertEqual(self.whole(host, **AS_JSON)[0], "Any.")
+
 
 class Qwen35Small(Served):
     family = "qwen3.5-small"
@@ -556,6 +578,66 @@ class SmolLm3(Served):
         host = self.serve(PROSE)
         usages = (self.usage(host, messages=[system, QUESTION]) for system in (quoted, cut))
         self.assertNotEqual(*(usage["prompt_tokens"] for usage in usages))
+
+
+class Command4(Served):
+    family = "command4"
+
+    def test_command_answer_under_a_schema(self):
+        """The grammar forbids the marker that starts an answer, so the model leaves it out."""
+        host = self.serve(f"Any.<|END_THINKING|>{ANSWER}")
+        self.assertEqual(self.whole(host, **AS_JSON), ("Any.", ANSWER))
+
+    def test_command_answer_in_one_step(self):
+        output = f"Any.<|END_THINKING|><|START_TEXT|>{PROSE}<|END_TEXT|>"
+        host = self.serve(output, in_one_step=True, with_the_stop=True)
+        self.assertEqual(self.streamed(host), ("Any.", PROSE))
+
+    def test_schema_with_an_unrecognised_switch(self):
+        host = self.serve(f"<|START_TEXT|>{PROSE}<|END_TEXT|>")
+        sides = self.whole(host, chat_template_kwargs={"reasoning": False}, **AS_JSON)
+        self.assertNotIn(PROSE, sides)
+
+
+class Hy3(Served):
+    family = "hy3"
+
+    def test_forced_call_with_no_grammar(self):
+        off = {"chat_template_kwargs": {"reasoning_effort": "no_think"}}
+        self.assertNotIn(PROSE, self.whole(self.serve(PROSE), **off, **FORCED))
+
+
+class ResponseTemplate(Served):
+    family = "response-template"
+
+    def test_response_template_strict_tool(self):
+        tool = {"type": "function", "function": {**FUNCTION, "strict": True}}
+        self.post(self.serve(THOUGHT + CALL), CHAT, tools=[tool])
+
+
+class Step3(Served):
+    family = "step3"
+
+    def calling(self, value):
+        parameter = f'<steptml:parameter name="x">{value}</steptml:parameter>'
+        call = f'function<｜tool_sep｜><steptml:invoke name="f">\n{parameter}\n</steptml:invoke>'
+        calls = f"<｜tool_calls_begin｜>\n<｜tool_call_begin｜>{call}<｜tool_call_end｜>\n"
+        return f"Any.\n</think>\n{calls}<｜tool_calls_end｜>"
+
+    def test_angle_bracket_in_an_argument(self):
+        host = self.serve(self.calling("a < b"))
+        self.assertEqual(self.arguments(host, **taking({"type": "string"})), [{"x": "a < b"}])
+
+    def test_step3_call_in_one_step(self):
+        host = self.serve(self.calling("Oslo"), in_one_step=True)
+        self.assertIn("Oslo", self.post(host, CHAT, stream=True, **taking({"type": "string"})))
+
+
+class Xing4(Served):
+    family = "xing4"
+
+    def test_unclosed_reasoning_streamed_twice(self):
+        self.assertNotEqual(self.streamed(self.serve("Any."), **ON), ("Any.", "Any."))
 
 
 if __name__ == "__main__":

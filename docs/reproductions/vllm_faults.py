@@ -127,6 +127,9 @@ class Qwen3(unittest.TestCase):
     def test_rust_arguments_that_are_no_object(self):
         self.assertEqual(self.rust.chat(self.thought + self.call("true"), **FORCED).content, "")
 
+    def test_answer_that_skips_the_thinking(self):
+        self.assertEqual(self.python.chat(PROSE).content, PROSE)
+
 
 class Qwen3Thinking(unittest.TestCase):
     def test_switch_that_the_template_lacks(self):
@@ -220,6 +223,11 @@ class Nemotron3(unittest.TestCase):
         reply = Server("nemotron-v3").chat(f"Any.\n</think>\n{PROSE}", **NULL)
         self.assertEqual(reply.content.strip(), PROSE)
 
+    def test_rust_call_without_a_closer(self):
+        output = self.call("<parameter=city>\nOslo\n</parameter>\n").replace("</think>", "")
+        reply = Server("nemotron-v3", front_end="rust").chat(output, tools=TOOLS)
+        self.assertIn("Oslo", reply.arguments, reply)
+
 
 class DeepSeekV31(unittest.TestCase):
     python = Server("deepseek-v3.1", real=True)
@@ -273,6 +281,17 @@ class DeepSeekV31(unittest.TestCase):
         fields = {"messages": QUESTION, "max_tokens": 64, "thinking": {"type": "disabled"}}
         blocks = events(self.python.post("messages", PROSE, **fields))[0]["content"]
         self.assertEqual([block["type"] for block in blocks], ["text"])
+
+    def test_call_without_a_closer(self):
+        call = f"<｜tool▁call▁begin｜>look<｜tool▁sep｜>{ANSWER}<｜tool▁call▁end｜>"
+        output = f"Any.<｜tool▁calls▁begin｜>{call}<｜tool▁calls▁end｜>"
+        reply = self.python.chat(output, tools=TOOLS, **THINKING)
+        self.assertEqual(reply.arguments, ANSWER, reply)
+
+    def test_effort_in_responses(self):
+        fields = {"input": "Name a city.", "reasoning": {"effort": "medium"}}
+        items = events(self.python.post("responses", PROSE, **fields))[0]["output"]
+        self.assertEqual([item["type"] for item in items], ["message"])
 
 
 class GptOss(unittest.TestCase):
@@ -428,6 +447,12 @@ class SeedOss(unittest.TestCase):
         output = "<seed:think>Any." + self.call("Oslo")
         self.assertEqual(self.server.chat(output, tools=TOOLS, **WITH_THE_STOP).content, "")
 
+    def test_list_as_python_writes_it(self):
+        call = "<function=look>\n<parameter=stops>['Oslo']</parameter>\n</function>"
+        output = f"<seed:think>Any.</seed:think>\n<seed:tool_call>\n{call}\n</seed:tool_call>"
+        reply = self.server.chat(output, tools=tool_with({"stops": {"type": "array"}}))
+        self.assertEqual(json.loads(reply.arguments), {"stops": ["Oslo"]})
+
 
 class Step3(unittest.TestCase):
     server = Server("step3")
@@ -443,12 +468,41 @@ class Step3(unittest.TestCase):
     def test_step3_repeated_opener(self):
         self.assertEqual(self.server.chat(f"<think>{OPENED}{PROSE}").reasoning, "Any.")
 
+    def test_step3_call_in_one_step(self):
+        city = '<steptml:parameter name="city">Oslo</steptml:parameter>'
+        call = f'function<｜tool_sep｜><steptml:invoke name="look">\n{city}\n</steptml:invoke>'
+        calls = f"<｜tool_calls_begin｜>\n<｜tool_call_begin｜>{call}<｜tool_call_end｜>\n"
+        output = f"{OPENED}\n{calls}<｜tool_calls_end｜>"
+        reply = self.server.chat(output, tools=TOOLS, stream=True, in_one_step=True)
+        self.assertIn("Oslo", reply.arguments, reply)
+
+    def test_step3_closer_of_an_earlier_turn(self):
+        earlier = {"role": "assistant", "content": "<think>\nAny.\n</think>\nLima."}
+        messages = [*QUESTION, earlier, *QUESTION]
+        reply = self.server.chat(OPENED + PROSE, messages=messages, stream=True)
+        self.assertEqual(reply.content, PROSE)
+
 
 class Ernie(unittest.TestCase):
     def test_ernie_calls_in_one_step(self):
         call = f'\n<tool_call>\n{{"name": "look", "arguments": {ANSWER}}}\n</tool_call>\n'
         reply = Server("ernie-4.5").chat(OPENED + call * 2, tools=TOOLS, **WITH_THE_STOP)
         self.assertEqual(reply.arguments, ANSWER * 2)
+
+    def test_ernie_answer_in_one_step(self):
+        output = f"{OPENED}\n\n<response>\n{ANSWER}\n</response>"
+        reply = Server("ernie-4.5").chat(output, tools=TOOLS, stream=True, in_one_step=True)
+        self.assertIn(ANSWER, reply.content)
+
+    def test_ernie_call_after_text(self):
+        call = f'<tool_call>\n{{"name": "look", "arguments": {ANSWER}}}\n</tool_call>'
+        output = f"{OPENED}\n\n<response>\n{PROSE}\n</response>{call}"
+        reply = Server("ernie-4.5").chat(output, tools=TOOLS)
+        self.assertEqual(reply.arguments, ANSWER, reply)
+
+    def test_ernie_wrapper_in_a_stream(self):
+        output = f"{OPENED}\n\n<response>\n{PROSE}\n</response>"
+        self.assertEqual(Server("ernie-4.5").chat(output, stream=True).content.strip(), PROSE)
 
 
 class Plamo(unittest.TestCase):
@@ -478,11 +532,110 @@ class Command3(unittest.TestCase):
         )
         self.assertEqual(unclosed, closed)
 
+    def test_command_schema_with_thinking_off(self):
+        output = f"<|START_RESPONSE|>{PROSE}<|END_RESPONSE|>"
+        off = {"chat_template_kwargs": {"reasoning": False}}
+        self.assertNotIn(PROSE, Server("command3").chat(output, **off, **AS_JSON).content)
+
+    def test_forced_command_call(self):
+        output = f"<|START_THINKING|>Any.<|END_THINKING|><|START_RESPONSE|>{PROSE}<|END_RESPONSE|>"
+        self.assertNotIn(PROSE, Server("command3").chat(output, **FORCED).content)
+
 
 class Olmo3(unittest.TestCase):
     def test_reasoning_tokens_of_a_parser_that_does_not_count(self):
         reply = Server("olmo-3-think").chat(f"<think>{OPENED}{PROSE}")
         self.assertGreater(reasoning_tokens(reply), 0)
+
+    def test_olmo_answer_in_one_step(self):
+        reply = Server("olmo-3-think").chat(OPENED + PROSE, stream=True, in_one_step=True)
+        self.assertEqual(reply.content, PROSE, reply)
+
+    def test_olmo_line_break_after_the_closer(self):
+        reply = Server("olmo-3-think").chat(f"Any.\n</think>\n\n{PROSE}", **AS_JSON)
+        self.assertNotIn(PROSE, reply.content)
+
+    def test_olmo_answer_that_ends_like_a_marker(self):
+        reply = Server("olmo-3-think").chat("Any.\n</think>\n\nIf a <", stream=True)
+        self.assertEqual(reply.content.strip(), "If a <")
+
+    def test_olmo_reasoning_that_is_cut_off(self):
+        self.assertEqual(Server("olmo-3-think").chat("Any.", cut_off=True).content, "")
+
+
+class Granite(unittest.TestCase):
+    server = Server("granite-3.2")
+    output = f"Here is my thought process: Any. Here is my response: {PROSE}"
+
+    def test_granite_schema(self):
+        self.assertNotIn(PROSE, self.server.chat(self.output, **THINKING, **AS_JSON).content)
+
+    def test_granite_stream_in_one_step(self):
+        reply = self.server.chat(self.output, stream=True, in_one_step=True, **THINKING)
+        self.assertEqual((reply.reasoning.strip(), reply.content.strip()), ("Any.", PROSE))
+
+    def test_granite_reasoning_that_is_cut_off(self):
+        reply = self.server.chat("Here is my thought process: Any.", cut_off=True, **THINKING)
+        self.assertEqual(reply.content, "")
+
+
+class Hunyuan(unittest.TestCase):
+    server = Server("hunyuan-a13b")
+    thought, answer = "<think>\nAny.\n</think>\n", f"<answer>\n{PROSE}\n</answer>"
+
+    def test_hunyuan_wrapper_with_thinking_off(self):
+        self.assertEqual(self.server.chat(self.answer, **OFF).content.strip(), PROSE)
+
+    def test_hunyuan_other_line_breaks(self):
+        reply = self.server.chat(f"<think>\nAny.</think>{self.answer}", stream=True)
+        self.assertIn(PROSE, reply.content, reply)
+
+    def test_hunyuan_several_tokens_in_a_step(self):
+        reply = self.server.chat(self.thought + self.answer, stream=True, in_one_step=True)
+        self.assertNotIn("InternalServerError", reply.body)
+
+    def test_hunyuan_marker_of_a_streamed_call(self):
+        call = f'<tool_calls>[{{"name": "look", "arguments": {ANSWER}}}]</tool_calls>'
+        reply = self.server.chat(
+            f"{self.thought}<answer>\n{call}\n</answer>", tools=TOOLS, stream=True
+        )
+        self.assertNotIn("<tool_calls>", reply.content)
+
+    def test_hunyuan_wrapper_in_a_stream(self):
+        reply = self.server.chat(self.thought + self.answer, stream=True)
+        self.assertEqual(reply.content.strip(), PROSE)
+
+
+class MiniMaxM3(unittest.TestCase):
+    def test_schema_with_thinking_mode_enabled(self):
+        on = {"chat_template_kwargs": {"thinking_mode": "enabled"}}
+        reply = Server("minimax-m3").chat(f"Any.</mm:think>{PROSE}", **on, **AS_JSON)
+        self.assertNotIn(PROSE, reply.content)
+
+
+class Muse(unittest.TestCase):
+    def test_muse_schema(self):
+        reply = Server("muse-spark").chat(f" to=user<|message|>{PROSE}", **AS_JSON)
+        self.assertNotIn(PROSE, reply.content)
+
+
+class ResponseTemplate(unittest.TestCase):
+    server = Server("response-template")
+    call = f'<tool_call>\n{{"name": "look", "arguments": {ANSWER}}}\n</tool_call>'
+
+    def test_response_template_forced_call(self):
+        reply = self.server.chat(self.call, **OFF, **FORCED)
+        self.assertEqual(reply.status, 200, reply.body)
+
+    def test_response_template_call_without_a_closer(self):
+        reply = self.server.chat(f"<think>\nAny.\n{self.call}", tools=TOOLS)
+        self.assertIn("Oslo", reply.arguments, reply)
+
+
+class Ripple(unittest.TestCase):
+    def test_ripple_reasoning_under_a_schema(self):
+        reply = Server("ripple").chat(f"<think>\nAny.\n</think>\n\n{ANSWER}", **ON, **AS_JSON)
+        self.assertIn("Any.", reply.reasoning, reply)
 
 
 if __name__ == "__main__":

@@ -5,11 +5,13 @@ from types import SimpleNamespace
 
 import pytest
 from running import embedded_model
-from sample_results import failed
+from sample_results import failed, passed
 from samples import FAMILIES
 
 from thinkcheck.audit.case_selection import select_cases, server_default, with_its_switch
-from thinkcheck.audit.gaps import unconfirmed_failures
+from thinkcheck.audit.chosen_traffic import ChosenTraffic
+from thinkcheck.audit.gaps import unchecked_clients, unconfirmed_failures
+from thinkcheck.audit.options import AuditOptions
 from thinkcheck.checks.judging.tokenized_case import TokenizedCase
 from thinkcheck.checks.template import check_template
 from thinkcheck.core.exchange import Observation
@@ -17,6 +19,12 @@ from thinkcheck.core.grades import Grade
 from thinkcheck.engines.worker.serve_command import ServerConfig
 from thinkcheck.formats.template import Template
 from thinkcheck.suite.cases import is_literal
+
+ENGINE = SimpleNamespace(
+    id="vllm 9",
+    served_apis=["chat", "responses", "messages", "completions"],
+    setup=SimpleNamespace(families=FAMILIES),
+)
 
 
 def cases_of(model, default="absent", keyword=""):
@@ -104,12 +112,46 @@ def test_a_failure_that_only_warns_for_an_unconfirmed_format_is_no_pass():
 
 def test_the_clients_cases_of_the_audits_apis_are_rendered_for_the_servers_default():
     model = embedded_model("qwen3")
-    cases = select_cases(model, FAMILIES, "/client-", "false", ["messages", "completions"])
+
+    def cases_for(default, **options):
+        traffic = ChosenTraffic(AuditOptions(**options), ENGINE)
+        return select_cases(model, FAMILIES, "/client-", default, traffic.cases(model.family))
+
+    cases = cases_for("false", apis=["messages", "completions"])
     assert {case.entry.api for case in cases} == {"messages"}
     assert all(case.setting == "absent" and case.entry.expect.is_reasoning_end for case in cases)
-    by_default = cases_of(model, keyword="/client-")
+    by_default = cases_for("absent")
     assert {case.entry.api for case in by_default} == {"chat"}
     assert not any(case.entry.expect.is_reasoning_end for case in by_default)
+
+
+@pytest.mark.parametrize(
+    ("options", "apis", "clients"),
+    [
+        ({"clients": ["openai"]}, ["chat", "responses"], {"openai"}),
+        ({"clients": ["openai"], "apis": ["chat"]}, ["chat"], {"openai"}),
+        ({"apis": ["messages"]}, ["messages"], {"anthropic", "claude-code"}),
+        ({"apis": ["completions"]}, ["completions"], {"clients of the completions API"}),
+    ],
+)
+def test_a_client_brings_its_own_apis_and_an_api_its_own_clients(options, apis, clients):
+    traffic = ChosenTraffic(AuditOptions(**options), ENGINE)
+    assert (traffic.apis, {sender.client for sender in traffic.senders()}) == (apis, clients)
+
+
+@pytest.mark.parametrize(
+    ("results", "reason"),
+    [
+        ([passed("client-langchain-tool-call", "calls")], None),
+        ([passed("client-langchain-tool-call", "split")], "no tool call could be checked"),
+        ([passed("client-openai-tool-call", "calls")], "none of the requests of langchain"),
+    ],
+)
+def test_a_named_client_is_not_safe_on_requests_that_were_not_checked(results, reason):
+    traffic = ChosenTraffic(AuditOptions(clients=["langchain"]), ENGINE)
+    auditor = SimpleNamespace(traffic=traffic, own_cases=traffic.cases(FAMILIES["qwen3"]))
+    reasons = list(unchecked_clients(auditor, results))
+    assert [reason in one for one in reasons] == ([True] if reason else [])
 
 
 def test_only_a_copy_without_the_switch_has_an_original():

@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 from thinkcheck.audit import audit
 from thinkcheck.audit.served_model import ServedModel
 from thinkcheck.cli.app import app
+from thinkcheck.core.audit_record import AuditRecord
 from thinkcheck.core.engine_id import EngineId
 from thinkcheck.core.errors import InputError
 from thinkcheck.core.faults import Fault
@@ -24,7 +25,12 @@ from thinkcheck.engines.worker.serve_command import ServeCommand, ServerConfig
 from thinkcheck.findings.grouping import with_findings
 
 SERVED = ServedModel(embedded_model("qwen3"))
-SETTINGS = {"plain": "false", "call": "true", "quote": "true"}
+SETTINGS = {"plain": "false", "call": "true", "quote": "true", "stop": "absent"}
+AFFECTED = {
+    "default": {"clients": ("openai",)},
+    "some": {"unsent": ("stop",), "needs": ("stop", "stream: true", "tools")},
+    "rare": {"rare": True},
+}
 FIXED_IN, NEWEST = 7, 22
 COMPOSE = """
 services:
@@ -48,23 +54,32 @@ class Fake:
         self.cases = [SimpleNamespace(name=name, setting=one) for name, one in SETTINGS.items()]
         parsers = AvailableParsers("vllm", ["qwen3"], ["hermes"], ())
         remedies = partial(parser_remedies, available=parsers)
-        self.engine = SimpleNamespace(id=EngineId("vllm", version), remedies=remedies)
+        setup = SimpleNamespace(spec=SimpleNamespace(product="one that has no plugin"))
+        self.engine = SimpleNamespace(id=EngineId("vllm", version), remedies=remedies, setup=setup)
+        self.traffic = SimpleNamespace(keyword="", named=[])
+        self.own_cases, self._strict = [], choices.strict
+
+    def record(self):
+        names = self.command.model, str(self.engine.id), "qwen3", "vllm serve"
+        return AuditRecord(*names, self._strict, 0, (), (), clients=("openai", "litellm"))
 
     def run_checks(self, config, title, keys=None):
         is_fixed = int(self.engine.id.version.split(".")[1]) >= FIXED_IN
         results = [
             self._result("plain", "gate", is_fixed, Fault.BYPASS),
             self._result("call", "calls", config.tool_parser == "hermes", Fault.CALL_LOST),
-            self._result("quote", "split", False, Fault.TEXT_LOST, rare=True),
+            self._result("quote", "split", False, Fault.TEXT_LOST, affects="rare"),
+            self._result("stop", "stream", False, Fault.MARKER_LEAKED, affects="some"),
         ]
         return [r for r in results if not keys or (r.case, r.check, r.api) in keys]
 
     def unaffected_by(self, config):
         return set()
 
-    def _result(self, case, check, holds, fault, rare=False):
+    def _result(self, case, check, holds, fault, affects="default"):
         names = {"engine": str(self.engine.id), "parser": "made-up", "api": "chat"}
-        found = {"fault": fault, "rare": rare, "evidence": Evidence("better", HOSTILE)}
+        found = {"fault": fault, "affects": affects, "evidence": Evidence("better", HOSTILE)}
+        found |= AFFECTED[affects]
         return passed(case, check, **names) if holds else failed(case, check, **names, **found)
 
     def summarize(self, results):
@@ -103,17 +118,45 @@ def findings(folder):
     return json.loads((folder / "out.json").read_text())["findings"]
 
 
-def test_a_rare_finding_is_listed_and_fails_only_when_strict(opened):
+def test_a_finding_that_the_clients_do_not_meet_is_listed_and_fails_only_when_strict(opened):
     done = served("9.9.0")
     assert (done.exit_code, served("9.9.0", "--strict").exit_code) == (0, 1)
-    assert done.stdout.splitlines()[2:6] == [
+    assert done.stdout.splitlines()[:6] == [
+        "Qwen/Qwen3-8B on vllm 9.9.0 (family qwen3): Safe for openai and litellm. "
+        "Not safe if you send `stop` together with streamed tool calls.",
+        "",
         "                schema enforced  reasoning apart  calls arrive  prompt whole",
-        "  thinking on   not checked      ok, 1 rare       ok            not checked",
+        "  thinking on   not checked      ok*              ok            not checked",
         "  thinking off  ok               not checked      not checked   not checked",
-        "  by default    not checked      not checked      not checked   not checked",
+        "  by default    not checked      ok*              not checked   not checked",
     ]
     assert "\nrare  " in done.stdout
+    assert "\nsome  " in done.stdout
     assert done.stdout.splitlines()[-1].startswith("Not checked: the other APIs (messages;")
+
+
+def test_the_answer_names_the_clients_that_a_finding_affects(opened, tmp_path):
+    done = served("9.0.0", "--json", "out.json")
+    assert done.stdout.splitlines()[0].endswith(": Not safe for openai. Safe for litellm.")
+    assert "      Affects: openai.\n" in done.stdout
+    stored = {(each["affects"], each.get("condition")) for each in findings(tmp_path)}
+    assert stored == {("default", None), ("some", "stop"), ("rare", None)}
+
+
+@pytest.mark.parametrize(
+    ("release", "options", "tool_parser", "status"),
+    [
+        ("9.9.0", [], "hermes", 0),
+        ("9.9.0", ["--strict"], "hermes", 1),
+        ("9.0.0", [], "wrong", 1),
+        ("9.0.0", ["--find-fix"], "hermes", 1),
+        ("9.0.0", ["--known-failures", "known.yaml", "--update-known-failures"], "hermes", 0),
+    ],
+)
+def test_report_gives_the_audits_own_answer(opened, release, options, tool_parser, status):
+    done = served(release, *options, "--json", "out.json", tool_parser=tool_parser)
+    again = CliRunner().invoke(app, ["report", "out.json"], catch_exceptions=False)
+    assert (done.exit_code, again.exit_code, again.stdout) == (status, status, done.stdout)
 
 
 def test_a_server_that_never_ran_does_not_pass_on_its_grammar_backend(opened, monkeypatch):
@@ -160,7 +203,10 @@ def test_each_service_is_audited_and_no_secret_is_shown(opened, tmp_path):
     reports = [f"--{kind}=out.{kind}" for kind in ("json", "junit", "markdown", "html")]
     done = invoke("--file", "compose.yaml", *reports)
     assert (done.exit_code, opened) == (1, ["9.0.0", "9.9.0"])
-    assert "new: vllm 9.9.0 serving Qwen/Qwen3-8B" in done.stdout
+    assert (
+        "new: Qwen/Qwen3-8B on vllm 9.9.0 (family qwen3): Safe for openai and litellm."
+        in done.stdout
+    )
     assert "clients get: VLLM_PLUGINS." in done.stdout
     texts = [done.output, *(path.read_text() for path in tmp_path.glob("out.*"))]
     assert len(texts) == 5
@@ -180,9 +226,10 @@ def test_a_service_that_cannot_be_audited_is_no_pass(opened, tmp_path):
 def test_a_server_that_is_not_read_gives_no_verdict_unless_another_is_chosen(opened, tmp_path):
     unread = "  own: {image: vllm/vllm-openai, entrypoint: /start.sh}\n"
     (tmp_path / "compose.yaml").write_text(COMPOSE.replace("TAG", "v9.9.0") + unread)
-    done = invoke("--file", "compose.yaml")
+    done = invoke("--file", "compose.yaml", "--json", "out.json")
     assert (done.exit_code, opened) == (2, ["9.0.0", "9.9.0"])
     assert "No verdict: own: compose.yaml:10: " in done.stdout
+    assert CliRunner().invoke(app, ["report", "out.json"]).exit_code == 2
     assert invoke("--file", "compose.yaml", "--service", "new").exit_code == 0
     with pytest.raises(InputError, match=r"(?s)^own: .*add: --service old --service new$"):
         invoke("--dry-run", "--file", "compose.yaml")
@@ -214,6 +261,8 @@ def test_a_dry_run_prints_what_was_read_and_starts_nothing(opened, tmp_path):
         ("", "give the command after `--`"),
         ("--file a.yaml -- vllm serve m", "only one of --file, --pid and a command"),
         ("--pid 1 --env A=1", "leave out --env"),
+        ("--client opnai -- vllm serve m", "did you mean `openai`"),
+        ("--fix out -k thinking -- vllm serve m", "drop -k"),
         ("--api offline -- vllm serve m", "api must be one of"),
         ("--python p --release 1 -- vllm serve m", "give one of them"),
         ("--release soon -- vllm serve m", "names no engine release"),

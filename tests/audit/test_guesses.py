@@ -5,7 +5,7 @@ from mock_hub import mock_hub, use
 from running import embedded_model
 from samples import FAMILIES, SAMPLE
 
-from thinkcheck.audit.gguf_model import Header, model_from_header, read_file
+from thinkcheck.audit.gguf_model import model_from_header
 from thinkcheck.audit.guesses import without_guesses
 from thinkcheck.audit.options import AuditOptions
 from thinkcheck.audit.served_model import load_model, with_replaced_template
@@ -14,7 +14,11 @@ from thinkcheck.engines.gguf_server.scripted_gguf import write_gguf
 from thinkcheck.engines.gguf_server.vocabulary import GgufVocabulary
 from thinkcheck.engines.registry import launches
 from thinkcheck.engines.worker.serve_command import ServeCommand, ServerConfig
+from thinkcheck.formats.gguf_header import Header, read_file
+from thinkcheck.formats.inference.facts import FactOverrides
 from thinkcheck.formats.template import Template
+from thinkcheck.onboarding.onboard import onboard
+from thinkcheck.suite.family import load_family
 
 CHATML = FAMILIES["smollm2"].template_path.read_text()
 QWEN3 = FAMILIES["qwen3"].template_path.read_text()
@@ -118,14 +122,66 @@ def test_an_unknown_fact_gets_no_verdict(load, template, fact):
 @pytest.mark.parametrize("template", [CHATML, chatml(WRITES)])
 def test_unknown_tool_calls_matter_only_with_a_tool_parser(load, template):
     served = load("smollm2", own=template)
-    assert accepted(served).tool_call is None
+    assert accepted(served, no_reasoning=True).tool_call is None
     with pytest.raises(InputError, match="has a tool parser, but the model's tool calls are unk"):
-        accepted(served, ServerConfig(tool_parser="hermes"))
+        accepted(served, ServerConfig(tool_parser="hermes"), no_reasoning=True)
 
 
-def test_a_model_with_no_sign_of_reasoning_is_audited_with_its_calls(load):
-    family = accepted(load("smollm2", own=chatml(CALLS)), ServerConfig(tool_parser="hermes"))
-    assert (family.closer, family.tool_call) == (None, "<call>")
+@pytest.mark.parametrize(
+    ("template", "guess"),
+    [(CHATML, "not to"), (chatml(CALLS), "not to"), (chatml(WRITES + CALLS), "to")],
+)
+def test_an_assumption_on_whether_the_model_reasons_gets_no_verdict(load, template, guess):
+    with pytest.raises(InputError, match=f"(?s)assumed {guess} reason.*--no-reasoning"):
+        accepted(load("smollm2", own=template))
+
+
+def test_a_family_that_fits_only_by_code_for_old_turns_must_be_named(load):
+    families = {name: FAMILIES[name] for name in ("kimi-k2-thinking", "smollm2")}
+    with pytest.raises(InputError, match=r"(?s)assumed to reason.*--family kimi-k2-thinking"):
+        accepted(load("kimi-k2-thinking", families=families))
+
+
+def test_a_repository_that_is_known_not_to_reason_is_audited(load):
+    name = FAMILIES["smollm2"].repository
+    assert accepted(load("smollm2", name=name)).closer is None
+    changed = load("smollm2", name=name, used=CHATML.replace("assistant", "model"))
+    assert changed.drafted and accepted(changed).closer is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("template", "output", "closer"),
+    [
+        (chatml(CALLS), "Oslo.<|im_end|>", None),
+        (chatml(WRITES + CALLS), "<mull>Hm.</mull>Oslo.<|im_end|>", "</mull>"),
+    ],
+)
+def test_a_family_file_with_an_assumed_fact_gets_no_verdict_until_a_sample_settles_it(
+    load, tmp_path, template, output, closer
+):
+    def onboarded(*samples):
+        onboard(
+            str(tmp_path), tmp_path / "out", "new", FactOverrides(), force=True, samples=samples
+        )
+        family = load_family(tmp_path / "out/families/new.yaml")
+        return load("smollm2", own=template, families={"new": family})
+
+    load("smollm2", own=template)
+    assumed = onboarded()
+    with pytest.raises(InputError, match=r"(?s)new\.yaml: `reasons` is only assumed.*--sample"):
+        accepted(assumed, family="new")
+    assert accepted(assumed, family="new", no_reasoning=True).closer is None
+    (sample := tmp_path / "sample.txt").write_text(output)
+    assert accepted(onboarded(sample), family="new").closer == closer
+
+
+def test_an_assumed_call_syntax_matters_only_with_a_tool_parser(load):
+    family = FAMILIES["smollm2"].model_copy(update={"assumed": {"tool_call": "none is shown."}})
+    served = load("smollm2", families={"smollm2": family})
+    assert accepted(served, family="smollm2") is family
+    with pytest.raises(InputError, match="`tool_call` is only assumed"):
+        accepted(served, ServerConfig(tool_parser="hermes"), family="smollm2")
 
 
 def test_a_reasoning_parser_is_a_sign_of_reasoning(load):
@@ -169,7 +225,8 @@ def from_gguf(tokens, template, folder):
 
 
 def test_the_tokens_of_a_gguf_file_are_a_sign_of_reasoning(tmp_path):
-    assert accepted(from_gguf("smollm2", CHATML, tmp_path)).closer is None
+    with pytest.raises(InputError, match="assumed not to reason"):
+        accepted(from_gguf("smollm2", CHATML, tmp_path))
     with pytest.raises(InputError, match=r"the file has the token ‹</?think>›"):
         accepted(from_gguf("qwen3", CHATML, tmp_path))
 

@@ -72,14 +72,21 @@ def assert_never_enforced_with_its_fix(done):
     assert bypass["fixed_in"] in done.stdout
 
 
-def test_the_guides_command_is_never_enforced_and_gets_no_bad_workaround(audit, models):
-    done = audit(OLD_VLLM, models / "gemma4", guides_words())
+def test_the_guides_command_is_never_enforced_and_the_plugin_cures_that(audit, models, tmp_path):
+    done = audit(OLD_VLLM, models / "gemma4", f"--fix fixed {guides_words()}")
     assert_never_enforced_with_its_fix(done)
-    assert step_for("never enforced", done.stdout).startswith("fixed in 0.2")
+    assert step_for("never enforced", done.stdout).startswith("tried: use the reference parser")
     assert "enable_in_reasoning" not in done.stdout + done.stderr + json.dumps(done.findings)
     assert len(done.stdout.splitlines()) <= 45
     for line in blocks(GUIDE, "text")[0].splitlines():
         assert all(part.strip() in done.stdout for part in line.split("…")), line
+
+    command = (tmp_path / "fixed/command.txt").read_text()
+    assert "--quantization fp8" in command
+    again = audit(OLD_VLLM, models / "gemma4", f"-k gemma4/thinking-o -- {command}")
+    gates = {row["case"]: row["status"] for row in again.results if row["check"] == "gate"}
+    assert gates["thinking-on[true]"] == gates["thinking-off[false]"] == "pass"
+    assert (again.exit_code, {row["parser"] for row in again.results}) == (0, {"thinkcheck"})
 
 
 def test_a_compose_file_that_holds_it_gives_the_release(audit, tmp_path):
@@ -100,7 +107,7 @@ def test_enable_in_reasoning_returns_the_json_as_reasoning(audit):
 
 
 def test_qwen3_on_the_old_vllm_is_wrong_on_later_turns(audit):
-    done = audit(OLD_VLLM, "qwen3", f"-k earlier-reasoning-key -- {QWEN3}")
+    done = audit(OLD_VLLM, "qwen3", f"-k earlier-reasoning-key --strict -- {QWEN3}")
     assert done.exit_code == 1
     assert "With a closer earlier in the prompt" in done.stdout
 
@@ -113,7 +120,7 @@ def test_deepseek_with_another_models_switch_has_no_content(audit):
         """--tokenizer-mode slow --default-chat-template-kwargs '{"enable_thinking": true}'""",
     )
     assert done.exit_code == 1
-    assert step_for("content nothing", done.stdout) == (
+    assert step_for("content nothing", done.stdout).startswith(
         """tried: set --default-chat-template-kwargs '{"thinking": true}'"""
     )
     assert "may change what clients get: --tokenizer-mode." in done.stdout
@@ -122,26 +129,36 @@ def test_deepseek_with_another_models_switch_has_no_content(audit):
 
 
 @pytest.mark.parametrize(
-    ("spec", "command", "right"),
+    ("spec", "command", "step"),
     [
-        (NEW_VLLM, f"{CALLING} qwen3_xml --host 0.0.0.0 --api-key {SECRET}", "hermes"),
+        (
+            NEW_VLLM,
+            f"{CALLING} qwen3_xml --host 0.0.0.0 --api-key {SECRET}",
+            "tried: set --tool-call-parser hermes",
+        ),
         (
             NEW_SGLANG,
             "python -m sglang.launch_server --model-path Qwen/Qwen3-8B --reasoning-parser auto "
             "--tool-call-parser qwen3_coder",
-            "qwen",
+            # It loses text that arrives in one step with a call, and the wrong parser does not.
+            "cures this, but is not suggested: set --tool-call-parser qwen",
         ),
     ],
     ids=["vllm", "sglang"],
 )
-def test_a_wrong_tool_parser_comes_with_the_right_one(audit, models, spec, command, right):
+def test_a_wrong_tool_parser_comes_with_the_right_one(audit, models, spec, command, step):
     done = audit(spec, models / "qwen3", f"-- {command}")
     assert done.exit_code == 1
-    assert step_for("call is lost", done.stdout) == f"tried: set --tool-call-parser {right}"
+    assert step_for("call is lost", done.stdout).startswith(step)
 
 
 def test_the_right_parsers_hold_on_a_plain_first_turn_and_an_ordinary_call(audit):
     done = audit(NEW_VLLM, "qwen3", f"-- {CALLING} hermes")
+    assert done.exit_code == 0
+    assert {f["id"]: f["condition"] for f in done.findings if f["affects"] != "rare"} == {
+        "vllm-call-behind-a-stop-string": "stop",
+        "vllm-null-switch": "enable_thinking: null",
+    }
     plain = ("thinking-on[true]", "thinking-on[absent]", "thinking-off[false]")
     first_turns = [row for row in done.results if row["case"] in plain]
     assert {row["case"] for row in first_turns if row["check"] == "gate"} == set(plain)
@@ -153,6 +170,43 @@ def test_the_right_parsers_hold_on_a_plain_first_turn_and_an_ordinary_call(audit
         (f"stop-string-delays-text-of-a-call{setting}", "vllm-call-behind-a-stop-string")
         for setting in ("", "[absent]")
     ]
+
+
+def test_a_nested_argument_on_qwen35_fails_only_the_clients_that_send_a_ref(audit, models):
+    clients = "--client pydantic-ai --client langchain -k tool-call"
+    command = f"{CALLING.replace('Qwen3-8B', 'Qwen3.5-9B')} qwen3_coder"
+    done = audit(NEW_VLLM, models / "qwen3.5", f"{clients} -- {command}")
+    assert done.exit_code == 1
+    assert "Not safe for pydantic-ai. No failure for langchain," in done.stdout
+
+
+def test_a_named_clients_tools_need_a_tool_parser_and_the_fix_has_one(audit, tmp_path):
+    command = f"{QWEN3} --tensor_parallel_size=2 --api-key {SECRET}"
+    done = audit(NEW_VLLM, "qwen3", f"--client langchain --fix fixed -- {command}")
+    assert (done.exit_code, done.findings[0]["id"]) == (1, "missing-tool-parser")
+    assert (tmp_path / "fixed/command.txt").read_text() == (
+        f"{QWEN3} --tensor_parallel_size=2 --enable-auto-tool-choice --tool-call-parser hermes\n"
+    )
+
+
+def test_the_users_own_case_counts_whatever_it_sends(audit, tmp_path):
+    case = {
+        "id": "mine",
+        "messages": [{"role": "user", "content": "Look."}],
+        "tools": [{"type": "function", "function": {"name": "look", "parameters": {}}}],
+        "request": {"stop": ["ABCDE"]},
+        "reply": {"reasoning": "I will.", "tool_calls": [{"name": "look", "arguments": {"a": 1}}]},
+    }
+    (tmp_path / "mine.yaml").write_text(json.dumps({"format": 1, "cases": [case]}))
+    done = audit(NEW_VLLM, "qwen3", f"--cases mine.yaml -k mine -- {CALLING} hermes")
+    assert (done.exit_code, [f["affects"] for f in done.findings]) == (1, ["default"])
+    assert "Not safe for your cases." in done.stdout
+
+
+def test_a_template_that_refuses_a_tool_loop_is_replaced_by_the_engines_own(audit, models):
+    command = "vllm serve deepseek-ai/DeepSeek-V3.1 --reasoning-parser deepseek_v3"
+    done = audit(NEW_VLLM, models / "deepseek-v3.1", f"-- {command}")
+    assert "examples/tool_chat_template_deepseekv31.jinja" in step_for("HTTP 400", done.stdout)
 
 
 def test_the_older_sglang_gets_a_verdict(audit):

@@ -39,9 +39,18 @@ def test_a_call_that_is_lost_only_when_all_comes_in_one_delta_is_found():
     assert violation_of("calls", calls(), subject).fault is Fault.CALL_LOST
 
 
+@pytest.mark.parametrize(
+    ("streamed", "traits"), [(made(OSLO), ("right-when-streamed",)), (made(), ())]
+)
+def test_a_call_that_is_lost_in_a_whole_reply_is_streamed_too(streamed, traits):
+    subject = Scripted(tool_calls=made(), stream=streamed, exhaustive=False)
+    assert violation_of("calls", calls(), subject).traits == traits
+
+
 def test_a_call_that_the_model_never_wrote_is_wrong():
     case = thinks(expect={"tool_calls": []}, tools=TOOLS)
-    assert violation_of("calls", case, Scripted(tool_calls=made(OSLO))).fault is Fault.CALL_WRONG
+    subject = Scripted(tool_calls=made(OSLO), stream=made(OSLO))
+    assert violation_of("calls", case, subject).fault is Fault.CALL_WRONG
 
 
 def test_it_needs_a_case_that_lists_its_calls_even_if_there_are_none():

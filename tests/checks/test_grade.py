@@ -56,7 +56,8 @@ def test_only_the_default_of_a_copied_template_is_in_doubt(setting, status):
 
 
 def test_each_grade_has_a_rule_and_an_explanation():
-    assert {row[-1] for row in GRADES} == {one for one in Grade if one.explanation}
+    with_a_rule = {Grade.INTENDED, *(row[-1] for row in GRADES)}  # the catalogue gives the first
+    assert with_a_rule == {one for one in Grade if one.explanation}
 
 
 @given(

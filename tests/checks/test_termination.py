@@ -1,5 +1,7 @@
 """The check's own judgement, on a grammar of one document, written here from the contract."""
 
+import json
+
 import pytest
 from scripted import ANSWER, model_of, violation_of
 
@@ -146,6 +148,26 @@ def test_the_stop_token_is_checked_in_every_slot_of_every_batch_with_more_tokens
     places = [(len(batch), batch.index(STOP)) for batch in batches]
     assert places == [(size, slot) for size in (2, 4, 6) for slot in range(size)]
     assert batches[2] == [STOP, EXTRA, STOP, EXTRA]
+
+
+def test_a_violation_holds_the_grammar_the_tokens_and_the_calls_to_the_last_matcher():
+    tag = {"trigger": "<f", "begin": "<f=a>", "end": "</f>"}
+    case = ending("stop-mid-batch", schema={"type": "array"}, tag=tag)
+    backend = Backend(accept=accepts_but(False, lambda _, ids: len(ids) == 4 and ids[0] == STOP))
+    found = violation_of("termination", case, backend).evidence
+    grammar, *calls = found.trace
+    assert json.loads(grammar.text) == tag | {"schema": {"type": "array"}}
+    assert [(call.method, list(call.ids), call.returned, bool(call.mistake)) for call in calls] == [
+        ("accept", DOCUMENT[:-1], "True", False),
+        ("accept", [STOP, EXTRA, STOP, EXTRA], "False", True),
+    ]
+    assert "".join(token.text for token in found.tokens[:-1]) == ANSWER
+    assert found.tokens[-1].phase == "stop"
+
+
+def test_invalid_text_is_shown_where_the_fault_is_that_it_got_through():
+    found = violation_of("termination", ending("refused-token"), Backend(accept=lambda *_: True))
+    assert "".join(token.text for token in found.evidence.tokens) == '{"city": 7}'
 
 
 def test_a_document_that_is_refused_is_another_fault():

@@ -66,8 +66,8 @@ def test_diff_lists_what_broke_what_was_fixed_and_what_is_no_longer_checked(cli,
     new = saved("new.json", failed("a"), passed("b"), passed("c", status="skip"), failed("same"))
     done = cli("diff", old, new)
     assert done.exit_code == 1
-    broke, fixed, *_, totals = done.stdout.split("\n\n")
-    assert broke.startswith("BROKE") and broke.endswith("qwen3/a prompt")
+    _, broke, fixed, *_, totals = done.stdout.split("\n\n")
+    assert broke.startswith("BROKE") and "qwen3/a prompt" in broke
     assert fixed.startswith("FIXED") and fixed.endswith("qwen3/b prompt")
     assert totals.splitlines() == [
         "1 new finding, 0 fixed",
@@ -79,7 +79,7 @@ def test_diff_leads_with_the_findings_that_came_and_went(cli, saved):
     lost = failed("b", "split", fault=Fault.TEXT_LOST)
     old = saved("old.json", failed("a"), passed("b", "split"))
     lines = cli("diff", old, saved("new.json", passed("a"), lost)).stdout.splitlines()
-    assert lines[0] == "BROKE  Text is lost (a new finding)"
+    assert lines[:3] == ["1 regression.", "", "BROKE  Text is lost (a new finding)"]
     assert "FIXED  The schema applies too late: the answer starts outside it" in lines
     assert lines[-2] == "1 new finding, 1 fixed"
 

@@ -30,7 +30,7 @@ class Odd(Qwen3Parser):
 def test_with_none_named_every_registered_parser_passes_on_its_families(cli, tmp_path):
     env = {"HF_HUB_OFFLINE": "1", "COLUMNS": "80"}
     # `make report` runs the other cases.
-    done = cli("run", "-k", "/thinking-o", "--json", tmp_path / "r.json", env=env)
+    done = cli("run", "--verbose", "-k", "/thinking-o", "--json", tmp_path / "r.json", env=env)
     assert done.exit_code == 0
     stored = json.loads((tmp_path / "r.json").read_text())
     assert set(stored["families"]) == set(FAMILIES)

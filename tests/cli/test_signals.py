@@ -14,6 +14,8 @@ from thinkcheck.core.process import fork
 from thinkcheck.core.scratch import ScratchFolder
 from thinkcheck.core.signals import STOP_SIGNALS
 
+pytestmark = pytest.mark.slow
+
 SLOW_PROGRAM = '#!/bin/sh\nsleep 600 &\ntouch "$(dirname "$0")/started"\nwait\n'
 SLOW_PARSER = """
 import pathlib, time

@@ -32,7 +32,7 @@ def test_a_run_passes_its_right_replies_and_reports_its_bug(tmp_path):
     by_case = {result["case"]: result for result in results}
     assert by_case["thinking-on[true]"]["status"] == "pass"
     assert by_case["cut-off-in-reasoning"]["fault"] == "reasoning-in-answer"
-    assert done.exit_code == 1 and "On toy 1.0" in done.output
+    assert done.exit_code == 1 and "(toy 1.0) on qwen3" in done.output
 
 
 def test_a_failure_can_be_explained():

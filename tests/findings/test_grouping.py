@@ -89,7 +89,7 @@ def test_a_known_bug_of_an_engine_shows_its_report_and_its_fix():
 
 def test_the_same_failure_after_the_fix_is_new():
     [finding] = bypass_on("vllm 0.35.0").findings
-    assert ("finding", f"{finding.id} (new: it fits no known bug)") in finding_facts(finding)
+    assert ("finding", f"{finding.id} (new: it fits no known bug)") in finding_facts(finding, [])
 
 
 def test_a_new_bug_is_one_finding_across_releases_and_parsers_and_names_its_fix():

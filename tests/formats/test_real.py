@@ -21,6 +21,8 @@ from thinkcheck.suite.bundled import load_bundled_cases
 from thinkcheck.suite.case_file import Call, CaseEntry
 from thinkcheck.suite.options import Options
 
+pytestmark = pytest.mark.slow
+
 # These publishers add a long system prompt of their own, for which ours has a short one.
 OWN_WORDS = {
     "apertus",

@@ -74,13 +74,13 @@ def test_a_folder_with_no_tokenizer_never_falls_back(tmp_path):
         run("qwen3", tokenizers="auto", named_models=[f"qwen3={tmp_path}"])
 
 
-def test_a_silent_hub_is_given_up_on_and_the_last_line_names_the_stand_ins(cli, silent_hub):
+def test_a_silent_hub_is_given_up_on_and_the_summary_names_the_stand_ins(cli, silent_hub):
     server, env = silent_hub
     # Two processes share the families, and Qwen3 is the second family of one.
     done = cli(*QUICK, "--parser=qwen3", "--parser=gemma4", "--parser=gpt-oss", env=env)
     assert done.exit_code == 0
     assert re.search(
-        r"gemma4, gpt-oss, qwen3.*stand-ins.*--tokenizers real", done.stdout.splitlines()[-1]
+        r"real tokenizers .gemma4, gpt-oss, qwen3 ran on stand-ins", done.stdout.splitlines()[-2]
     )
     server.setblocking(False)
     requests = b""

@@ -6,7 +6,7 @@ import sys
 import textwrap
 
 import pytest
-from guides import blocks, commands, shell
+from guides import blocks, commands, lines_not_printed, shell, the_one_with
 from local_servers import llama_server
 from releases import NEW_VLLM, folder_name, label
 from requirements import missing
@@ -17,15 +17,18 @@ from thinkcheck.core.errors import InputError
 from thinkcheck.formats.hub import download
 
 AUTHORS = "docs/parser-authors.md"
-MAKE_RUN, MAKE_TEST, INSTALL, SHIPPED, *OWN, CREATE, ENGINE, ONBOARD, AUDIT, PROBE = commands(
-    "README.md"
-)
+OWN_PARSER = [line for line in commands("README.md") if "my_parser.py" in line]
+
+
+def readme(text):
+    return the_one_with(text, commands("README.md"))
 
 
 @pytest.fixture
 def project(tmp_path):
     """The files that the authors' guide says to save."""
-    parser, test = blocks(AUTHORS, "python")
+    parser = the_one_with("class MyParser", blocks(AUTHORS, "python"))
+    test = the_one_with("def test_", blocks(AUTHORS, "python"))
     (tmp_path / "my_parser.py").write_text(parser)
     (tmp_path / "test_mine.py").write_text(test)
     (tmp_path / "mine.thinkcheck.yaml").write_text(*blocks(AUTHORS, "yaml"))
@@ -49,27 +52,34 @@ def passes(command, folder, **variables):
 
 
 def test_make_run_passes_offline_and_ci_calls_make_test():
-    this_environment = f"make -o {sys.prefix}/.installed VENV={sys.prefix}"
+    this_environment = f"make -o {sys.prefix}/.runnable VENV={sys.prefix}"
+    command = readme("make run").replace("make", this_environment, 1)
     sample = {"ARGS": "-k qwen3/thinking-on"}  # `make report` runs it all
-    assert "No failures" in passes(MAKE_RUN.replace("make", this_environment, 1), ROOT, **sample)
-    assert MAKE_TEST.partition("#")[0].strip() in (ROOT / ".ci/run").read_text().splitlines()
+    assert "No failures" in passes(command, ROOT, **sample)
+    in_ci = (ROOT / ".ci/run").read_text().splitlines()
+    assert readme("make test").partition("#")[0].strip() in in_ci
 
 
 @pytest.mark.slow
 def test_the_install_command_gives_the_command(tmp_path):
     leave_out = shutil.ignore_patterns(".*", "out", "build", "*.egg-info")
     shutil.copytree(ROOT, tmp_path / "clone", ignore=leave_out)
-    passes(f"{INSTALL} --no-deps --target ../kit", tmp_path / "clone")
+    passes(f"{readme('pip install')} --no-deps --target ../kit", tmp_path / "clone")
     assert (tmp_path / "kit/bin/thinkcheck").is_file()
 
 
 def test_the_failure_in_the_readme_is_real():
-    done = shell(SHIPPED, ROOT)
+    done = shell(readme("gemma4_shipped.py"), ROOT)
     assert done.returncode == 1
-    assert set(blocks("README.md", "text")[0].splitlines()) <= set(done.stdout.splitlines())
+    assert lines_not_printed(the_one_with("FAIL", blocks("README.md", "text")), done.stdout) == []
 
 
-@pytest.mark.parametrize("command", dict.fromkeys([*OWN, *commands(AUTHORS)]))
+def test_the_plugin_command_writes_a_plugin(tmp_path):
+    assert "--reasoning-parser-plugin" in passes(readme("thinkcheck plugin"), tmp_path)
+    assert "ReasoningParserManager" in (tmp_path / "qwen_plugin.py").read_text()
+
+
+@pytest.mark.parametrize("command", dict.fromkeys([*OWN_PARSER, *commands(AUTHORS)]))
 @pytest.mark.slow
 def test_a_parser_authors_command_passes(project, command):
     assert re.search(r"\d passed|PASS  prompt", passes(command, project))
@@ -77,18 +87,20 @@ def test_a_parser_authors_command_passes(project, command):
 
 @pytest.mark.slow
 def test_onboarding_from_the_hub(hub, tmp_path):
-    assert "enable_thinking" in passes(ONBOARD, tmp_path, **hub)
+    assert "enable_thinking" in passes(readme("thinkcheck onboard"), tmp_path, **hub)
 
 
 @pytest.mark.engines
 def test_the_maintainers_and_the_operators_commands(engine_python, cache, hub, tmp_path):
     (tmp_path / folder_name(NEW_VLLM)).symlink_to(engine_python(NEW_VLLM).parents[1])
-    assert "is ready" in passes(CREATE, tmp_path)
-    assert shell(f"{ENGINE} -k thinking-on", tmp_path).returncode == 1  # it misreads a null switch
+    assert "is ready" in passes(readme("env create"), tmp_path)
+    narrowed = readme("run --engine") + " -k thinking-on"
+    assert shell(narrowed, tmp_path).returncode == 1  # it misreads a null switch
     assert label(NEW_VLLM) in (tmp_path / "report.html").read_text()
-    assert "thinking off  ok" in shell(AUDIT, tmp_path, **hub).stdout
+    assert "thinking off  ok" in shell(readme("thinkcheck audit"), tmp_path, **hub).stdout
     with llama_server(cache, "qwen3") as url:
-        assert "No failures" in passes(re.sub(r"http://\S+", url, PROBE), tmp_path)
+        probe = re.sub(r"http://\S+", url, readme("thinkcheck probe"))
+        assert "No failures" in passes(probe, tmp_path)
 
 
 def test_the_contributors_command_passes():

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 import zipfile
 from dataclasses import replace
 from importlib.metadata import requires
@@ -74,19 +75,57 @@ def test_the_wheel_holds_every_file_under_one_top_level_name(wheel):
         assert {f"thinkcheck/{path}" for path in paths} <= names
 
 
-@pytest.mark.engines
-def test_installed_from_a_git_url_it_runs_in_a_project_with_our_folder_names(tmp_path):
-    if not (ROOT / ".git").exists():
-        missing("this is not a git checkout")
-    call(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
-    python = tmp_path / "venv/bin/python"
-    pip(python, "install", "--no-deps", f"git+{ROOT.as_uri()}")
-    (packages,) = tmp_path.glob("venv/lib/*/site-packages")
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    (project := tmp_path / "project").mkdir()
-    command = [python.with_name("thinkcheck"), "run", "--tokenizers=embedded", "--parser=gpt-oss"]
-    assert "No failures" in call(*command, cwd=project)
+@pytest.mark.slow
+def test_the_source_archive_holds_no_tests(wheel):
+    """The wheel is built from it, so the test above shows that it lacks no data file."""
+    with tarfile.open(next(wheel.parent.glob("*.tar.gz"))) as archive:
+        top_level = {name.split("/")[1] for name in archive.getnames() if "/" in name}
+    assert {"LICENSE", "README.md", "CHANGELOG.md"} <= top_level
+    assert top_level.isdisjoint({"tests", "benchmarks", "tools"})
 
+
+@pytest.fixture(scope="module")
+def installed(request, tmp_path_factory):
+    """The interpreter of a new environment, with the kit from the wheel or from a git URL."""
+
+    @functools.cache
+    def install_from(source):
+        if source == "git" and not (ROOT / ".git").exists():
+            missing("this is not a git checkout")
+        kit = f"git+{ROOT.as_uri()}" if source == "git" else request.getfixturevalue("wheel")
+        folder = tmp_path_factory.mktemp("venv")
+        call(sys.executable, "-m", "venv", "--without-pip", folder)
+        pip(folder / "bin/python", "install", "--no-deps", kit)
+        (packages,) = folder.glob("lib/*/site-packages")
+        (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+        return folder / "bin/python"
+
+    return install_from
+
+
+@pytest.mark.engines
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installed_it_runs_writes_a_plugin_and_audits_outside_the_checkout(
+    installed, engine_python, models, tmp_path, source
+):
+    command = installed(source).with_name("thinkcheck")
+    thinkcheck = functools.partial(call, command, cwd=tmp_path, env=os.environ | VLLM_OFFLINE)
+    run = ["run", "--tokenizers=embedded", "-k", "/thinking-on[true]", "--html=report.html"]
+    assert "No failures" in thinkcheck(*run)
+
+    thinkcheck("plugin", "--engine=vllm", "--family=qwen3", "--out=plugin.py")
+    audit = ["audit", f"--python={engine_python(NEW_VLLM)}", f"--model-path={models}/qwen3"]
+    audit += ["-k", "/thinking-on", "--json=audit.json", "--", "vllm", "serve", "Qwen/Qwen3-8B"]
+    thinkcheck(*audit, "--reasoning-parser-plugin=plugin.py", "--reasoning-parser=thinkcheck")
+    results = read_run(tmp_path / "audit.json").results
+    assert "thinkcheck" in {result.parser for result in results if result.status == "pass"}
+
+
+@pytest.mark.engines
+def test_installed_from_a_git_url_it_runs_in_a_project_with_our_folder_names(installed, tmp_path):
+    python = installed("git")
+    (packages,) = python.parents[1].glob("lib/*/site-packages")
+    project = tmp_path / "project"
     (project / "tests/conformance").mkdir(parents=True)
     (project / "tests/conformance/test_own.py").write_text(
         f"import parsers.right, thinkcheck\n\n"
@@ -97,7 +136,7 @@ def test_installed_from_a_git_url_it_runs_in_a_project_with_our_folder_names(tmp
     for name in ("right", "shipped"):
         shutil.copy(ROOT / f"examples/gemma4_{name}.py", project / f"parsers/{name}.py")
     pytest_ = [python, "-m", "pytest", "-q", "--thinkcheck-tokenizers=embedded"]
-    assert call(*pytest_, cwd=project).splitlines()[-1].startswith("1 passed in")
+    assert re.match(r"[= ]*1 passed in", call(*pytest_, cwd=project).splitlines()[-1])
     call(*pytest_, "--thinkcheck-parser", "parsers.right:Parser", "-n2", cwd=project)
     call(*pytest_, "--thinkcheck-parser", "parsers.shipped:Parser", "-n2", cwd=project, status=1)
 
@@ -121,7 +160,7 @@ def test_the_oldest_and_the_newest_versions_work(
     chosen = ["tests/checks", "tests/suite", "tests/reports", "tests/integration/test_promises.py"]
     chosen += ["tests/cli/plugin/test_plugin.py::test_ids_are_readable_and_pytests_selection_works"]
     # The browser has its own run, and each pydantic words a JSON Schema in its own way.
-    chosen += ["--ignore=tests/reports/test_html.py", "-k", "not published_schema"]
+    chosen += ["--ignore-glob=*/test_html*.py", "-k", "not published_schema"]
     call(python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *chosen, cwd=ROOT)
     real = ["--tokenizers=real", f"--models={models}", "--parser=qwen3"]
     call(python, "-m", "thinkcheck", "run", *real, f"--html={tmp_path}/report.html")

@@ -27,21 +27,23 @@ SOURCES = "--tokenizers --models --model --chat-template --families --engine --p
 SOURCES += " --program --api --tool-parser"
 FLAGS = {
     "run": f"--parser --parser-command --family --cases -k --check --backend {SOURCES} {REPORTS}"
-    " --client",
+    " --client --verbose",
     "fuzz": f"--parser --parser-command --family --check --backend {SOURCES}"
     " --seed --examples --out",
-    "explain": f"--parser --parser-command --cases --backend {SOURCES}",
+    "explain": f"--check --test --parser --parser-command --cases --backend {SOURCES}",
     "list": "--family --cases --families --engine --python --program --json --client",
-    "report": f"{REPORTS} --bug-report",
-    "diff": "",
-    "onboard": "--out --name --force --json --start-marker --end-marker --switch --engine --python",
+    "report": f"{REPORTS} --bug-report --verbose",
+    "diff": "--known-failures --strict --markdown",
+    "onboard": "--out --name --force --json --start-marker --end-marker --switch --engine --python"
+    " --sample --no-reasoning",
     "case": "--family --request --output --families --chat-template",
     "compare": "--family --families --json",
     "env": "",
+    "plugin": "--engine --family --families --out",
     "audit": "--python --model-path --family --file --service --env --volume --release --families"
     f" --api -k --strict --find-fix --run-plugins --program {REPORTS}"
-    " --dry-run --pid --no-reasoning --via --port --via-model",
-    "probe": f"--model --api --extra-body --timeout {REPORTS}",
+    " --requests --dry-run --pid --no-reasoning --via --port --via-model --client --cases --fix",
+    "probe": f"--model --api --extra-body --timeout {REPORTS} --verbose",
 }
 
 
@@ -78,7 +80,7 @@ def test_the_commands_and_their_flags():
 
 def test_the_pytest_options_and_fixture(pytestconfig):
     options = {name for name in vars(pytestconfig.option) if name.startswith("thinkcheck_")}
-    flags = set(FLAGS["run"].split()) - {"-k", "--cases"}
+    flags = set(FLAGS["run"].split()) - {"-k", "--cases", "--verbose"}
     assert options == {f"thinkcheck_{flag[2:].replace('-', '_')}" for flag in flags}
     methods = {name: method for name, method in vars(Kit).items() if not name.startswith("_")}
     assert {name: list(inspect.signature(m).parameters)[1:] for name, m in methods.items()} == {

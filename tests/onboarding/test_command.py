@@ -5,12 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from thinkcheck.audit.default_audit import DefaultAudit
 from thinkcheck.core.errors import InputError
 from thinkcheck.core.faults import Fault
 from thinkcheck.formats import template
 from thinkcheck.formats.inference import template_probe as probe
 from thinkcheck.formats.inference.facts import FactOverrides
+from thinkcheck.onboarding.deployment import EngineChoice
 from thinkcheck.onboarding.onboard import onboard
+from thinkcheck.suite.family import load_family
 
 ROOT = Path(__file__).parents[2]
 THINK = ("<think>", "</think>")
@@ -30,7 +33,7 @@ def test_the_commands_in_the_guide_work(cli, make_model, tmp_path):
     assert (written.exit_code, checked.exit_code) == (0, 0), written.output + checked.output
     assert written.stdout == (tmp_path / "onboarded/CHECKLIST.md").read_text(encoding="utf-8")
     assert shlex.split(written.stdout.splitlines()[-1]) == shlex.split(commands[1])
-    assert "(folder)" in checked.stdout
+    assert "No failures" in checked.stdout and "stand-in" not in checked.stdout
 
 
 def test_json_prints_the_facts_alone(cli, make_model, tmp_path):
@@ -57,7 +60,7 @@ def test_a_template_file_is_enough(make_model, tmp_path, run_generated):
     family = (tmp_path / "out/families/my-model.yaml").read_text(encoding="utf-8")
     for fact in ("tokens", "stop", "tool_call", "wrapper"):
         assert fact in facts["gaps"]
-        assert f"# Unknown {fact}:" in family
+        assert (f"# Unknown {fact}:" if fact in ("tokens", "stop") else f"  {fact}: ") in family
         assert f"`{fact}` is unknown" in done.checklist
     results = run_generated(tmp_path / "out", keyword="/thinking-o")
     assert {result.status for result in results} == {"pass"}
@@ -68,7 +71,10 @@ def test_a_template_file_is_enough(make_model, tmp_path, run_generated):
     [
         (b"", "does not hold the user's message|no chat template"),
         (b"\xff\xfe{", "not UTF-8"),
-        (b'{"chat_template": "{{ messages[0].content }}"}', "give its folder"),
+        (b'{"model_type": "new"}', "no `chat_template`.*give its folder"),
+        (b'{"chat_template": 3}', "`chat_template` is not as transformers writes it"),
+        (b'{"chat_template": "', "cannot read it as a JSON object"),
+        (b"GGUF\x03", "not a whole GGUF file"),
     ],
 )
 def test_a_file_that_is_no_template_is_refused(tmp_path, content, message):
@@ -81,9 +87,9 @@ def test_a_file_that_is_no_template_is_refused(tmp_path, content, message):
     ("options", "message"),
     [({"engine": "vlm"}, "must be one of"), ({"python": Path("python")}, "give --engine too")],
 )
-def test_a_bad_engine_option_is_refused(tmp_path, options, message):
+def test_a_bad_engine_option_is_refused(options, message):
     with pytest.raises(InputError, match=message):
-        onboard("model", tmp_path, None, FactOverrides(), force=False, **options)
+        EngineChoice(options.get("engine", "builtin"), options.get("python"), DefaultAudit)
 
 
 def test_json_says_what_is_unknown(cli, make_model, tmp_path):
@@ -107,9 +113,32 @@ def test_a_template_that_raises_on_null_is_a_hazard_and_no_refusal(make_model, t
 
 
 def test_a_model_that_does_not_reason_gets_default(make_model, tmp_path):
-    checklist = run(make_model(), tmp_path / "out").checklist
-    assert "does not reason" in checklist
-    assert "Use the parser `default`" in checklist
+    done = run(make_model(), tmp_path / "out", no_reasoning=True)
+    assert "**Verdict:** The model does not reason" in done.checklist
+    assert "Use the parser `default`" in done.checklist
+    assert done.as_json()["evidence"]["reasons"] == "user"
+    assert "reasons" not in load_family(tmp_path / "out/families/model.yaml").assumed
+
+
+def test_no_reasoning_is_refused_for_a_template_with_a_switch(make_model, tmp_path):
+    with pytest.raises(InputError, match="--no-reasoning is wrong"):
+        run(make_model(**SWITCHED), tmp_path / "out", no_reasoning=True)
+
+
+def test_the_checklist_starts_with_what_is_assumed_and_the_next_step(make_model, tmp_path):
+    model, out = make_model(), tmp_path / "out"
+    done = run(model, out)
+    assert next(iter(done.as_json()["gaps"])) == "reasons"
+    assert "reasons" in load_family(out / "families/model.yaml").assumed
+    lines = [line for line in done.checklist.splitlines() if line]
+    assert lines[1].startswith("**Verdict:** Not settled")
+    assert lines[2].startswith("**Next step:**")
+    again = ["thinkcheck", "onboard", model, "--out", out, "--force", "--sample", "sample.txt"]
+    assert shlex.split(lines[3]) == list(map(str, again))
+    assert lines[4] == "- [ ] `reasons` is assumed"
+    path = out / "families/model.yaml"
+    path.write_text(re.sub(r"(?m)^  (reasons|tool_call): .*", "", path.read_text("utf-8")), "utf-8")
+    assert load_family(path).assumed == {}
 
 
 def test_the_files_work_from_another_folder_and_replace_a_bundled_family(
@@ -203,6 +232,7 @@ def test_remote_code_is_never_run(make_model, tmp_path):
         ({"name": "../up"}, "cannot name a family"),
         ({"switch": "a=b"}, "NAME=ON,OFF"),
         ({"start_marker": " "}, "blank"),
+        ({"no_reasoning": True, "switch": "none"}, "rules out"),
         ({"start_marker": "<a>"}, "does not show the other"),
         ({"start_marker": "<a>", "end_marker": "<a>"}, "hold the other"),
     ],

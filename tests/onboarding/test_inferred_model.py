@@ -20,7 +20,8 @@ CALLS = "{% for call in m.tool_calls %}<call>{{ call.function | tojson }}</call>
         (SWITCHED | {"history": WRITES + CALLS}, "</think>", None),
         (SWITCHED | {"history": WRITES}, "</think>", "tool_call"),
         (SWITCHED | {"history": CALLS}, "</think>", "wrapper"),
-        ({"history": CALLS}, None, None),
+        ({"history": CALLS}, None, "reasons"),
+        ({"history": WRITES + CALLS}, "</think>", "reasons"),
         ({"history": CALLS, "tokens": THINK}, None, "markers"),
         (
             {"history": WRITES + CALLS, "head": "detailed thinking off"},

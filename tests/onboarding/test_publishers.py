@@ -7,6 +7,8 @@ from thinkcheck.formats.inference.facts import FactOverrides, infer_family
 from thinkcheck.formats.inference.switches import first_turn_prompts
 from thinkcheck.formats.inference.template_probe import TemplateProbe
 
+pytestmark = pytest.mark.slow
+
 FACTS = "opener closer variants bridge wrapper trailer states tool_call call_syntax turn_starts"
 # The family file has these from another source than the template.
 UNKNOWN = {

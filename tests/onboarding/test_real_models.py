@@ -10,8 +10,10 @@ from thinkcheck.core.errors import InputError
 from thinkcheck.core.faults import Fault
 from thinkcheck.formats.inference.facts import FactOverrides
 from thinkcheck.formats.sources import locate
-from thinkcheck.onboarding.onboard import onboard
+from thinkcheck.onboarding.onboard import find_facts, onboard
 from thinkcheck.suite.family import load_families, load_family
+
+pytestmark = pytest.mark.slow
 
 FAMILIES = load_families()
 
@@ -102,6 +104,25 @@ def test_the_generated_parser_and_the_familys_own_pass_the_generated_cases(onboa
     assert done.parser_results.cases >= 20
     assert done.parser_results.own is None
     assert done.parser_results.registered.get(family.name if family.closer else "default") is None
+
+
+def test_all_before_the_evidence_fits_on_a_screen(onboarded):
+    assert onboarded[1].checklist.splitlines().index("## Evidence") <= 24
+
+
+def test_a_sample_shows_the_markers_that_a_plain_template_hides(models, tmp_path):
+    source = models / "smollm3"
+    try:
+        source = source if source.is_dir() else locate(FAMILIES["smollm3"].repository)[1]
+    except InputError as error:
+        missing(str(error))
+    model = shutil.copytree(source, tmp_path / "model")
+    shutil.copy(FAMILIES["smollm2"].template_path, model / "chat_template.jinja")
+    sample = tmp_path / "sample.txt"
+    sample.write_text("<think>\nAny city will do.\n</think>\n\nOslo.<|im_end|>")
+    facts, _ = find_facts(str(model), FactOverrides(), [sample])
+    assert facts.family.markers == ["<think>", "</think>"]
+    assert (facts.marker_ids("</think>"), facts.contradictions) == ([128003], ())
 
 
 def test_the_checklist_names_the_hazards_of_the_format(onboarded):

@@ -180,7 +180,7 @@ def test_a_pair_that_is_asked_for_the_answer_is_not_the_markers(saved, instructi
         TemplateProbe(saved(template("ANSWER", head=instruction))), FactOverrides()
     )
     assert facts.family.opener == opener
-    assert bool(facts.unknown) == (opener is None)
+    assert ("reasons" in facts.assumed) == (opener is None)
 
 
 def test_a_value_that_fills_in_the_reasoning_message_is_a_switch(saved, tmp_path):

@@ -4,6 +4,8 @@ import pytest
 from scripted import model_of
 
 from thinkcheck.engines.builtin.registry import reference_parser
+from thinkcheck.parsers.markers import MarkerSplitter
+from thinkcheck.parsers.openers import WithLateOpener
 
 # One family for each kind of parser: a pair, a label, a frame, messages and channels.
 SHAPES = ["deepseek-r1", "gemma4", "kimi-k3", "inkling", "gpt-oss"]
@@ -49,3 +51,25 @@ def test_only_an_opener_at_the_start_is_dropped(name, written, reasoning):
 @pytest.mark.parametrize("name", SHAPES)
 def test_an_output_that_ends_like_the_start_of_the_opener_is_reasoning(name):
     assert splits(name, "<") == {("<", "")}
+
+
+@pytest.mark.parametrize("step", [1, 3, 100])
+@pytest.mark.parametrize(
+    ("output", "reasoning", "content", "is_answering"),
+    [
+        ("Well. <think>Hm.</think>Oslo", "Hm.", "Well. Oslo", True),
+        ("Look: <tool_call>{}", "", "Look: <tool_call>{}", True),
+        ("\n</think>Oslo <think>", "", "Oslo <think>", True),
+        ("Oslo </think> <", "", "Oslo </think> <", False),
+    ],
+)
+def test_a_late_opener_counts_until_a_call_or_the_answer(
+    output, reasoning, content, is_answering, step
+):
+    markers = ["<think>"], ["</think>"], "<tool_call>"
+    inner = MarkerSplitter("undecided", markers[0], "", *markers[1:])
+    splitter = WithLateOpener(inner, *markers)
+    parts = [splitter.feed(output[start : start + step]) for start in range(0, len(output), step)]
+    parts.append(splitter.feed("", last=True))
+    assert ["".join(side) for side in zip(*parts, strict=True)] == [reasoning, content]
+    assert splitter.is_answering == is_answering

@@ -1,15 +1,19 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from guides import shell
 from markdown_it import MarkdownIt
 from running import SHIPPED, run
+from sample_audits import AUDIT, RECORD
+from sample_findings import TERMINATION, TRACED
 from sample_results import HOSTILE, failed, run_holding, run_of
 
 from thinkcheck.core.results import TokenizerSource
+from thinkcheck.core.trace import TraceStep
 from thinkcheck.reports.bug_report import bug_report
-from thinkcheck.reports.commands import files_needed, portable_command
+from thinkcheck.reports.commands import command_needs, portable_command
 
 EXPLAIN = "thinkcheck explain qwen3/a"
 CREATE = "thinkcheck env create vllm==0.19.0 vllm-0.19.0 && "
@@ -56,8 +60,9 @@ def test_on_an_engine_it_names_the_release_and_the_serve_command():
         ),
         (
             "vllm 0.19.0",
-            "thinkcheck audit --model-path /m -- vllm serve a/b --chat-template /etc/t.jinja",
-            f"{CREATE}thinkcheck audit {PYTHON} -- vllm serve a/b --chat-template t.jinja",
+            "thinkcheck audit --release 0.19.0 --model-path /m "
+            "-- vllm serve a/b --chat-template /etc/t.jinja",
+            "thinkcheck audit --release 0.19.0 -- vllm serve a/b --chat-template t.jinja",
             ("t.jinja",),
         ),
         ("ollama 0.20.2", "curl http://127.0.0.1/a", "curl http://127.0.0.1/a", ()),
@@ -66,7 +71,57 @@ def test_on_an_engine_it_names_the_release_and_the_serve_command():
 def test_a_portable_command_holds_no_path_of_this_machine(engine, command, portable, files):
     result = failed(engine=engine, command=command)
     finished = run_of(result, families={"qwen3": TokenizerSource("folder", "/m/qwen3", "")})
-    assert (portable_command(finished, result), files_needed(result)) == (portable, files)
+    assert portable_command(finished, result) == portable
+    own = [line for line in command_needs(finished, result) if "needs the reporter's" in line]
+    assert tuple(re.findall("`(.*?)`", "".join(own))) == files
+
+
+@pytest.mark.parametrize(
+    ("engine", "command", "tokenizer", "said", "unsaid"),
+    [
+        (RECORD.engine, AUDIT, "folder", ["2 GB", "`org/chat` from the", "a stand-in"], []),
+        (RECORD.engine, AUDIT, "embedded", ["used the stand-in"], ["local folder"]),
+        (RECORD.engine, AUDIT.replace("org/chat", "/m/chat"), "folder", ["`chat`"], ["hub"]),
+        ("gateway", AUDIT.replace("-k", "--via u -k"), "hub", ["gateway", RECORD.engine], []),
+        ("llama.cpp 9222", EXPLAIN, "embedded", ["on the `PATH`"], ["hub", "2 GB"]),
+        ("builtin", EXPLAIN, "hub", ["HF_TOKEN"], ["stand-in", "2 GB", "PATH"]),
+    ],
+)
+def test_a_command_says_what_it_needs(engine, command, tokenizer, said, unsaid):
+    result = failed(engine=engine, command=command)
+    finished = run_of(
+        result,
+        families={"qwen3": TokenizerSource(tokenizer, "org/chat", "")},
+        audits=(replace(RECORD, gateway="u" if engine == "gateway" else None),),
+    )
+    needs = " ".join(command_needs(finished, result))
+    assert [words for words in (*said, *unsaid) if words in needs] == said
+
+
+def report_on(result):
+    finished = run_of(result)
+    return bug_report(finished, finished.findings[0])
+
+
+def test_it_shows_each_call_and_the_first_mistake():
+    assert (
+        "2. feed ‹</think>› [7] -> content ‹</think>›\n   ^ wrong: the closer is sent on\n3. finish"
+        in report_on(TRACED)
+    )
+
+
+def test_a_long_trace_keeps_the_calls_around_its_mistake():
+    steps = [TraceStep("feed", f"t{n}", (n,), "", "bad" * (n == 500)) for n in range(1, 901)]
+    text = report_on(replace(TRACED, evidence=replace(TRACED.evidence, trace=tuple(steps))))
+    assert "[479 earlier calls]\n480. feed" in text and "[503]\n[397 later calls]" in text
+    assert "500. feed ‹t500› [500]\n   ^ wrong: bad" in text
+
+
+def test_a_backends_report_shows_its_grammar_and_tokens():
+    text = report_on(TERMINATION)
+    assert json.loads(fenced(text)["json"]) == {"type": "object"}
+    assert "‹{}› ‹<|im_end|>›" in text and "1. accept ‹{}<|im_end|>x› [1, 2, 3] -> False" in text
+    assert "What the model wrote" not in text and "**Backend:** `xgrammar`" in text
 
 
 def test_other_peoples_text_changes_nothing_outside_code():

@@ -1,6 +1,7 @@
 from sample_findings import three_releases
 from sample_results import passed, run_of
 
+from thinkcheck.core.results import CaseFacts
 from thinkcheck.reports.coverage import coverage
 
 SUITE = ("prompt", "split", "stream")
@@ -32,3 +33,15 @@ def test_a_tokenizer_is_named_by_what_holds_on_any_machine():
         "gemma4": "a local folder, template 01234567",
         "qwen3": "Qwen/Qwen3-0.6B, template abcdef01",
     }
+
+
+def test_a_narrowed_run_names_its_keyword_and_counts_cases_and_not_results():
+    results = [passed(case, check) for case in "ab" for check in SUITE]
+    found = coverage(run_of(*results, keyword="off[false]", narrowed=("case",)), SUITE)
+    assert found.selection == "Only a selection was run: `-k 'off[false]'` kept 2 cases."
+    assert coverage(run_of(*results), SUITE).selection == ""
+
+
+def test_a_raw_prompt_counts_as_the_completions_api():
+    cases = {"qwen3/case": CaseFacts(("raw-prompt",))}
+    assert coverage(run_of(passed(api="chat"), cases=cases), SUITE).names["api"] == ["completions"]

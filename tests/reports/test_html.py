@@ -3,16 +3,23 @@
 With THINKCHECK_SCREENSHOTS=FOLDER, the test of the layout leaves its screenshots there.
 """
 
-import os
 import re
-import shutil
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from requirements import missing
+from browser import (
+    PAPERS,
+    assert_fits_and_is_legible,
+    choose,
+    copied_report,
+    everywhere,
+    row_of,
+    title,
+    titles,
+)
+from playwright.sync_api import expect
+from releases import NEW_VLLM, label
 from sample_findings import (
     BYPASS,
     LEAK,
@@ -21,7 +28,10 @@ from sample_findings import (
     OLD,
     PROMPT,
     QUOTED,
+    TERMINATION,
+    TRACED,
     finding,
+    fixed_in_part,
     on,
     three_releases,
 )
@@ -30,97 +40,13 @@ from sample_results import HOSTILE, failed, passed, run_holding, run_of
 from thinkcheck.checks import CHECKS
 from thinkcheck.core.faults import Fault
 from thinkcheck.core.results import CaseFacts, Evidence, Token, TokenizerSource
+from thinkcheck.core.trace import TraceStep
 from thinkcheck.reports.bug_report import bug_report
 from thinkcheck.reports.outputs import Outputs
 
 pytestmark = pytest.mark.engines
 
 RUN = three_releases()
-WIDTHS = {"desk": 1280, "phone": 390}
-PAPERS = {"light": "rgb(246, 246, 243)", "dark": "rgb(18, 20, 24)"}
-everywhere = pytest.mark.parametrize("screen", list(product(WIDTHS, PAPERS)), ids="-".join)
-
-# The texts whose contrast with what is behind them is below WCAG's 4.5.
-HARD_TO_READ = """(all) => {
-  const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-  const paint = (colour) => ((canvas.fillStyle = colour), canvas.fillRect(0, 0, 1, 1));
-  const paintBehind = (node) =>
-    node && (paintBehind(node.parentElement), paint(getComputedStyle(node).backgroundColor));
-  const linear = (c) => (c < 11 ? c / 3294.6 : ((c / 255 + 0.055) / 1.055) ** 2.4);
-  const light = () => {
-    const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map(linear);
-    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
-  };
-  const isFaint = (node) => {
-    const paper = (paintBehind(node), light());
-    const ink = (paint(getComputedStyle(node).color), light());
-    return Math.max(ink / paper, paper / ink) < 4.5;
-  };
-  const hasText = (node) => [...node.childNodes].some((child) => child.data?.trim());
-  return all.filter((one) => hasText(one) && one.checkVisibility() && isFaint(one))
-    .map((one) => one.textContent);
-}"""
-OFF_THE_SCREEN = """(all) =>
-  all.filter((one) => one.getBoundingClientRect().right > innerWidth).map((one) => one.outerHTML)"""
-
-
-@pytest.fixture(scope="module")
-def tab():
-    if not (chromium := shutil.which("chromium")):
-        missing("the page is tested in chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        yield browser.new_page(offline=True, permissions=["clipboard-read", "clipboard-write"])
-
-
-@pytest.fixture
-def screen():
-    return "desk", "light"
-
-
-@pytest.fixture
-def visit(tab, screen, tmp_path):
-    """Opens a report. Afterwards: the page raised no error and asked for nothing but itself."""
-    trouble, path = [], tmp_path / "report.html"
-    listeners = {
-        "pageerror": lambda error: trouble.append(error),
-        "console": lambda message: trouble.append(message.text),
-        "request": lambda r: r.url.startswith(path.as_uri()) or trouble.append(r.url),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    tab.set_viewport_size({"width": WIDTHS[screen[0]], "height": 720})
-    tab.emulate_media(color_scheme=screen[1])
-
-    def visit(run, address=""):
-        Outputs(html=path).write(run)
-        if tab.url.startswith(path.as_uri()):  # or else only the address would change
-            tab.goto("about:blank")
-        tab.goto(path.as_uri() + address)
-        return tab
-
-    yield visit
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert trouble == []
-
-
-def titles(page):
-    return page.locator(".finding h3")
-
-
-def title(page, text):
-    return titles(page).get_by_role("link", name=text)
-
-
-def row_of(page, text):
-    return page.locator(".finding", has_text=text).locator("> tr").first
-
-
-def choose(page, label, value):
-    if not (field := page.get_by_label(label, exact=True)).is_visible():
-        page.get_by_role("button", name="Filters").first.click()
-    field.select_option(value)
 
 
 def top(locator):
@@ -140,8 +66,8 @@ def test_it_leads_with_findings_against_releases(visit):
     expect(titles(page)).to_have_text([LEAK, BYPASS, QUOTED])  # what is still open comes first
     for text, cells in {
         BYPASS: ["0.9.0 not checked", "0.19.0 ✕has it", "0.24.0 ✓passes", "fixed in 0.24.0"],
-        LEAK: ["0.9.0 not checked", "0.19.0 not seen", "0.24.0 ✕has it", ""],
-        QUOTED: ["0.9.0 ✕has it", "0.19.0 not checked", "0.24.0 ✕has it", ""],
+        LEAK: ["0.9.0 not checked", "0.19.0 not seen", "0.24.0 ✕has it", "fixed in unknown"],
+        QUOTED: ["0.9.0 ✕has it", "0.19.0 not checked", "0.24.0 ✕has it", "fixed in unknown"],
     }.items():
         expect(row_of(page, text).locator("td")).to_have_text(cells)
     expect(row_of(page, BYPASS).locator(".has")).to_be_in_viewport(ratio=1)
@@ -155,6 +81,7 @@ def test_it_leads_with_findings_against_releases(visit):
         (["pass", "pass", "pass"], "passes"),
         (["pass", "pass", "fail"], "not seen"),
         (["pass", "fail", "skip"], "cannot tell"),
+        (["fail", "fail", "fail"], "other fault"),
         (["skip", "skip", "skip"], "not checked"),
     ],
 )
@@ -165,7 +92,7 @@ def test_a_release_is_cleared_only_as_far_as_it_was_checked(visit, later, words)
         results.append(on(NEW, passed, case, status=status, finding=other))
     own = [finding(name, name, results) for name in {r.finding for r in results} - {None}]
     page = visit(run_of(*results, findings=tuple(own)))
-    expect(row_of(page, "3 results").locator("td").nth(1)).to_contain_text(words)
+    expect(row_of(page, re.compile("^one")).locator("td").nth(1)).to_contain_text(words)
 
 
 def test_a_release_stands_by_the_family_that_the_reader_serves(visit):
@@ -185,11 +112,10 @@ def test_a_finding_gives_its_cause_its_fix_and_a_report_to_send(visit):
     facts = ["is_reasoning_end waits", "0.24.0", "without a reasoning parser", "#39130"]
     expect(page.locator("#detail > dl dd")).to_contain_text(facts)
     report = "https://github.com/vllm-project/vllm/issues/39130"
-    expect(page.locator("#detail > dl a")).to_have_attribute("href", report)
+    expect(page.locator("#detail > dl a").first).to_have_attribute("href", report)
     expect(page.locator("#failure")).to_contain_text(re.compile("smallest example.*case off"))
-    page.get_by_role("button", name="Copy the bug report").click()
+    assert copied_report(page) == bug_report(RUN, RUN.findings[1])
     expect(page.get_by_role("button", name="Copied")).to_be_focused()
-    assert page.evaluate("navigator.clipboard.readText()") == bug_report(RUN, RUN.findings[1])
     expect(page.locator(".command").last).to_contain_text("thinkcheck explain gemma4/off")
     assert "/home/someone" not in page.content()
 
@@ -205,7 +131,9 @@ def test_warnings_are_counted_apart_and_the_one_fault_is_open(visit):
     warned = failed("other", "split", status="warn", fault=Fault.TEXT_LOST)
     page = visit(run_of(failed(), warned))
     expect(page.locator("h1")).to_contain_text("1 finding")
-    expect(page.locator("#found")).to_contain_text("1 of them does not fail the run")
+    expect(page.locator("#found")).to_have_text("1 finding; 1 warning.")
+    headings = ["parser classes: 1 finding", "parser classes: 1 warning"]
+    expect(page.locator("#findings .card > thead")).to_have_text(headings)
     expect(page.locator("#failure h4")).to_contain_text(Fault.TOO_LATE.effect)
 
 
@@ -265,21 +193,21 @@ def test_a_side_is_compared_with_the_same_side(visit, expected, got, marks):
 @everywhere
 def test_filters_narrow_the_findings_and_keep_the_focus(visit):
     page = visit(RUN)
-    for label, value, left in [
+    for name, value, left in [
         ("kind of fault", "bypass", [BYPASS]),
         ("API", "responses", [LEAK]),
         ("ordinary or rare", "ordinary", [LEAK, BYPASS]),
         ("ordinary or rare", "rare", [QUOTED]),
         ("release", NEW, [LEAK, QUOTED]),
     ]:
-        choose(page, label, value)
+        choose(page, name, value)
         expect(titles(page)).to_have_text(left)
         page.get_by_role("button", name="Clear").click()
     search = page.get_by_label("Search findings")
     search.press_sequentially("39130 later")
-    expect(page.locator("#found")).to_have_text("1 of 3 findings, from 1 result.")
+    expect(page.locator("#found")).to_have_text("1 of 3 findings.")
     search.press_sequentially("x")
-    expect(page.locator("#found")).to_have_text("No finding matches.")
+    expect(page.locator("#found")).to_contain_text("not an all-clear")
     expect(search).to_be_focused()
     page.go_back()
     expect(titles(page)).to_have_count(3)
@@ -337,7 +265,7 @@ def test_what_was_never_checked_does_not_read_as_free_of_findings(visit):
     page = visit(RUN, f"#engine={OLD}&family=gemma4")
     expect(page.locator("#found")).to_have_text("This run did not check that.")
     page = visit(RUN, f"#engine={MIDDLE}&family=qwen3")
-    expect(page.locator("#found")).to_have_text("No finding matches.")
+    expect(page.locator("#found")).to_contain_text("Nothing matches")
 
 
 def test_a_cell_does_not_count_a_findings_warnings_as_failures(visit):
@@ -398,7 +326,9 @@ def test_a_green_page_says_what_was_checked_and_what_was_left_out(visit):
     families = {"qwen3": TokenizerSource("embedded", "embedded", "")}
     page = visit(run_of(passed(), skipped, narrowed=("case",), families=families))
     expect(page.locator("h1")).to_have_text("No failures in what was checked")
-    expect(page.locator("#scope")).to_contain_text(re.compile("qwen3.*run. The tok", re.S))
+    expect(page.locator("#scope")).to_contain_text(
+        re.compile(r"qwen3.*run: 1 case\.\s+The tok", re.S)
+    )
     expect(page.locator("h2:visible").first).to_have_text("What was checked")
     for words in (CHECKS["prompt"].rule, "Stand-in tokenizers"):
         expect(page.locator("#checked")).to_contain_text(words)
@@ -423,20 +353,15 @@ def test_it_works_from_the_keyboard(visit):
 
 
 @everywhere
-def test_it_fits_the_screen_and_is_legible_in_the_systems_theme(visit, screen, tmp_path):
+def test_it_fits_the_screen_and_is_legible_in_the_systems_theme(visit, screen):
     others = [on(NEW, passed, "other", check) for check in CHECKS]
     for family, changes in {"a": {"status": "warn"}, "b": {"known": True}}.items():
         others.append(on(NEW, failed, "other", family=family, finding="leak", **changes))
     page = visit(replace(RUN, results=(*RUN.results, *others)))
     expect(page.locator("body")).to_have_css("background-color", PAPERS[screen[1]])
-    folder = Path(os.environ.get("THINKCHECK_SCREENSHOTS", tmp_path))
     for name, text in {"bypass": BYPASS, "leak": LEAK, "quoted": QUOTED}.items():
         title(page, text).click()
-        if folder != tmp_path:
-            page.screenshot(path=folder / f"{'-'.join(screen)}-{name}.png")
-        page.evaluate("document.querySelectorAll('details').forEach((one) => (one.open = true))")
-        assert page.locator("body *").evaluate_all(OFF_THE_SCREEN) == []
-        assert page.locator("body *").evaluate_all(HARD_TO_READ) == []
+        assert_fits_and_is_legible(page, screen, name)
     page.get_by_role("button", name="theme").click()
     expect(page.locator("body")).not_to_have_css("background-color", PAPERS[screen[1]])
 
@@ -454,7 +379,7 @@ def test_seventy_families_in_five_releases_stay_within_reach(visit):
         expect(cell).to_be_in_viewport(ratio=1)
     title(page, "A bug of vllm").click()
     expect(page.get_by_text("and 62 more")).to_be_visible()
-    page.get_by_role("link", name="sglang (1)").click()
+    page.get_by_role("link", name="sglang", exact=True).click()
     expect(page.locator("#of-sglang")).to_be_focused()
     rows = page.locator("#matrix tbody:visible")
     expect(rows).to_have_count(30)
@@ -502,8 +427,124 @@ def test_other_peoples_text_stays_text(visit):
     page = visit(replace(run, results=tuple(results), findings=(own,), cases=cases))
     page.locator("#matrix button.cell").click()
     page.locator("#matrix .panel a").click()
+    expect(page.locator("#results a")).to_have_count(3)
     expect(page.locator(".answer .token")).to_contain_text("</script><script>alert(1)</script>")
     expect(page.locator(".answer .token")).to_contain_text(r"\x00 \ud800")
-    expect(page.locator("#found")).to_have_text("1 of 1 finding, from 3 results.")
+    expect(page.locator("#found")).to_have_text("1 of 1 finding.")
     assert (page.locator("script").count(), page.locator("img").count()) == (2, 0)
     assert page.locator("a:not([href^='#'])").count() == 0
+
+
+def test_fixed_in_holds_for_the_requests_that_are_shown(visit):
+    page = visit(fixed_in_part(), "#finding=bypass")
+    fix = row_of(page, BYPASS).locator(".fix")
+    expect(fix).to_contain_text("0.24.0 in part")
+    expect(page.locator("#detail > dl")).to_contain_text("2 of the 3 results")
+    expect(page.locator("#results a:has(b)")).to_contain_text(["calls", "forced"])
+    search = page.get_by_label("Search findings")
+    search.fill("never qwen3/forced")
+    expect(fix).to_have_text("still fails")
+    expect(row_of(page, BYPASS).locator("td").nth(1)).to_contain_text("other fault")
+    expect(page.locator("#failure")).to_contain_text(f"still fails on {NEW}: {LEAK}")
+    search.fill("never qwen3/plain")
+    expect(fix).to_have_text("fixed in 0.24.0")
+
+
+def test_no_fix_is_named_as_unfixed_or_as_unknown(visit):
+    engines = {"newest": label(NEW_VLLM), "older": MIDDLE}
+    results = [on(engine, failed, name, finding=name) for name, engine in engines.items()]
+    page = visit(run_of(*results, findings=tuple(finding(n, n, results) for n in engines)))
+    expect(page.locator("td.fix")).to_have_text(["not fixed", "fixed in unknown"])
+    page.locator("td.fix button").last.click()
+    expect(page.locator("#tip")).to_contain_text(f"last seen on {MIDDLE}")
+
+
+def test_search_knows_models_flags_and_request_fields(visit):
+    schema = {"response_format": {"type": "json_schema"}}
+    results = [
+        on(NEW, failed, "a", finding="One", family="gemma4", request=schema),
+        on(NEW, failed, "b", finding="Two", request={"tool_choice": "required"}),
+        on(NEW, failed, "c", finding="Six", served="vllm serve a/b --tool-call-parser hermes"),
+    ]
+    page = visit(
+        run_of(*results, findings=tuple(finding(*[r.finding] * 2, results) for r in results))
+    )
+    for words, found in {
+        "google/gemma-4-E4B-it": ["One"],
+        "response_format": ["One"],
+        "json_schema": ["One"],
+        "tool_choice='required'": ["Two"],
+        "--tool-call-parser hermes": ["Six"],
+        "meta-llama": [],
+    }.items():
+        page.get_by_label("Search findings").fill(words)
+        expect(titles(page)).to_have_text(found)
+    expect(page.locator("#found.none")).to_contain_text("not an all-clear")
+    page.get_by_label("Filter rows").fill("google/gemma-4-E4B-it")
+    expect(page.locator("#matrix tbody:visible th b")).to_have_text(["gemma4"])
+
+
+def test_a_narrowed_run_shows_its_keyword_and_how_many_cases_it_kept(visit):
+    results = [passed(case, check) for case in ("a-off", "b-off") for check in ("prompt", "split")]
+    page = visit(run_of(*results, keyword="off", narrowed=("case",)))
+    expect(page.locator("#scope")).to_contain_text("-k off kept 2 cases")
+
+
+def test_a_completion_is_not_tagged_as_chat(visit):
+    raw = on(NEW, failed, "raw", finding="Raw", route="/v1/completions")
+    results = [raw, on(NEW, failed, "plain", finding="Chat", route="/v1/chat/completions")]
+    page = visit(
+        run_of(*results, findings=tuple(finding(*[r.finding] * 2, results) for r in results))
+    )
+    choose(page, "API", "completions")
+    expect(page.locator(".tags")).to_contain_text("qwen3 · completions")
+    assert "chat" not in page.inner_text("#finding-tables")
+    assert "**API:** `completions`" in copied_report(page)
+
+
+def test_arrow_keys_move_through_the_findings_and_through_the_results(visit):
+    page = visit(RUN)
+    title(page, LEAK).press("ArrowDown")
+    expect(title(page, BYPASS)).to_be_focused()
+    page.keyboard.press("Enter")
+    page.locator("#results a").first.focus()
+    for key, case in [
+        ("ArrowDown", "later-turn-off"),
+        ("ArrowDown", "later-turn-off"),
+        ("Home", "off"),
+    ]:
+        page.keyboard.press(key)
+        expect(page.locator("#results [aria-current]")).to_be_focused()
+        expect(page.locator("#failure p code").first).to_have_text(case)
+    title(page, BYPASS).press("ArrowUp")
+    expect(title(page, LEAK)).to_be_focused()
+
+
+@pytest.mark.parametrize("screen", [("phone", "light")])
+def test_the_open_filters_fit_a_phone_whatever_their_choices_are(visit, screen):
+    long = on(NEW, failed, "a", family="a-family-" * 9, parser="a_parser_" * 9, finding="leak")
+    page = visit(replace(RUN, results=(*RUN.results, long)))
+    choose(page, "family", long.family)
+    for field in page.locator("#choices select:visible").all():
+        expect(field).to_be_in_viewport(ratio=1)
+    assert_fits_and_is_legible(page, screen, "filters")
+
+
+@everywhere
+def test_a_trace_shows_each_call_and_marks_the_first_mistake(visit, screen):
+    earlier = tuple(TraceStep("feed", f" w{n}", (n,), "nothing") for n in range(20))
+    evidence = replace(TRACED.evidence, trace=earlier + TRACED.evidence.trace)
+    page = visit(run_of(replace(TRACED, evidence=evidence)))
+    expect(page.locator(".trace li:visible")).to_have_count(10)
+    expect(page.locator(".trace summary")).to_have_text("13 earlier calls")
+    expect(page.locator(".wrong")).to_have_text(re.compile(r"</think> \[7\]→ content.*is sent on"))
+    assert_fits_and_is_legible(page, screen, "trace")
+    expect(page.locator(".trace li:visible")).to_have_count(23)
+
+
+def test_a_backends_finding_shows_its_grammar_and_tokens(visit, screen):
+    page = visit(run_of(TERMINATION))
+    expect(page.locator(".grammar")).to_have_text('{"type": "object"}')
+    expect(page.locator(".token")).to_have_text(["{}", "<|im_end|>"])
+    expect(page.locator(".trace li")).to_contain_text(["accept {}<|im_end|>x [1, 2, 3]"])
+    assert_fits_and_is_legible(page, screen, "grammar")

@@ -1,13 +1,9 @@
-from collections import Counter
-
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sample_findings import MIDDLE, NEW, OLD, on, three_releases
 from sample_results import failed, passed
 
-from thinkcheck.reports.release_status import ReleaseStatus, Setting, release_statuses, releases
-
-QWEN = Setting("qwen3", "qwen3", "chat")
+from thinkcheck.reports.release_status import ReleaseHistory, releases
 
 
 def test_releases_are_in_order_of_age_and_apart_by_product():
@@ -16,25 +12,25 @@ def test_releases_are_in_order_of_age_and_apart_by_product():
 
 
 def test_a_release_has_a_finding_or_passes_or_was_not_checked():
-    assert release_statuses(three_releases().results)["bypass"] == {
-        Setting("gemma4", "gemma4", "chat"): {
-            OLD: ReleaseStatus(has=0, passes=0, fails_otherwise=0, unchecked=2),
-            MIDDLE: ReleaseStatus(has=2, passes=0, fails_otherwise=0, unchecked=0),
-            NEW: ReleaseStatus(has=0, passes=2, fails_otherwise=0, unchecked=0),
-        }
-    }
+    results = three_releases().results
+    history = ReleaseHistory(results)
+    found = [history.statuses(result) for result in results if result.finding == "bypass"]
+    assert found == [("unchecked", "has", "passes")] * 2
 
 
 def test_neither_a_skip_nor_another_fault_nor_a_pass_elsewhere_is_a_pass():
-    results = [
-        *(on(OLD, failed, case, finding="one") for case in "abc"),
+    failures = [on(OLD, failed, case, finding="one") for case in "abc"]
+    others = [
         on(NEW, passed, "a", status="skip"),
         on(NEW, failed, "b", finding="other"),
+        on(NEW, passed, "c", "split"),
         on(NEW, passed, "c", api="responses"),
         on(NEW, passed, "c", parser="deepseek_r1"),
         on("sglang 1.0.1", passed, "c"),
     ]
-    assert release_statuses(results)["one"][QWEN] == {OLD: (3, 0, 0, 0), NEW: (0, 0, 1, 2)}
+    history = ReleaseHistory([*failures, *others])
+    later = ("unchecked", "other", "unchecked")
+    assert list(map(history.statuses, failures)) == [("has", status) for status in later]
 
 
 @settings(max_examples=50, derandomize=True, deadline=None)
@@ -44,13 +40,14 @@ def test_neither_a_skip_nor_another_fault_nor_a_pass_elsewhere_is_a_pass():
         st.sampled_from(["one", "other", None]),
     )
 )
-def test_each_release_is_held_to_the_same_places_and_each_failure_counts_once(outcomes):
+def test_a_release_has_the_bug_exactly_where_it_failed_with_that_finding(outcomes):
     results = [
         on(engine, failed if name else passed, case, finding=name)
         for (engine, case), name in outcomes.items()
     ]
-    counted = Counter()
-    for name, own in release_statuses(results).items():
-        assert len({sum(status) for status in own[QWEN].values()}) == 1
-        counted[name] = sum(status.has for status in own[QWEN].values())
-    assert counted == Counter(filter(None, outcomes.values()))
+    history = ReleaseHistory(results)
+    for result in filter(lambda result: result.finding, results):
+        statuses = zip(history.releases_of(result), history.statuses(result), strict=True)
+        for engine, status in statuses:
+            assert (status == "has") == (outcomes.get((engine, result.case)) == result.finding)
+            assert (status == "unchecked") == ((engine, result.case) not in outcomes)

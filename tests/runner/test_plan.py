@@ -58,3 +58,13 @@ def test_a_run_says_which_of_its_families_are_ports_or_derived():
     assert port.startswith("Taken from a port") and port.endswith(": qwen3.5.")
     assert derived.startswith("Derived from an engine's source: qwen3. ")
     assert not list(planned.remarks(["gpt-oss"]))
+
+
+def test_families_that_are_rendered_side_by_side_get_the_cases_that_they_get_alone():
+    def cases(names):
+        tasks = plan(tokenizers="embedded", families=names, keyword="thinking-o").tasks()
+        assert len({id(task.case.family) for task in tasks}) == len(names)
+        return [(task.case.full_name, task.check, task.case.entry) for task in tasks]
+
+    names = list(FAMILIES)[:8]
+    assert cases(names) == cases(names[:4]) + cases(names[4:])

@@ -1,9 +1,12 @@
 """A run of several releases, with its findings written out, for the tests of the page."""
 
+from dataclasses import replace
+
 from sample_results import TOKENS, failed, passed, run_of
 
 from thinkcheck.core.faults import Fault
-from thinkcheck.core.results import CaseFacts, Evidence, Finding, TokenizerSource
+from thinkcheck.core.results import CaseFacts, Evidence, Finding, Token, TokenizerSource
+from thinkcheck.core.trace import TraceStep
 
 OLD, MIDDLE, NEW = "vllm 0.9.0", "vllm 0.19.0", "vllm 0.24.0"
 BYPASS = "With thinking off, the schema is never enforced"
@@ -19,6 +22,31 @@ _LEAKED = Evidence(
     token_at_fault=2,
 )
 _EARLY = Evidence("false", "true", "", "…" + PROMPT[-56:], TOKENS, 3, 0, True, 0)
+
+_CALLS = (
+    TraceStep("feed", "Any", (6,), "reasoning ‹Any›"),
+    TraceStep("feed", "</think>", (7,), "content ‹</think>›", "the closer is sent on"),
+    TraceStep("finish", "", (), "nothing"),
+)
+TRACED = failed(
+    "plain", "stream", fault=Fault.MARKER_LEAKED, evidence=replace(_LEAKED, trace=_CALLS)
+)
+TERMINATION = failed(
+    "json-schema[stop-mid-batch]",
+    "termination",
+    parser="xgrammar",
+    backend="xgrammar",
+    fault=Fault.TERMINATION,
+    evidence=Evidence(
+        "accept gives True",
+        "False",
+        tokens=(Token("{}", "answer"), Token("<|im_end|>", "stop")),
+        trace=(
+            TraceStep("compile", '{"type": "object"}', (), ""),
+            TraceStep("accept", "{}<|im_end|>x", (1, 2, 3), "False", "expected: True"),
+        ),
+    ),
+)
 
 
 def on(engine, make, case, check="prompt", **changes):
@@ -77,3 +105,15 @@ def three_releases():
             "qwen3": TokenizerSource("hub", "Qwen/Qwen3-0.6B", "abcdef0123"),
         },
     )
+
+
+def fixed_in_part():
+    """The fix cures `plain`. Another bug hits the same check of `forced`, and one of `calls`."""
+    results = [
+        *(on(MIDDLE, failed, case, finding="bypass") for case in ("plain", "forced", "calls")),
+        *(on(NEW, passed, case) for case in ("plain", "calls")),
+        on(NEW, failed, "forced", finding="leak"),
+        on(NEW, failed, "calls", "stream", finding="leak"),
+    ]
+    bypass = finding("bypass", BYPASS, results, fixed_in="0.24.0")
+    return run_of(*results, findings=(bypass, finding("leak", LEAK, results)))

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from catalogue import app, read_summary
 from catalogue_summary import disagreements, summarize
-from catalogue_tables import MOST_ROWS, fill
+from catalogue_tables import MOST_ROWS, bug_pages, fill
 from catalogue_triage import unmatched_results
 from typer.testing import CliRunner
 
@@ -42,6 +42,10 @@ def table(kind, summary, bugs):
     assert fill(filled, summary, bugs) == filled
     assert (filled[:7], filled[-6:], "stale" in filled) == ("Before\n", "After\n", False)
     return [line for line in filled.splitlines() if line.startswith("| ")]
+
+
+def page_rows(summary, bugs):
+    return [line for line in bug_pages(summary, bugs)["vllm.md"].splitlines() if "[↗]" in line]
 
 
 FIXED = Run((result("0.9.0"), result("0.10.0", "pass"), result("0.11.0", "pass")))
@@ -116,9 +120,10 @@ def test_the_tables_show_each_release_the_report_and_the_fix():
     head, _, row = table("releases", summary, bugs)
     assert head.endswith("| vllm 0.9.0 | vllm 0.10.0 | vllm 0.11.0 |")
     assert row.startswith(r"| `a\|b` ")
-    assert row.endswith("(https://github.com/o/r/issues/7) | gemma4 | ❌ | ✅ | ✅ |")
-    assert table("fixed", summary, bugs)[2].endswith("Wait. | 0.9.0 | 0.10.0 |")
-    assert table("open", summary, bugs)[2:] == []
+    assert row.endswith("(https://github.com/o/r/issues/7) |  | gemma4 | ❌ | ✅ | ✅ |")
+    [fixed] = page_rows(summary, bugs)
+    assert fixed.endswith("Wait. | 0.9.0 | 0.10.0 |")
+    assert "## Open" not in bug_pages(summary, bugs)["vllm.md"]
     assert table("measured", summary, bugs)[2] == "| vllm 0.9.0 | chat 1 | 1 | 1 | 1 | 0 |"
 
 
@@ -133,7 +138,7 @@ def test_the_table_of_releases_does_not_grow_with_the_families():
 
 def test_an_entry_that_came_after_the_summary_changes_no_table():
     summary = summarize(FIXED, [bug()])
-    assert table("open", summary, [bug(), bug(id="b")]) == table("open", summary, [bug()])
+    assert bug_pages(summary, [bug(), bug(id="b")]) == bug_pages(summary, [bug()])
 
 
 def test_the_commands_read_a_folder_and_exit_1_on_a_new_failure(tmp_path):
@@ -142,10 +147,11 @@ def test_the_commands_read_a_folder_and_exit_1_on_a_new_failure(tmp_path):
 
     results, page = tmp_path / "results/vllm", tmp_path / "matrix.md"
     results.mkdir(parents=True)
-    page.write_text("<!-- table: fixed vllm -->\n<!-- end of table -->\n")
+    page.write_text("<!-- table: releases vllm -->\n<!-- end of table -->\n")
     (results / "a.json").write_text(stored(result("0.19.0"), result("0.24.0", "pass")))
     assert invoke("publish", results.parent, "--docs", tmp_path).exit_code == 0
     assert "With thinking off, the schema is never enforced" in (written := page.read_text())
+    assert "`is_reasoning_end`" in (tmp_path / "bugs/vllm.md").read_text()
     assert (invoke("publish", "--docs", tmp_path).exit_code, page.read_text()) == (0, written)
 
     (results / "b.json").write_text(stored(result("0.35.0")))
@@ -156,6 +162,41 @@ def test_the_commands_read_a_folder_and_exit_1_on_a_new_failure(tmp_path):
     with pytest.raises(InputError, match="no results of a real engine"):
         invoke("publish", results.parent, "--docs", tmp_path)
     assert page.read_text() == written
+
+
+def test_whom_a_bug_affects_comes_from_the_newest_release_that_has_it():
+    older = result("0.9.0", affects="default")
+    newer = result("0.10.0", affects="some", unsent=("stop",))
+    bugs = [bug(intended={"source": "A docstring."})]
+    summary = summarize(Run((older, newer)), bugs)
+    [row] = page_rows(summary, bugs)
+    assert "| some: stop | gemma4 | C **Intended:** A docstring. |" in row
+    assert summarize(Run((older,)), bugs).replacing(summary).bugs == summary.bugs
+
+
+def test_the_families_of_default_clients_are_kept_for_each_release():
+    def measured(*results):
+        return summarize(Run(results), [bug()])
+
+    before = measured(
+        result("0.9.0", affects="default"),
+        result("0.10.0", affects="rare"),
+        result("0.10.0", "warn", family="qwen3", affects="default"),
+    )
+    older = {"vllm 0.9.0": ("gemma4",)}
+    assert before.bugs["a"].default_families == older | {"vllm 0.10.0": ("qwen3",)}
+    for again in (result("0.10.0", affects="rare"), result("0.10.0", "pass")):
+        assert measured(again).replacing(before).bugs["a"].default_families == older
+
+
+def test_what_was_measured_for_merged_entries_moves_to_the_new_one():
+    prompt, gate = ([{"fault": "bypass", "check": check}] for check in ("prompt", "gate"))
+    run = Run((result("0.9.0", affects="rare"), result("0.9.0", check="gate", affects="default")))
+    before = summarize(run, [bug(matchers=prompt), bug(id="b", matchers=gate)])
+    after = before.after_merges([bug(id="c", matchers=[], merged={"a": prompt, "b": gate})])
+    assert list(after.bugs) == ["c"]
+    assert (after.bugs["c"].results, after.bugs["c"].affects) == ({"vllm 0.9.0": 2}, "default")
+    assert after.bugs["c"].default_families == {"vllm 0.9.0": ("gemma4",)}
 
 
 def test_measuring_one_release_again_keeps_the_others():

@@ -47,7 +47,7 @@ def refuse_patches(deployment: Deployment, history: History) -> None:
                 f"the volume at {mount.target} replaces a file in the hub's cache; give the "
                 "server's command after `--`, and a folder with the changed file with --model-path"
             )
-    for folder in _python_path(deployment):
+    for folder in python_path(deployment):
         if any(
             exists(folder / name)
             for name in (f"{deployment.engine}/__init__.py", "sitecustomize.py")
@@ -75,7 +75,7 @@ def _is_engines_code(mount: Mount, deployment: Deployment) -> bool:
     return target.suffix == ".py" or "python" in target.parts or is_checkout or is_package
 
 
-def _python_path(deployment: Deployment) -> Iterator[Path]:
+def python_path(deployment: Deployment) -> Iterator[Path]:
     for entry in filter(None, deployment.variables.get("PYTHONPATH", "").split(":")):
         container = deployment.container
         found = container.find(entry) if container else deployment.directory / entry

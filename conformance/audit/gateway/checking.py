@@ -51,8 +51,8 @@ class GatewayAuditor:
             raise self._missing_apis[auditor.apis[0]]
 
     @property
-    def heading(self) -> str:
-        return f"What the gateway at {self._gateway.url} adds"
+    def url(self) -> str:
+        return self._gateway.url
 
     def run_checks(self, direct: Sequence[Result]) -> list[Result]:
         """The gateway's own results, given those of the engine alone."""

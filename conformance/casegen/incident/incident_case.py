@@ -14,6 +14,7 @@ from pydantic import ValidationError
 
 from ...apis.codec import Codec
 from ...apis.codecs import detect_codec
+from ...apis.logs.secrets import REDACTED, redacted
 from ...checks.judging.scripts import answer_fits_schema
 from ...checks.judging.tokenized_case import TokenizedCase
 from ...core.errors import InputError
@@ -25,6 +26,7 @@ from ...formats.case_renderer import CaseRenderer
 from ...formats.model import Model
 from ...formats.parsing.output import output_in, refuse_stripped
 from ...formats.parsing.review_note import ReviewNote
+from ...formats.parsing.server_replies import refuse_server_reply
 from ...formats.states import read_prompt
 from ...formats.tokenize_case import with_setting
 from ...suite.case_file import CaseEntry, Situation
@@ -35,8 +37,6 @@ from ...suite.yaml_file import MAX_BYTES, enforce_limits
 from .expectations import expected_of
 from .files import read_text
 from .request_log import read_request
-from .secrets import REDACTED, redacted
-from .server_replies import refuse_server_reply
 from .situation import situation_of
 
 PRIVACY = "This case holds the request's and the model's text. Read it before you share it."

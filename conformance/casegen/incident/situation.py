@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...apis.chat_fields import nested_fields
+from ...apis.logs.fields import IGNORED_FIELDS, take_switch
 from ...apis.translation import present
 from ...core.errors import InputError
 from ...core.exchange import Json, Request
@@ -14,7 +15,7 @@ from ...formats.history_format import HistoryFormat
 from ...formats.parsing.review_note import EVERYTHING, ReviewNote
 from ...suite.family import Switch
 from ...suite.request_fields import Message
-from .unknown_keys import CONNECTION_KEYS, refuse_unknown_keys
+from .unknown_keys import refuse_unknown_keys
 
 # The fields that a case holds under `request`, each with its default value.
 _KEPT_FIELDS: Json = {
@@ -38,19 +39,6 @@ _DEFAULT_ONLY_FIELDS: Json = {
     "background": False,
     "truncation": "disabled",
     "modalities": ["text"],
-}
-# These fields only affect sampling or transport. A case's output is scripted, so they are dropped.
-_IGNORED_FIELDS = {
-    *("model", "stream", "stream_options", "seed", "logprobs", "top_logprobs", "logit_bias"),
-    *("max_tokens", "max_completion_tokens", "max_output_tokens", "min_tokens"),
-    *("temperature", "top_p", "top_k", "min_p"),
-    *("frequency_penalty", "presence_penalty", "repetition_penalty"),
-    *("user", "metadata", "store", "service_tier", "keep_alive", "anthropic_version"),
-    *("prompt_cache_key", "prompt_cache_retention", "cache_salt", "cache_control"),
-    *("safety_identifier", "request_id", "priority", "prompt_logprobs", "return_token_ids"),
-    *("include", "reasoning.summary", "text.verbosity", "verbosity"),
-    *("add_generation_prompt", "add_special_tokens"),
-    *CONNECTION_KEYS,
 }
 # Clients send a reply back with these keys, which no engine passes to a template.
 _IGNORED_MESSAGE_KEYS = {"id", "refusal", "annotations", "parsed", "cache_control"}
@@ -80,7 +68,7 @@ def situation_of(request: Request, history_format: HistoryFormat) -> RequestKeys
     if left.get("add_generation_prompt") is False and not taken["continue_final_message"]:
         raise InputError("a case cannot hold `add_generation_prompt: false` on its own")
     at_default = {key for key, usual in _DEFAULT_ONLY_FIELDS.items() if left.get(key) == usual}
-    refuse_unknown_keys(left, _IGNORED_FIELDS | at_default, "the request")
+    refuse_unknown_keys(left, IGNORED_FIELDS | at_default, "the request")
     return found
 
 
@@ -102,10 +90,8 @@ def _take_switch(
             )
         found.review_notes.append(ReviewNote(EVERYTHING, why))
     if switch.argument in arguments:
-        settings = {repr(switch.on): True, repr(switch.off): False, "None": None}
-        if (value := repr(arguments[switch.argument])) in settings:
-            found.keys["enable_thinking"] = settings[value]
-            del arguments[switch.argument]
+        if (setting := take_switch(arguments, switch)) != "absent":
+            found.keys["enable_thinking"] = setting
     elif thinking is not None and "enable_thinking" not in arguments:
         found.keys["enable_thinking"] = thinking
     if arguments:

@@ -2,20 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container
 
+from ...apis.logs.fields import FIELD_NAME
 from ...core.errors import InputError
 from ...core.exchange import Json
 
-# How a client reaches a server. These often hold secrets, and are never copied.
-CONNECTION_KEYS = {
-    *("headers", "extra_headers", "default_headers", "cookies", "authorization", "auth"),
-    *("api_key", "api_base", "base_url", "api_version", "organization", "project"),
-    *("params", "extra_query", "timeout", "max_retries"),
-}
 _MAX_NAMED = 5
-_FIELD_NAME = re.compile(r"[A-Za-z_@][A-Za-z_.-]{0,40}\d{0,2}")
 
 
 def refuse_unknown_keys(fields: Json, known: Container[str], owner: str) -> None:
@@ -27,7 +20,7 @@ def refuse_unknown_keys(fields: Json, known: Container[str], owner: str) -> None
     ]
     if not unknown:
         return
-    names = [f"`{key}`" if _FIELD_NAME.fullmatch(key) else "a key" for key in unknown[:_MAX_NAMED]]
+    names = [f"`{key}`" if FIELD_NAME.fullmatch(key) else "a key" for key in unknown[:_MAX_NAMED]]
     if len(unknown) > _MAX_NAMED:
         names.append("more")
     raise InputError(

@@ -24,7 +24,7 @@ def from_cuts(cuts: Iterable[int], length: int) -> Chunking:
     return tuple(end - start for start, end in pairwise(edges))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)  # more than a family has cases, since each check goes through them all
 def chunkings(length: int, markers: Spans, *, exhaustive: bool) -> list[Chunking]:
     """Token by token, all at once, fixed widths, and every way to cut around each marker."""
     ways: list[Iterable[int]] = [range(length), ()]

@@ -13,16 +13,10 @@ from ...core.exchange import Observation, ToolCall
 from ...core.faults import Fault
 from ...core.text import quoted
 from ...engines.engine import Subject
+from .expectation import Expectation
 from .split_diff import compare_split
 from .tokenized_case import TokenizedCase
 from .violation import Violation, evidence
-
-_KEEP_ALL = "All text must reach the client, either as reasoning or as content."
-_SPLIT_ALIKE = "Split the output in the same way with and without streaming."
-_CALL_ADVICE = {
-    Fault.CALL_LOST: "The tool parser must get all that follows the reasoning, markers included.",
-    Fault.CALL_WRONG: "A call holds what the model wrote in it. Markers inside arguments are data.",
-}
 
 
 def compare_text(case: TokenizedCase, subject: Subject, seen: Observation) -> Violation | None:
@@ -60,17 +54,26 @@ def compare_calls(case: TokenizedCase, seen: Observation) -> Violation | None:
         shown += (
             f"; reasoning {quoted(seen.reasoning or None)}, content {quoted(seen.content or None)}"
         )
-    return Violation(
-        fault, evidence(case, _show_calls(wanted), shown, _CALL_ADVICE[fault]), reply=seen
-    )
+    found = evidence(case, _show_calls(wanted), shown, _call_advice(case, fault, seen))
+    return Violation(fault, found, reply=seen, expectation=Expectation(calls=wanted))
+
+
+def _call_advice(case: TokenizedCase, fault: Fault, seen: Observation) -> str:
+    family = case.model.family
+    if fault is Fault.CALL_LOST and family.tool_call and family.tool_call in seen.reasoning:
+        return "The call stayed in the reasoning. Hand it to the tool parser, with its markers."
+    wanted = _as_json([call.arguments for call in case.expect.tool_calls or ()])
+    got = _as_json([_decoded(call)[1] for call in seen.tool_calls])
+    if fault is Fault.CALL_WRONG and any(m in wanted and m not in got for m in family.markers):
+        return "A marker inside a call's arguments is data, and must stay there."
+    return ""
 
 
 def find_lost_text(case: TokenizedCase, subject: Subject, seen: Observation) -> Violation | None:
     """Every expected word must arrive somewhere: in the reasoning, the content or a call."""
     if case.meets_a_stop_string:
         return None
-    calls = [f"{call.name} {_as_json(_decoded(call)[1])}" for call in seen.tool_calls]
-    received = " ".join([seen.reasoning, seen.content, *calls])
+    received = _all_text(seen)
     sides = expected_texts(case, subject)
     # If the `calls` check can fail on this case, that check reports a lost call.
     includes_calls = subject.unsupported_reason("tool_calls", case.request) or case.is_ambiguous
@@ -84,11 +87,31 @@ def find_lost_text(case: TokenizedCase, subject: Subject, seen: Observation) -> 
     kept = () if case.request.hides_reasoning else case.expect.kept
     for text in (*sides.values(), " ".join(sides.values()), *kept, *values):
         words = Counter(_words(case, text))
-        if any(received.count(word) < count for word, count in words.items()):
+        if lost := {word: count for word, count in words.items() if received.count(word) < count}:
             expected = f"{quoted(text)} in the reasoning or the content"
-            found = evidence(case, expected, show(seen), _KEEP_ALL)
-            return Violation(Fault.TEXT_LOST, found, reply=seen).given("wrong-either-way")
+            found = evidence(case, expected, show(seen))
+            due = Expectation(words=lost)
+            violation = Violation(Fault.TEXT_LOST, found, reply=seen, expectation=due)
+            return violation.given("wrong-either-way")
     return None
+
+
+def meets(case: TokenizedCase, expected: Expectation, seen: Observation) -> bool:
+    """Whether another reply is right in what a violation was about."""
+    if expected.whole:
+        return compare_with_unstreamed(case, expected.whole, seen) is None
+    if expected.calls is not None:
+        return compare_calls(case, seen) is None
+    return (
+        all(getattr(seen, side).strip() == text for side, text in expected.split.items())
+        and all(_all_text(seen).count(word) >= count for word, count in expected.words.items())
+        and expected.finish_reason in (None, seen.finish_reason)
+    )
+
+
+def _all_text(seen: Observation) -> str:
+    calls = [f"{call.name} {_as_json(_decoded(call)[1])}" for call in seen.tool_calls]
+    return " ".join([seen.reasoning, seen.content, *calls])
 
 
 def compare_with_unstreamed(
@@ -98,8 +121,10 @@ def compare_with_unstreamed(
     compared = (_without_a_closer_after_its_call(case, seen) for seen in (whole, streamed))
     if is_same_reply(*compared) or (case.calls_a_tool and case.is_cut_off):
         return None
-    found = evidence(case, f"as unstreamed: {show(whole)}", show(streamed), _SPLIT_ALIKE)
-    return Violation(Fault.STREAM_DIFFERS, found, reply=streamed).given("wrong-either-way")
+    found = evidence(case, f"as unstreamed: {show(whole)}", show(streamed))
+    due = Expectation(whole=whole)
+    violation = Violation(Fault.STREAM_DIFFERS, found, reply=streamed, expectation=due)
+    return violation.given("wrong-either-way")
 
 
 def _without_a_closer_after_its_call(case: TokenizedCase, seen: Observation) -> Observation:
@@ -127,12 +152,9 @@ def _check_finish_reason(case: TokenizedCase, seen: Observation) -> Violation | 
     about_a_call = bool(case.expect.tool_calls) != bool(seen.tool_calls)
     if None in (wanted, got) or wanted == got or about_a_call:
         return None
-    advice = "Clients use finish_reason to decide whether to run a tool or ask for more tokens."
-    return Violation(
-        Fault.FINISH_REASON,
-        evidence(case, f"finish_reason {wanted}", str(got), advice),
-        reply=seen,
-    )
+    found = evidence(case, f"finish_reason {wanted}", str(got))
+    due = Expectation(finish_reason=wanted)
+    return Violation(Fault.FINISH_REASON, found, reply=seen, expectation=due)
 
 
 def _check_budget(case: TokenizedCase, seen: Observation) -> Violation | None:

@@ -26,6 +26,7 @@ TRAITS_OF_REPLIES = {
 # A check gives these itself, in `Violation.traits`.
 TRAITS_OF_CHECKS = {
     "SIDE-held-back": "Much of this side came in one delta.",
+    "right-when-streamed": "The calls are wrong in a whole reply, and right in every stream.",
     "sdk-raises": "The official SDK raises an exception.",
     "sdk-reads-differently": "The official SDK gives other text, calls or another stop reason.",
     "call-ids-wrong": "A call has no id, or the id of another.",

@@ -21,6 +21,7 @@ from .checked_subject import CheckedSubject, OtherPromptError, RequestRefusedErr
 from .replies import compare_text
 from .reply_traits import observed_in
 from .tokenized_case import TokenizedCase
+from .tracing import TRACED_CHECKS, with_trace
 from .violation import Violation, evidence
 
 _REPORTED_ELSEWHERE = "the request fails, which `split` or `stream` reports"
@@ -107,7 +108,9 @@ def _run_once(check: Check, case: TokenizedCase, subject: Subject) -> Violation 
         if error.code in ("http-error", "no-reply") and not check.reports_http_errors:
             raise UnsupportedError("inconclusive", _REPORTED_ELSEWHERE) from None
         raise
-    return violation and replace(violation, observed=observed_in(violation, case))
+    if violation is None:
+        return None
+    return replace(violation, observed=observed_in(violation, case), case=violation.case or case)
 
 
 def _require_its_reasoning_key(case: TokenizedCase, subject: Subject) -> None:
@@ -122,7 +125,10 @@ def _require_its_reasoning_key(case: TokenizedCase, subject: Subject) -> None:
 
 def _check_each_choice(check: Check, case: TokenizedCase, subject: Subject) -> Violation | None:
     for choice in range(case.request.choices):
-        violation = check.function(case, CheckedSubject(subject, case, choice))
+        checked = CheckedSubject(subject, case, choice)
+        violation = check.function(case, checked)
+        if violation and check.name in TRACED_CHECKS:
+            violation = with_trace(violation, checked)
         if violation and choice:
             got = f"{violation.evidence.got}, in the choice with the index {choice}"
             return replace(violation, evidence=replace(violation.evidence, got=got))

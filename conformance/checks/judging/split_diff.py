@@ -11,6 +11,7 @@ from ...core.exchange import Observation
 from ...core.faults import Fault
 from ...core.text import quoted
 from ...engines.engine import Subject
+from .expectation import Expectation
 from .prompts import check_prompt
 from .tokenized_case import TokenizedCase
 from .violation import Violation, evidence
@@ -18,16 +19,6 @@ from .violation import Violation, evidence
 _LONGEST_DIFF = 2000
 _SHOWN_WHOLE = 120  # `quoted` takes the middle out of a longer text
 _CONTEXT_BEFORE_DIFFERENCE = 30
-
-_ADVICE = {
-    Fault.REASONING_IN_ANSWER: "Until this turn's closer, text is reasoning, even if none follows.",
-    Fault.ANSWER_IN_REASONING: "Once the prompt or the output ends reasoning, all is content.",
-    Fault.MARKER_LEAKED: "Leave markers and labels out of the reasoning and the content. "
-    "In a stream, hold back text that may be the start of a marker.",
-    Fault.TEXT_LOST: "Return both the reasoning and the content of a step, split at the first "
-    "closer only, and flush what was held back, at the latest in finish().",
-    Fault.TEXT_ADDED: "Send each character once.",
-}
 
 
 def compare_split(
@@ -38,13 +29,14 @@ def compare_split(
     if not wrong:
         return None
     fault = _moved(wanted, got) or _changed(case, wanted[wrong[0]], got[wrong[0]])
-    advice = _ADVICE[fault]
+    advice = ""
     if stray := next((side for side in wrong if wanted[side] not in case.output), None):
         advice = f"The expected {stray} is not in the case's output. Is the case mistyped?"
     starts = {side: _start_of_excerpt(wanted[side], got[side]) for side in wrong}
     found = evidence(case, _show(wanted, starts), _show(got, starts), advice)
     at_fault = _token_that_differs(case, wrong[0], wanted[wrong[0]], got[wrong[0]])
-    return Violation(fault, replace(found, token_at_fault=at_fault), reply=seen)
+    found = replace(found, token_at_fault=at_fault)
+    return Violation(fault, found, reply=seen, expectation=Expectation(split=wanted))
 
 
 def blame_the_prompt(case: TokenizedCase, subject: Subject, violation: Violation) -> Violation:
@@ -69,7 +61,7 @@ def _show(sides: dict[str, str], starts: dict[str, int]) -> str:
     return ", ".join(f"{side} {quoted(text or None)}" for side, text in (sides | cut).items())
 
 
-def _shared_length(wanted: str, got: str) -> int:
+def shared_length(wanted: str, got: str) -> int:
     return sum(takewhile(bool, map(eq, wanted, got)))
 
 
@@ -77,12 +69,12 @@ def _start_of_excerpt(wanted: str, got: str) -> int:
     """Long texts are shown from just before their first difference."""
     if max(len(wanted), len(got)) <= _SHOWN_WHOLE:
         return 0
-    return max(_shared_length(wanted, got) - _CONTEXT_BEFORE_DIFFERENCE, 0)
+    return max(shared_length(wanted, got) - _CONTEXT_BEFORE_DIFFERENCE, 0)
 
 
 def _token_that_differs(case: TokenizedCase, side: str, wanted: str, got: str) -> int | None:
     """The first output token that is missing from `got`, or is in `got` and should not be."""
-    same = _shared_length(wanted, got)
+    same = shared_length(wanted, got)
     texts = [wanted] if same else [wanted, got]
     starts = [_start_in_output(case, side, text) for text in texts if text and text in case.output]
     at = min(starts, default=len(case.output)) + same

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from ...core.exchange import Observation
 from ...core.faults import Fault
+from .adapt_case import assumed_state
 from .tokenized_case import TokenizedCase
 from .violation import Violation, evidence
-
-_ADVICE = "Count the output's tokens up to the end of reasoning, also where the prompt opened it."
 
 
 def check_reasoning_tokens(case: TokenizedCase, seen: Observation) -> Violation | None:
@@ -28,7 +27,10 @@ def check_reasoning_tokens(case: TokenizedCase, seen: Observation) -> Violation 
     if fewest <= count <= most:
         return None
     expected = f"{fewest} to {most}" if fewest < most else str(fewest)
-    found = evidence(case, f"{expected} reasoning tokens", str(count), _ADVICE)
+    advice = "The count takes in the answer. Stop where reasoning ends." if count > most else ""
+    if count < fewest and assumed_state(case) == "open":
+        advice = "The prompt has opened reasoning, so count from the output's first token."
+    found = evidence(case, f"{expected} reasoning tokens", str(count), advice)
     if count == 0:  # engines report 0 for a parser that does not count
         zero = Violation(Fault.TOKEN_COUNT, found, reply=seen, traits=("no-tokens-counted",))
         return zero.given("optional-feature")

@@ -92,6 +92,12 @@ class TokenizedCase:
             raise self.source.error(f"the tokenizer changes the output, so {text!r} is not in it")
         return self.span(self.output.index(text), len(text))[1]
 
+    @property
+    def ends_at_closer(self) -> bool:
+        """Whether a closer in the output ends reasoning. A call or a bare answer can end it too."""
+        before = self.text(0, self.boundary or 0)
+        return any(closer in before for closer in self.model.family.closers)
+
     @cached_property
     def latest_boundary(self) -> int | None:
         """The schema may also start after the whitespace or the wrapper behind the closer."""

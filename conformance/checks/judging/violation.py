@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ...core.exchange import Chunking, Observation, Sampled, Script
+from ...core.exchange import Capability, Chunking, Observation, Sampled, Script
 from ...core.faults import Fault
 from ...core.results import Evidence, Observed, Token
 from ...core.text import quoted, tail
+from .expectation import Expectation
 from .tokenized_case import TokenizedCase
 
 # Facts about a violation, from which `grade` decides whether it fails the run or only warns.
@@ -39,6 +40,17 @@ class Violation:
     traits: tuple[str, ...] = ()  # reply traits that only the check can tell; see reply_traits.py
     error: str = ""  # the text of an SDK's exception
     observed: Observed | None = None
+    # These three say how to see it again. `replay` is left out where `chunking` tells it.
+    expectation: Expectation | None = field(default=None, compare=False)
+    replay: tuple[Capability, Script] | None = field(default=None, compare=False)
+    case: TokenizedCase | None = field(default=None, compare=False)  # as adapted to the engine
+
+    def replay_in(self, case: TokenizedCase) -> tuple[Capability, Script]:
+        if self.replay:
+            return self.replay
+        if self.chunking is None:
+            return "reply", case.script
+        return "stream", case.script.cut(self.chunking)
 
     def given(self, circumstance: Circumstance) -> Violation:
         return replace(self, circumstances=self.circumstances | {circumstance})

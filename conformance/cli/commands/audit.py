@@ -9,6 +9,7 @@ import typer
 
 from ...core.errors import InputError
 from ..option_values import ReportOptions
+from ..reporting import report_and_exit
 from ..typer_options import FamilyPaths, Keyword, with_report_options
 
 
@@ -56,9 +57,24 @@ Apis = Annotated[
         "chat (the default), completions, responses, messages, ollama or all. Repeatable.",
     ),
 ]
-Strict = Annotated[bool, _option("--strict", None, "Rare findings fail too.")]
+Clients = Annotated[
+    list[str] | None,
+    _option("--client", "NAME", "Judge for this client. Default: all chat clients. Repeatable."),
+]
+Requests = Annotated[
+    Path | None, _option("--requests", "FILE", "Judge for the requests in this JSON Lines log.")
+]
+Cases = Annotated[
+    list[Path] | None, _option("--cases", "PATH", "Your own case files or folders. Repeatable.")
+]
+Strict = Annotated[
+    bool, _option("--strict", None, "Fail on every finding, even if your clients do not meet it.")
+]
 FindFix = Annotated[
     bool, _option("--find-fix", None, "Bisect later releases. It builds up to six environments.")
+]
+Fix = Annotated[
+    Path | None, _option("--fix", "DIR", "Write the remedies that worked, and the changed command.")
 ]
 RunPlugins = Annotated[
     bool, _option("--run-plugins", None, "Run the parser plugins that a file or --pid names.")
@@ -91,10 +107,14 @@ def command(
     family: Family = None,
     no_reasoning: NoReasoning = False,
     families: FamilyPaths = None,
+    client: Clients = None,
+    requests: Requests = None,
+    cases: Cases = None,
     api: Apis = None,
     keyword: Keyword = "",
     strict: Strict = False,
     find_fix: FindFix = False,
+    fix: Fix = None,
     run_plugins: RunPlugins = False,
     via: Via = None,
     port: Port = None,
@@ -102,17 +122,18 @@ def command(
     *,
     reports: ReportOptions,
 ) -> None:
-    """Run the suite on your own vLLM, SGLang or llama.cpp deployment. It needs no GPU.
+    """Say whether your serve command is safe for your clients.
 
-    The command or the file is read, and never run. Exits 0 if all holds, 1 for a finding, and 2
-    if there is no verdict. A gateway's API key is read from THINKCHECK_API_KEY.
+    It runs the suite on your own vLLM, SGLang or llama.cpp deployment, and needs no GPU.
+    Your command is only read; the audit starts a server of its own. Exits 0 if it is safe for
+    your clients, 1 for a finding that they meet, and 2 if there is no verdict.
+    A gateway's API key is read from THINKCHECK_API_KEY.
     """
     from ...audit import services
     from ...audit.deployments.reading import from_files, from_pid, from_words
     from ...audit.options import AuditOptions
-    from ...audit.screen import print_audits
-    from ...reports.annotations import print_annotations
-    from ...reports.run_screen import print_run
+    from ...audit.traffic.request_log import read_log
+    from ...suite.family import load_families
 
     if sum([bool(files), pid is not None, bool(words)]) > 1:
         raise InputError("give only one of --file, --pid and a command after `--`")
@@ -127,9 +148,13 @@ def command(
         no_reasoning=no_reasoning,
         family_paths=families or (),
         apis=api or (),
+        clients=client or (),
+        case_paths=cases or (),
+        log=read_log(requests, load_families(families or ()).values()) if requests else None,
         keyword=keyword,
         strict=strict,
         find_fix=find_fix,
+        fix=fix,
         run_plugins=run_plugins,
         via=via,
         port=port,
@@ -143,15 +168,9 @@ def command(
         servers = from_words(words or (), env or (), volume or ())
     servers = services.only(servers, service or ())
     if dry_run:
-        typer.echo(services.dry_run(servers))
+        typer.echo(services.dry_run(servers, options.log))
         return
     publication = reports.prepare()
-    for file in files or ():
+    for file in (*(files or ()), *(cases or ()), *filter(None, [requests])):
         publication.outputs.require_apart_from(file)
-    outcome = services.audit_each(servers, options, publication)
-    if keyword and not find_fix:  # a few cases, so there is room for all their evidence
-        print_run(outcome.run)
-    else:
-        print_audits(outcome.audits, outcome.run, strict=strict)
-    print_annotations(outcome.run)
-    raise typer.Exit(outcome.exit_status(strict=strict))
+    report_and_exit(publication, services.audit_each(servers, options, publication.known))

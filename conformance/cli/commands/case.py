@@ -18,7 +18,7 @@ def command(
     families: FamilyPaths = None,
     chat_template: ChatTemplate = None,
 ) -> None:
-    """Print a case file for a logged request and the model's raw output.
+    """Turn a logged request and the model's output into a test case.
 
     The expectations are inferred from the family's format. Stderr lists those to review.
     """

@@ -22,18 +22,20 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Also write the comparison as JSON.")
     ] = None,
 ) -> None:
-    """Say what changed between two chat templates, and which parsers no longer fit.
+    """Say whether a change to a chat template can break a parser.
 
-    Exits 1 if a parser could be affected, 0 if only wording changed, and 2 if there is no verdict.
+    Exits 1 if a parser could be affected, 0 if none can be, and 2 if there is no verdict.
     """
     from ...core.files import require_replaceable, write_atomically
     from ...onboarding.compare.compare import compare
     from ...onboarding.compare.comparison import SIGNATURE
     from ...onboarding.compare.screen import show
+    from ...reports.terminal import Terminal
 
     if json:
         require_replaceable(json, "thinkcheck comparison", SIGNATURE)
-    comparison = compare(old, new, family, families or ())
+    with Terminal(stderr=True).waiting("Comparing the templates"):
+        comparison = compare(old, new, family, families or ())
     show(comparison)
     if json:
         write_atomically(json, comparison.as_json())

@@ -8,7 +8,9 @@ import typer
 
 from ...core.text import one_line
 
-command = typer.Typer(help="Build virtual environments for real engines.", no_args_is_help=True)
+command = typer.Typer(
+    help="Install a release of vLLM or SGLang that runs without a GPU.", no_args_is_help=True
+)
 
 
 @command.command()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,6 +13,7 @@ from ...core.engine_id import BUILTIN
 from ...core.errors import InputError
 from ...core.text import suggestion
 from ...suite.options import Options
+from ..planning import start_plan
 from ..typer_options import with_run_options
 
 
@@ -24,27 +26,41 @@ def command(
         ),
     ],
     options: Options,
+    test: Annotated[
+        Path | None,
+        typer.Option(
+            "--test",
+            metavar="FILE",
+            help="Write the first failure as a pytest file that does not need thinkcheck.",
+        ),
+    ] = None,
 ) -> None:
-    """Replay one case, token by token."""
+    """Replay one test case, and show step by step what goes wrong."""
+    from ...reports.regression.export import export_test, require_new_file
+    from ...reports.terminal import Terminal
     from ...reports.walkthrough import print_walkthroughs
     from ...runner.explaining import walk_through
-    from ...runner.plan import Plan
 
     family, slash, case = name.partition("/")
     if not slash:
         raise InputError(f"name a case as FAMILY/CASE, not `{name}`; see `thinkcheck list cases`")
+    if test:
+        require_new_file(test)
     options = replace(options, families=[family])
     if not options.case_paths:
         options = _for_a_client_case(options, case)
-    with closing(Plan(options)) as plan:
+    with closing(start_plan(options)) as plan:
         tasks = plan.tasks()
         chosen = [task for task in tasks if case in (task.case.name, task.case.entry.id)]
         if not chosen:
             hint = suggestion(name, {task.case.full_name for task in tasks})
             raise InputError(f"no case `{name}` applies{hint or '; see `thinkcheck list cases`'}")
-        walks = walk_through(plan.runner, chosen)
+        with Terminal(stderr=True).waiting(f"Replaying {name}"):
+            walks = walk_through(plan.runner, chosen)
         run = plan.summarize(result for walk in walks for result in walk.results)
-    print_walkthroughs(walks, run)
+        print_walkthroughs(walks, run)
+        if test:
+            export_test(plan, chosen, run, test)
     raise typer.Exit(run.exit_status)
 
 

@@ -11,6 +11,7 @@ import typer
 
 from ...core.files import require_writable, shown
 from ...suite.options import Options
+from ..planning import start_plan
 from ..typer_options import with_run_options
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def command(
         "fuzzed"
     ),
 ) -> None:
-    """Generate random cases, and write a small case file for each fault found.
+    """Try random model outputs, and save each failure as a test case.
 
     Exits 0 if the checks pass, 1 if a fault was found, and 2 if there is no verdict.
     """
@@ -42,11 +43,12 @@ def command(
     from ...casegen.fuzz.campaign import Campaign
     from ...casegen.fuzz.report import exit_status, print_campaign
     from ...casegen.fuzz.search import scratch_home
-    from ...runner.plan import Plan
+    from ...reports.terminal import Terminal
 
-    with closing(Plan(options)) as plan, scratch_home():
+    with closing(start_plan(options)) as plan, scratch_home():
         seed = random.randrange(1_000_000) if seed is None else seed
-        campaign = Campaign(plan, out, seed, examples)
+        with Terminal(stderr=True).waiting("Preparing the families"):
+            campaign = Campaign(plan, out, seed, examples)
         try:
             _run(campaign)
         except KeyboardInterrupt:
@@ -70,7 +72,7 @@ def _run(campaign: Campaign) -> None:
     stderr, total = Terminal(stderr=True), campaign.count * len(campaign.targets)
     examples_per_line = max(total // _PROGRESS_LINES, _MIN_EXAMPLES_PER_LINE)
     last_logged = 0
-    with stderr.progress(total) as update_progress:
+    with stderr.progress(total, "Fuzzing") as update_progress:
 
         def on_example() -> None:
             nonlocal last_logged

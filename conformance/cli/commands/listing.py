@@ -43,7 +43,7 @@ def command(
         ),
     ] = False,
 ) -> None:
-    """List the parsers, families, cases, checks or clients.
+    """List the parsers, model families, cases, checks or clients.
 
     With --family, --cases or --families, each case is shown with its model output.
     With --engine, each parser is shown with the families that it fits, or why it fits none.

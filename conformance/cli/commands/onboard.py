@@ -1,6 +1,7 @@
 """`thinkcheck onboard`."""
 
 import json
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +13,27 @@ from ..typer_options import Python
 
 def command(
     model: Annotated[
-        str, typer.Argument(help="A tokenizer folder, ORG/NAME on the hub, or a template file.")
+        str,
+        typer.Argument(
+            help="A tokenizer folder, ORG/NAME on the hub, a GGUF file, a tokenizer_config.json "
+            "or a template file."
+        ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
     name: Annotated[
         str | None, typer.Option(metavar="FAMILY", help="The family's name. Default: the model's.")
     ] = None,
+    sample: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="A raw output of the real model, with its special tokens, for a first turn with "
+            "the template's defaults. It can be repeated.",
+        ),
+    ] = None,
+    no_reasoning: Annotated[
+        bool, typer.Option("--no-reasoning", help="State that the model never reasons.")
+    ] = False,
     start_marker: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The text that opens reasoning.")
     ] = None,
@@ -30,7 +46,11 @@ def command(
     ] = None,
     engine: Annotated[
         str,
-        typer.Option(metavar="vllm|sglang", help="Also say which of this engine's parsers fit."),
+        typer.Option(
+            metavar="vllm|sglang",
+            help="Also find a serve command for this engine.",
+            show_default=False,
+        ),
     ] = BUILTIN.name,
     python: Python = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite files in DIR.")] = False,
@@ -38,21 +58,30 @@ def command(
         bool, typer.Option("--json", help="Print the format as JSON, instead of the checklist.")
     ] = False,
 ) -> None:
-    """Find a new model's format, and write a checklist, cases and a parser for it.
+    """Work out a new model's format, and write a parser and tests for it.
 
     Exits 0 if the parser passes the cases, 1 if it does not, and 2 if nothing could be written.
     """
+    from ...audit.default_audit import DefaultAudit
     from ...formats.inference.facts import FactOverrides, unknown_as_json
     from ...formats.inference.unknown import UnknownFactError
+    from ...onboarding.deployment import EngineChoice
     from ...onboarding.onboard import onboard
     from ...reports.terminal import Terminal
 
-    given = FactOverrides(start_marker, end_marker, switch)
+    given = FactOverrides(start_marker, end_marker, switch, no_reasoning)
+    choice = (
+        EngineChoice(engine, python, DefaultAudit) if python or engine != BUILTIN.name else None
+    )
     stderr = Terminal(stderr=True)
-    if engine != BUILTIN.name and stderr.is_interactive:
+    if choice and stderr.is_interactive:
         stderr.line("Trying each of the engine's parsers. This takes several minutes.")
     try:
-        done = onboard(model, out, name, given, force=force, engine=engine, python=python)
+        # With an engine, its audits show progress bars of their own.
+        with nullcontext() if choice else stderr.waiting("Finding the format, and trying parsers"):
+            done = onboard(
+                model, out, name, given, force=force, samples=sample or (), engine=choice
+            )
     except UnknownFactError as error:
         if as_json:
             print(json.dumps(unknown_as_json(error), indent=2))

@@ -36,7 +36,7 @@ def command(
     *,
     reports: ReportOptions,
 ) -> None:
-    """Ask a running server whether it really enforces a schema.
+    """Test whether a running server really enforces a JSON schema.
 
     An API key is read from THINKCHECK_API_KEY.
     """
@@ -54,4 +54,4 @@ def command(
         timeout=timeout,
         say=Terminal().line,
     )
-    report_and_exit(publication, run)
+    report_and_exit(publication, run, verbose=reports.verbose)

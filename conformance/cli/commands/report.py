@@ -22,7 +22,10 @@ def command(
         typer.Option(metavar="FINDING", help="Print this finding's bug report, not the summary."),
     ] = None,
 ) -> None:
-    """Merge results files into one matrix, and write reports from it."""
+    """Turn saved results into a web page, Markdown or JUnit XML.
+
+    Several results files are merged into one matrix.
+    """
     from ...reports.merge import merge
     from ...reports.results_file import read_run
 
@@ -33,7 +36,7 @@ def command(
         publication.outputs.require_apart_from(path)
     run = merge([read_run(path) for path in results])
     if bug_report is None:
-        report_and_exit(publication, run)
+        report_and_exit(publication, run, verbose=reports.verbose)
     from ...reports.bug_report import bug_report_on
 
     text = bug_report_on(run, bug_report)

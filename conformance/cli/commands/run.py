@@ -10,6 +10,7 @@ from ...core.errors import InputError, OwnError
 from ...core.text import counted, quoted
 from ...suite.options import Options
 from ..option_values import ReportOptions
+from ..planning import start_plan
 from ..reporting import report_and_exit
 from ..typer_options import with_report_options, with_run_options
 
@@ -22,24 +23,24 @@ if TYPE_CHECKING:
 @with_run_options("run")
 @with_report_options("run")
 def command(options: Options, reports: ReportOptions) -> None:
-    """Check parsers against chat templates and tokenizers.
+    """Check that parsers tell a model's reasoning from its answer.
 
     Exits 0 if the checks pass, 1 if a fault was found, and 2 if there is no verdict.
     """
     publication = reports.prepare()
-    report_and_exit(publication, _run(options))
+    report_and_exit(publication, _run(options), verbose=reports.verbose)
 
 
 def _run(options: Options) -> Run:
     from ...reports.terminal import Terminal
-    from ...runner.plan import Plan
 
     stderr = Terminal(stderr=True)
     results = []
     first_prints: dict[str, str] = {}  # for each parser that prints: where, and what
     errors: list[InputError] = []
-    with closing(Plan(options)) as plan, closing(plan.executor()) as executor:
-        tasks, is_real = plan.tasks(), plan.engine.id.is_real
+    with closing(start_plan(options)) as plan, closing(plan.executor()) as executor:
+        with stderr.waiting("Preparing the cases"):
+            tasks, is_real = plan.tasks(), plan.engine.id.is_real
         with stderr.progress(len(tasks), tasks[0].case.family.name) as update_progress:
             outcomes = executor.run(tasks)
             if is_real:
@@ -57,7 +58,8 @@ def _run(options: Options) -> Run:
             # Our failure may have caused this family's earlier failures too, so none is reported.
             stopped_at = tasks[len(results)].case.family.name
             results = [result for result in results if result.family != stopped_at]
-        run = plan.summarize(results)
+        with stderr.waiting("Grouping the results"):
+            run = plan.summarize(results)
     for parser, text in first_prints.items():
         stderr.line(f"thinkcheck: {parser} prints, first on {text} (`explain` shows all of it)")
     if errors:

@@ -109,7 +109,9 @@ class CheckItem(pytest.Item):
         if result.status == "warn":
             path, line, _ = self.reportinfo()
             warning = AdvisoryWarning(one_line(result.message))
-            warnings.warn_explicit(warning, AdvisoryWarning, str(path), (line or 0) + 1)
+            # Python would take a bare `thinkcheck` for the command, and print its first line.
+            place = str(path) if isinstance(self.parent, CaseFileCollector) else f"<{path}>"
+            warnings.warn_explicit(warning, AdvisoryWarning, place, (line or 0) + 1)
         elif result.known or (result.failed and self._updating):
             pytest.xfail(one_line(result.known_reason or "added to the known failures"))
         elif result.failed:

@@ -18,7 +18,7 @@ from ...core.text import counted, one_line, printable
 from ...reports.annotations import print_annotations
 from ...reports.publication import Publication
 from ...reports.results_file import to_json
-from ...reports.wording import left_out, problems, sources, tally, verdict
+from ...reports.wording import brief_notes, left_out, problems, sources, tally, verdict
 from ...runner.plan import Plan
 from . import CASE_FILE_SUFFIXES
 from .nodes import ITEM_RUN, KNOWN, PLAN, BundledSuite, CaseFileCollector, CheckItem
@@ -135,6 +135,7 @@ class Summary:
 
     def pytest_terminal_summary(self, terminalreporter: TerminalReporter) -> None:
         if run := self._run:
+            verbose = terminalreporter.verbosity > 0
             terminalreporter.section("thinkcheck")
             for line in (
                 *(
@@ -142,10 +143,9 @@ class Summary:
                     for finding in run.findings
                     if not finding.advisory
                 ),
+                *([*left_out(run), *sources(run)] if verbose else brief_notes(run, "-v")),
                 *problems(run),
-                *left_out(run),
                 f"{verdict(run)}: {tally(run.results)}.",
-                *sources(run),
             ):
                 terminalreporter.line(line)
             print_annotations(run)

@@ -5,7 +5,7 @@ Replays are generators, so that several requests can be interleaved.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -66,6 +66,15 @@ class ParserCalls:
                 "the constructor changes the chat_template_kwargs that it was given", "protocol"
             )
         self._streaming = getattr(self._parser, "is_reasoning_end_streaming", None)
+
+    def wrap(self, wrapper: Callable[[Any], Any]) -> None:
+        """From now on, extract text through `wrapper(parser)`."""
+        self._parser = wrapper(self._parser)
+
+    @property
+    def streamed_calls(self) -> tuple[ToolCall, ...]:
+        """The calls that the client has so far."""
+        return ()
 
     def has(self, method: str) -> bool:
         return hasattr(self._parser, method)

@@ -24,6 +24,7 @@ from .command.parser import CommandParser
 from .command.subject import CommandSubject
 from .near_misses import refuse_misspelt_families, refuse_misspelt_members
 from .registry import BACKENDS, PARSERS, Registry, reference_parser
+from .scope import declared_features
 from .shapes import (
     OWN_HOOKS,
     VLLM_HOOKS,
@@ -64,7 +65,7 @@ class BuiltinEngine(Engine):
         self, api: str, parser: str = "", *, closed: bool = False
     ) -> frozenset[Capability]:
         if (found := self._parsers.get(parser)) is None:
-            calls = any(map(parses_calls, self._parsers.values())) or self.setup.parser_command
+            calls = _any_parses_calls(*self._parsers.values()) or self.setup.parser_command
             return _ALL_CAPABILITIES if calls else _CAPABILITIES
         if isinstance(found, CommandParser):
             return found.capabilities
@@ -111,6 +112,7 @@ class BuiltinEngine(Engine):
         else:
             parser = _load(PARSERS, spec, self._parsers)
             refuse_misspelt_members(spec, self._parsers[parser])
+        declared_features(self._parsers[parser], parser)
         declared = self._declared(parser)
         if declared and not any(name in self._families for name in declared):
             try:
@@ -119,6 +121,10 @@ class BuiltinEngine(Engine):
                 raise InputError(f"{spec}: `families` names an {error}") from None
         refuse_misspelt_families(spec, declared, self._families)
         return parser
+
+    def loaded_parser(self, name: str) -> Any:
+        """The class or the `CommandParser` that has this name in results."""
+        return self._parsers[name]
 
     def add_parser(self, name: str, parser_class: Any) -> None:
         """Offer a class that is not on disk, such as one built for a family that was inferred."""
@@ -173,6 +179,11 @@ class BuiltinEngine(Engine):
         for parser in self._parsers.values():
             if isinstance(parser, CommandParser):
                 parser.close()
+
+
+@lru_cache(maxsize=1)
+def _any_parses_calls(*parsers: Any) -> bool:
+    return any(map(parses_calls, parsers))
 
 
 @lru_cache(maxsize=256)

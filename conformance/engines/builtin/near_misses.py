@@ -13,7 +13,7 @@ from .shapes import VLLM_HOOKS, shape_of
 _GATE = "is_reasoning_end"
 _MEMBERS = (
     *("is_reasoning_end_streaming", "extract_reasoning", "extract_reasoning_streaming"),
-    *("extract_content_ids", "start", "finish", "families"),
+    *("extract_content_ids", "start", "finish", "families", "unsupported_features"),
 )
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import math
+import os
 import sys
 from dataclasses import dataclass
 from functools import cache, reduce
@@ -15,12 +17,14 @@ from typing import Any
 from thinkcheck.parsers.facts import parser_for
 
 from ...core.containment import contained
-from ...core.errors import InputError, SubjectError
-from ...core.text import suggestion
+from ...core.errors import HangError, InputError, SubjectError
+from ...core.text import quoted, suggestion
 from ...suite.family import Family, load_families
 from .near_misses import refuse_misspelt_members
 
 IMPORT_SECONDS = 120
+IMPORT_VARIABLE = "THINKCHECK_IMPORT_SECONDS"
+_LONGEST_IMPORT = 86_400
 
 
 @dataclass(frozen=True)
@@ -33,12 +37,21 @@ class Registry:
         """Each registered name, and the `module:Class` behind it."""
         return dict(sorted((entry.name, entry.value) for entry in _entry_points(self.group)))
 
+    def locate(self, spec: str) -> tuple[str, str]:
+        """The module or the file of a class, and the class's name in it."""
+        source, _, name = (spec if ":" in spec else self._registered(spec)).rpartition(":")
+        return source, name
+
     def load(self, spec: str) -> Any:
-        target = spec if ":" in spec else self._registered(spec)
-        source, _, name = target.rpartition(":")
+        source, name = self.locate(spec)
         try:
-            with contained(IMPORT_SECONDS):
+            with contained(_import_seconds()):
                 module = _import_file(Path(source)) if source.endswith(".py") else _import(source)
+        except HangError as error:
+            raise InputError(
+                f"cannot import the {self.noun} {spec}: {error}. "
+                f"If the import is only slow, set {IMPORT_VARIABLE} to a longer time."
+            ) from None
         except SubjectError as error:
             raise InputError(f"cannot import the {self.noun} {spec}: {error}") from None
         try:
@@ -96,6 +109,20 @@ def _entry_points(group: str) -> EntryPoints:
 @cache
 def _reasoning_families() -> dict[str, Family]:
     return {name: family for name, family in load_families().items() if family.closer}
+
+
+def _import_seconds() -> float:
+    text = os.environ.get(IMPORT_VARIABLE) or str(IMPORT_SECONDS)
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds <= _LONGEST_IMPORT:
+        raise InputError(
+            f"{IMPORT_VARIABLE} must be a number of seconds up to {_LONGEST_IMPORT}, "
+            f"or 0 for no limit, not {quoted(text)}"
+        )
+    return seconds
 
 
 def _import(name: str) -> ModuleType:

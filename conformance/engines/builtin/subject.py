@@ -21,11 +21,14 @@ from ...core.exchange import (
     Script,
     TextDelta,
 )
+from ...core.trace import Recording
 from ...formats.model import Model
 from .backends import GuardedBackend
 from .calls import EngineIds, ParserCalls
 from .decoding import DecodeLoop
 from .metering import touched_per_token
+from .recorder import record
+from .scope import declared_features, out_of_scope
 from .shapes import has_a_gate, parses_calls, shape_of
 from .vllm_calls import ReasoningCalls, UnifiedCalls
 from .vllm_front_end import FrontEnd, as_served
@@ -65,6 +68,7 @@ class BuiltinSubject:
     ) -> None:
         self._parser_class, self._model, self._grammars = as_served(parser_class), model, grammars
         self._shape, self._parses_calls = shape_of(parser_class), parses_calls(parser_class)
+        self._unsupported = declared_features(parser_class, "the parser")
         # A check sends one request many times, so answers are cached by `id(request)`. The cache
         # also holds the request, so that its id cannot be reused.
         self._skips: dict[tuple[Capability, int], tuple[Request, Skip | None]] = {}
@@ -76,6 +80,8 @@ class BuiltinSubject:
         return self._skips[key][1]
 
     def _unsupported_reason(self, capability: Capability, request: Request) -> Skip | None:
+        if reason := out_of_scope(self._unsupported, request):
+            return reason
         methods = _UNIFIED if self._shape == "unified" else _OPTIONAL
         if capability == "tool_calls" and not self._parses_calls:
             return Skip("no-tool-parser", "a parser class has no tool parser")
@@ -118,6 +124,13 @@ class BuiltinSubject:
                 return self._observe(capability, request, script)
             seen = self._observe(capability, request, replace(script, prompt_ids=prompt_ids))
             return replace(seen, prompt_ids=prompt_ids)
+
+    def record(self, capability: Capability, request: Request, script: Script) -> Recording:
+        if self._shape != "plain":
+            prompt_ids = self._front_end(request).rendered_prompt(script.prompt_ids)
+            script = replace(script, prompt_ids=prompt_ids)
+        with contained(replay_seconds(script)):
+            return record(self._fresh(request), self._model, capability, script, request.lag)
 
     def _needs_an_engine(self, request: Request, script: Script) -> Skip | None:
         if self._parses_calls:

@@ -213,7 +213,11 @@ class UnifiedCalls(VllmCalls):
 
     def stream(self, script: Script, lag: int) -> Reply:
         reasoning, content, _ = super().stream(script, lag)
-        return reasoning, content, tuple(call for _, call in sorted(self._calls.items()))
+        return reasoning, content, self.streamed_calls
+
+    @property
+    def streamed_calls(self) -> tuple[ToolCall, ...]:
+        return tuple(call for _, call in sorted(self._calls.items()))
 
     def start(self, prompt_ids: Ids) -> None:
         self._prompt_ids = EngineIds(prompt_ids)

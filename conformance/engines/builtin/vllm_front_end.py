@@ -71,7 +71,7 @@ class FrontEnd:
         )
         return {as_written: rendered}
 
-    def _renderer_arguments(self) -> Json:
+    def renderer_arguments(self) -> Json:
         added = {"tools": deepcopy(self._request.tools), "tokenize": False}
         return _without_unset(added) | _without_unset(self.template_arguments())
 
@@ -84,7 +84,7 @@ class FrontEnd:
     def adjusted(self, prompt_ids: Ids) -> Any:
         """The request after the parser's `adjust_request`."""
         if prompt_ids not in self._adjusted:
-            self._adjusted[prompt_ids] = self._adjust(self._chat_request(self._request), prompt_ids)
+            self._adjusted[prompt_ids] = self._adjust(self.chat_request(self._request), prompt_ids)
         return self._adjusted[prompt_ids]
 
     @cached_property
@@ -93,7 +93,7 @@ class FrontEnd:
         sent = self._request
         if sent.schema is None and not sent.forces_a_call:
             sent = sent.with_schema({"type": "object"})
-        request = self._chat_request(sent)
+        request = self.chat_request(sent)
         asked = deepcopy(request.response_format)
         request = self._adjust(request, None)
         if request.structured_outputs or getattr(request, "_grammar_from_parser", False):
@@ -120,7 +120,7 @@ class FrontEnd:
 
     def _adjust(self, request: Any, prompt_ids: Ids | None) -> Any:
         """vLLM builds a separate parser for `adjust_request`, so state set there is lost."""
-        parser = self._build(self._renderer_arguments())
+        parser = self._build(self.renderer_arguments())
         if prompt_ids is not None and hasattr(parser, "set_prompt_token_ids"):
             parser.set_prompt_token_ids(EngineIds(prompt_ids))
         if not hasattr(parser, "adjust_request"):
@@ -133,14 +133,14 @@ class FrontEnd:
 
     @cached_property
     def _tools(self) -> Any:
-        return self._chat_request(self._request).tools
+        return self.chat_request(self._request).tools
 
     @cached_property
     def _special_ids(self) -> set[int]:
         added = self._model.tokenizer.added_tokens_decoder
         return {token_id for token_id, token in added.items() if token.special}
 
-    def _chat_request(self, request: Request) -> Any:
+    def chat_request(self, request: Request) -> Any:
         if not self._is_real:
             view = vars(RequestView.of(request))
             return SimpleNamespace(**view | _DEFAULTS | deepcopy(request.fields))

@@ -30,6 +30,11 @@ class Release:
         forms = " or ".join(f"{engine}==X.Y.Z" for engine in recipes())
         raise InputError(f"`{spec}` names no engine release: write {forms}")
 
+    @classmethod
+    def of(cls, engine: str, version: str) -> Release:
+        """The published release that a running engine's version stands for."""
+        return cls.parse(f"{engine}=={version.partition('+')[0]}")
+
     def __str__(self) -> str:
         return f"{self.engine}=={self.version}"
 

@@ -43,6 +43,7 @@ class RemoteEngine(Engine):
     # The only variables of a deployment that reach the worker. Others may hold a network address.
     passed_variables: ClassVar[frozenset[str]] = frozenset()
     unaudited_backends: ClassVar[tuple[str, ...]] = ()
+    needs_auto_tool_choice: ClassVar[bool] = False
 
     @staticmethod
     @abstractmethod
@@ -179,7 +180,9 @@ class RemoteEngine(Engine):
     def subject(self, config: ServerConfig, model: Model) -> RemoteSubject:
         with self._lock:
             _, servers, subjects = self._switch_to(model)
-            return subjects.setdefault(repr(config), RemoteSubject(servers, config, model))
+            if (key := repr(config)) not in subjects:
+                subjects[key] = RemoteSubject(servers, config, model)
+            return subjects[key]
 
     def folder(self, model: Model) -> ModelFolder:
         return self._switch_to(model)[1].folder
@@ -255,6 +258,7 @@ class RemoteEngine(Engine):
             self.registered_parsers(),
             self.registered_tool_parsers(),
             self.setup.families.values(),
+            self.needs_auto_tool_choice,
         )
         groups = parser_remedies(config, family, available, fails_by_default=fails_by_default)
         return groups + [[remedy] for remedy in self.flag_remedies(config)]

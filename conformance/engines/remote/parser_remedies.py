@@ -23,6 +23,7 @@ class AvailableParsers:
     parsers: Collection[str]
     tool_parsers: Collection[str]
     families: Collection[Family]  # these say which parser is for which format
+    needs_auto_tool_choice: bool = False  # a tool parser works only with that flag
 
 
 def parser_remedies(
@@ -53,8 +54,6 @@ def _parsers(config: ServerConfig, family: Family, available: AvailableParsers) 
 def _tool_parsers(
     config: ServerConfig, family: Family, available: AvailableParsers
 ) -> Iterator[Remedy]:
-    if not config.tool_parser:  # no tool call was checked
-        return
     similar = [
         f for f in available.families if family.tool_call and f.tool_call == family.tool_call
     ]
@@ -63,11 +62,14 @@ def _tool_parsers(
         family, [(each, each.tool_parsers.get(available.engine, "")) for each in named]
     )
     flag, switched = "--enable-auto-tool-choice", {"auto_tool_choice": True}
-    if not config.auto_tool_choice:
+    needs_the_flag = available.needs_auto_tool_choice and not (
+        config.tool_parser and config.auto_tool_choice
+    )
+    if config.tool_parser and needs_the_flag:
         yield Remedy(f"add {flag}", switched)
     for name in _others(names, available.tool_parsers, config.tool_parser):
         words = f"set --tool-call-parser {name}"
-        if not config.auto_tool_choice:
+        if needs_the_flag:
             words += f" {flag}"
         yield Remedy(words, switched | {"tool_parser": name})
 
@@ -82,7 +84,8 @@ def _ranked_parsers(family: Family, used: Sequence[tuple[Family, str]]) -> list[
 
     def distance(pair: tuple[Family, str]) -> tuple[bool, bool, int]:
         other, name = pair
-        return other.model_type != family.model_type, other.states != family.states, -uses[name]
+        has_same_type = family.model_type is not None and other.model_type == family.model_type
+        return not has_same_type, other.states != family.states, -uses[name]
 
     return [name for _, name in sorted(used, key=distance)]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from dataclasses import replace
 from functools import cache, partial
 
@@ -41,6 +42,7 @@ class RemoteSubject:
         self._servers, self._config, self._model = servers, config, model
         self._send = cache(self._send_once)  # several checks ask for the same reply
         self._requests: dict[str, Request] = {}
+        self._locks: dict[tuple[str, ScriptedRequest], threading.Lock] = {}
 
     def unsupported_reason(self, capability: Capability, request: Request) -> Skip | None:
         if capability not in REPLY_CAPABILITIES | MASK_CAPABILITIES:
@@ -100,7 +102,9 @@ class RemoteSubject:
     ) -> tuple[Observation, DecodeTrace | None]:
         key = repr(request)
         self._requests[key] = request
-        return self._send(key, scripted_request)
+        # If another thread is sending the same request, wait for its reply.
+        with self._locks.setdefault((key, scripted_request), threading.Lock()):
+            return self._send(key, scripted_request)
 
     def _send_once(
         self, key: str, scripted_request: ScriptedRequest

@@ -3,6 +3,7 @@
 from ..spec import EngineSpec, Identity, Launch, OfficialImage, ParserPackage, Recipe
 
 RUST_SERVER = "SGLANG_RUST_SERVER"
+PLUGIN_GROUP = "sglang.srt.plugins"  # the entry points that every process of SGLang calls
 # These change how a request is rendered, constrained or parsed, and name no file or address.
 PASSED_VARIABLES = frozenset(
     {
@@ -53,5 +54,6 @@ SPECS = [
         recipe=_RECIPE,
         launch=_LAUNCH,
         identity=Identity("sglang", "/get_server_info", "version"),
+        plugin_target=".plugin_target:SglangTarget",
     )
 ]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 from ..remedies import Remedy
 from ..remote.engine import RemoteEngine
-from ..worker.serve_command import ServerConfig
+from ..worker.serve_command import ServeCommand, ServerConfig
 from . import PASSED_VARIABLES, RUST_SERVER
 
 
@@ -18,6 +20,13 @@ class SglangEngine(RemoteEngine):
     def command_start(config: ServerConfig, model: str) -> list[str]:
         variables = [f"{RUST_SERVER}=1"] if config.front_end == "rust" else []
         return [*variables, "sglang", "serve", "--model-path", model]
+
+    @classmethod
+    def command_words(cls, command: ServeCommand) -> list[str]:
+        """SGLang has no flag for a plugin. It finds those whose folder is on Python's path."""
+        words = super().command_words(replace(command, plugins={}))
+        folders = [str(PurePath(file).parent) for file in command.plugins.values()]
+        return [f"PYTHONPATH={':'.join(folders)}", *words] if folders else words
 
     @staticmethod
     def own_options(config: ServerConfig) -> dict[str, Any]:

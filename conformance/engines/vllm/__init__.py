@@ -60,6 +60,7 @@ SPECS = [
         recipe=_RECIPE,
         launch=_LAUNCH,
         identity=Identity("vllm", "/version", "version"),
+        plugin_target=".plugin_target:VllmTarget",
     ),
     EngineSpec("vllm-rust", ".engine:VllmEngine", _OPTIONS, front_end_of="vllm"),
 ]

@@ -13,6 +13,7 @@ from . import PASSED_VARIABLES, RUST_FRONT_END
 
 class VllmEngine(RemoteEngine):
     passed_variables = PASSED_VARIABLES
+    needs_auto_tool_choice = True
     # This backend does not start with the version of transformers that `env create` installs.
     unaudited_backends = ("lm-format-enforcer",)
 

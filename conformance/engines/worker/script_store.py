@@ -2,16 +2,20 @@
 
 The client and the model exchange files in a shared folder. A request identifies its script by its
 temperature, because every API has that field and a scripted model has no other use for it.
+
+A request has one file: the script is its first line, and the trace its second. The trace is written
+in place, under a lock, because replacing a file makes some file systems wait for the disk.
 """
 
 from __future__ import annotations
 
+import fcntl
 import itertools
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ...core.exchange import Ids, Sampled, Script
 from . import wire
@@ -51,22 +55,20 @@ class ScriptStore:
     def post(self, scripted_request: ScriptedRequest) -> Iterator[float]:
         """For the client: store the script, and yield the temperature that identifies it."""
         temperature = 0.5 + next(self._request_numbers) / _REQUEST_NUMBERS / 2
-        self._path(temperature, "request").write_bytes(wire.dump(scripted_request))
+        path = self._path(temperature)
+        path.write_bytes(wire.dump(scripted_request))
         try:
             yield temperature
         finally:
-            for kind in ("request", "trace"):
-                self._path(temperature, kind).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
 
     def read_trace(self, temperature: float) -> DecodeTrace | None:
         """None if the request never reached the model."""
-        path = self._path(temperature, "trace")
-        return wire.load(path.read_bytes()) if path.exists() else None
+        return self._read(temperature, line_number=1)  # type: ignore[no-any-return]
 
     def read_request(self, temperature: float) -> ScriptedRequest | None:
         """For the model: the script with this temperature. None if another client sent it."""
-        path = self._path(temperature, "request")
-        return wire.load(path.read_bytes()) if path.exists() else None
+        return self._read(temperature, line_number=0)  # type: ignore[no-any-return]
 
     def set_defaults(self, *defaults: tuple[Ids, ScriptedRequest]) -> None:
         """Set the scripts for requests from other clients.
@@ -84,9 +86,19 @@ class ScriptStore:
 
     def write_trace(self, temperature: float, trace: DecodeTrace) -> None:
         """Call this before the client can see the end of the reply. A later call overwrites it."""
-        temporary = self._path(temperature, str(os.getpid()))
-        temporary.write_bytes(wire.dump(trace))
-        temporary.replace(self._path(temperature, "trace"))
+        line = wire.dump(trace)
+        # The file is gone if the client has stopped waiting.
+        with suppress(FileNotFoundError), self._path(temperature).open("r+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            file.seek(len(file.readline()))
+            file.write(line)
 
-    def _path(self, temperature: float, kind: str) -> Path:
-        return self._folder / f"{round((temperature - 0.5) * 2 * _REQUEST_NUMBERS)}.{kind}"
+    def _read(self, temperature: float, line_number: int) -> Any:
+        with suppress(FileNotFoundError), self._path(temperature).open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH)
+            lines = file.readlines()  # a third line is the end of an earlier, longer trace
+            return wire.load(lines[line_number]) if line_number < len(lines) else None
+        return None
+
+    def _path(self, temperature: float) -> Path:
+        return self._folder / f"{round((temperature - 0.5) * 2 * _REQUEST_NUMBERS)}.request"

@@ -26,6 +26,9 @@ class ServerConfig:
     backend: str = "auto"
     enable_in_reasoning: bool = False
     drafts: int = 0
+    # If true, a decode step has at most one token and `drafts`, and the rest of a chunk is merged
+    # later, as under load. If false, a chunk is one step, as it can be with enough drafts.
+    exact_steps: bool = False
     asynchronous: bool = True
     front_end: str = "python"
     strict_thinking: bool = False  # SGLang enforces a thinking budget only with this flag

@@ -32,7 +32,7 @@ def _pack(value: Any) -> Any:
     if type(value) in _PLAIN:
         return value
     if dataclasses.is_dataclass(value):
-        return {type(value).__name__: _pack(vars(value))}
+        return {type(value).__name__: _pack(list(vars(value).values()))}
     match value:
         case dict():
             return {"dict": [[key, _pack(item)] for key, item in value.items()]}
@@ -46,16 +46,16 @@ def _pack(value: Any) -> Any:
 
 
 def _unpack(value: Any) -> Any:
-    match value:
-        case {"dict": pairs}:
-            return {key: _unpack(item) for key, item in pairs}
-        case {"tuple": items}:
-            return tuple(_unpack(items))
-        case {"bytes": text}:
-            return base64.b64decode(text)
-        case dict():
-            [(name, fields)] = value.items()
-            return _record(name)(**_unpack(fields))
-        case list():
-            return [item if type(item) in _PLAIN else _unpack(item) for item in value]
-    return value
+    if type(value) is list:
+        return [item if type(item) in _PLAIN else _unpack(item) for item in value]
+    if type(value) is not dict:
+        return value
+    [(kind, packed)] = value.items()
+    match kind:
+        case "dict":
+            return {key: _unpack(item) for key, item in packed}
+        case "tuple":
+            return tuple(_unpack(packed))
+        case "bytes":
+            return base64.b64decode(packed)
+    return _record(kind)(*_unpack(packed))

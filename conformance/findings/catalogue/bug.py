@@ -18,6 +18,13 @@ from .trait_names import FINE_TRAITS, PHRASES, RULE_TRAITS
 
 BUNDLED = Path(__file__).parent / "bugs"
 
+# With these a client gets an error, loses its answer, or has no schema. No intent excuses that.
+_HARMFUL = {
+    *(Fault.CRASH, Fault.REFUSED, Fault.PROTOCOL, Fault.MISSING_FEATURE),
+    *(Fault.TEXT_LOST, Fault.CALL_LOST, Fault.ANSWER_IN_REASONING, Fault.ANSWER_REFUSED),
+    *(Fault.BYPASS, Fault.TOO_LATE, Fault.UNFORCED),
+}
+
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
@@ -83,6 +90,19 @@ class BugMatcher(FileModel):
     error: re.Pattern[str] | None = None  # searched for in the engine's own error text
 
 
+class Intent(FileModel):
+    """The engine's own word that it behaves so on purpose."""
+
+    source: str  # the docstring, comment, page or thread, and what it says
+    harmless: list[BugMatcher] = Field(default_factory=list)  # these results only warn
+
+    @model_validator(mode="after")
+    def _hides_no_harm(self) -> Intent:
+        if harmful := _HARMFUL.intersection(f for one in self.harmless for f in one.fault):
+            raise ValueError(f"`{min(harmful).value}` harms a client, so it cannot be `harmless`")
+        return self
+
+
 class Bug(FileModel):
     id: str  # its file's name
     engine: str  # as `--engine` names it
@@ -92,15 +112,40 @@ class Bug(FileModel):
     releases: list[Release] = Field(min_length=1)  # those that were measured to have it
     fixed_in: Release | None = None  # the first that was measured to pass
     refs: list[str] = Field(default_factory=list)
+    searched: str | None = None  # the words of a search for reports; `refs` has what it found
+    intended: Intent | None = None
     workaround: str | None = None  # one that was tried, and passed
     reproduction: Patterns = Field(default_factory=list)  # tests in docs/reproductions
-    matchers: list[BugMatcher] = Field(min_length=1)
+    matchers: list[BugMatcher] = Field(default_factory=list)
+    # The entries that this one replaces. Each old id keeps its own matchers, and covers no more.
+    merged: dict[str, list[BugMatcher]] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _has_a_matcher(self) -> Bug:
+        if not self.all_matchers:
+            raise ValueError("an entry needs `matchers`")
+        return self
 
     @model_validator(mode="after")
     def _is_fixed_after_it_was_seen(self) -> Bug:
         if self.fixed_in and Version(self.fixed_in) <= self.last_confirmed:
             raise ValueError("`fixed_in` must be later than each of `releases`")
         return self
+
+    @property
+    def all_matchers(self) -> list[BugMatcher]:
+        return [*self.matchers, *(matcher for own in self.merged.values() for matcher in own)]
+
+    @property
+    def cause_and_intent(self) -> str:
+        return f"{self.cause} Intended: {self.intended.source}" if self.intended else self.cause
+
+    def before_the_merge(self) -> list[Bug]:
+        """Each entry that this one replaces, under its old id and with only its own matchers."""
+        return [
+            self.model_copy(update={"id": name, "matchers": matchers, "merged": {}})
+            for name, matchers in self.merged.items()
+        ]
 
     @property
     def last_confirmed(self) -> Version:

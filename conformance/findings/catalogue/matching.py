@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -11,11 +12,14 @@ from packaging.version import InvalidVersion
 
 from ...core.engine_id import EngineId
 from ...core.faults import Fault
+from ...core.grades import Grade
 from ...core.results import CaseFacts, Observed, Result, Run
 from ...engines.releases import comparable_version
 from .bug import Bug, BugMatcher, catalogue
+from .trait_names import FINE_TRAITS
 
 _Matchers = list[tuple[Bug, list[BugMatcher]]]
+_LOADING = threading.Lock()
 
 
 def recognise(result: Result) -> Bug | None:
@@ -39,6 +43,53 @@ def candidates(result: Result, bugs: Iterable[Bug]) -> list[Bug]:
     return list(_fitting(result, result.observed, matchers))
 
 
+def former_ids(result: Result) -> list[str]:
+    """The ids that this failure had before its entry was merged with another."""
+    bug = recognise(result)
+    return [old.id for old in candidates(result, bug.before_the_merge())] if bug else []
+
+
+def with_current_ids(run: Run) -> Run:
+    """A stored run, with each entry that has since been merged under its new id."""
+    if not any(finding.catalogued for finding in run.findings):
+        return run
+    new_ids = {old: bug.id for bug in catalogue() for old in bug.merged}
+    results = (
+        replace(result, finding=new_ids[result.finding]) if result.finding in new_ids else result
+        for result in run.results
+    )
+    findings = (replace(one, id=new_ids.get(one.id, one.id)) for one in run.findings)
+    return replace(run, results=tuple(results), findings=tuple(findings))
+
+
+def with_intent(result: Result) -> Result:
+    """The result as a warning, if the engine means to behave so and that does no harm."""
+    bug = recognise(result)
+    if not (bug and bug.intended and result.observed):
+        return result
+    harmless = bug.model_copy(update={"matchers": bug.intended.harmless, "merged": {}})
+    if candidates(result, [harmless]):
+        return replace(result, status=Grade.INTENDED.status, grade=Grade.INTENDED)
+    return result
+
+
+def could_show(bug_id: str, result: Result) -> bool:
+    """Whether this is a check in which the bug shows, whatever came of it.
+
+    Only a failure stores its fine traits and its tool parser, so those are not compared.
+    """
+    bugs = [bug for bug in _with_merged(catalogue()) if bug.id == bug_id]
+    faults = {fault for bug in bugs for matcher in bug.all_matchers for fault in matcher.fault}
+    for fault in faults:
+        for _, matchers in _matchers(bugs, result.engine_id, fault):
+            for matcher in matchers:
+                traits = [name for name in matcher.traits if name.lstrip("!") not in FINE_TRAITS]
+                keys = {"traits": traits, "status": [], "served": []}
+                if _fits_setup(matcher.model_copy(update=keys), result):
+                    return True
+    return False
+
+
 def with_facts(result: Result, run: Run) -> Result:
     """The result with the facts of its case, which a finished run keeps apart in `Run.cases`."""
     return replace(result, facts=run.cases.get(f"{result.family}/{result.case}", result.facts))
@@ -55,12 +106,17 @@ def case_traits(result: Result) -> tuple[str, ...]:
 
 def _stored(result: Result, bugs: Iterable[Bug]) -> Iterator[Bug]:
     """An older results file has no values to match, so its results keep the entry that they had."""
-    return (bug for bug in bugs if bug.id == result.finding)
+    return (bug for bug in _with_merged(bugs) if bug.id == result.finding)
+
+
+def _with_merged(bugs: Iterable[Bug]) -> Iterator[Bug]:
+    return (bug for entry in bugs for bug in (entry, *entry.before_the_merge()))
 
 
 @cache
 def _bundled_matchers(engine: EngineId, fault: Fault | None) -> _Matchers:
-    return _matchers(catalogue(), engine, fault)
+    with _LOADING:  # or each thread that meets a failure early would read the catalogue itself
+        return _matchers(catalogue(), engine, fault)
 
 
 def _matchers(bugs: Iterable[Bug], engine: EngineId, fault: Fault | None) -> _Matchers:
@@ -77,7 +133,7 @@ def _matchers(bugs: Iterable[Bug], engine: EngineId, fault: Fault | None) -> _Ma
             and _fits(matcher.release, engine.version)
         )
 
-    found = ((bug, [matcher for matcher in bug.matchers if applies(matcher, bug)]) for bug in bugs)
+    found = ((bug, [one for one in bug.all_matchers if applies(one, bug)]) for bug in bugs)
     return [(bug, own) for bug, own in found if own and bug.affects(release)]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import product
 
 from ...suite.family import Wrapper
 from ..probe_messages import (
@@ -37,9 +38,9 @@ class CallFacts:
 
 def render_call_turn(probe: TemplateProbe) -> str:
     """An assistant turn with only a tool call. Empty if the template does not render calls."""
-    offer = probe.transcript([user()], TOOLS)
-    for call in (tool_calls(), tool_calls(_NAMING_ID)):
-        turn = probe.transcript([user(), assistant("") | call], TOOLS)
+    for tools, call in product((TOOLS, None), (tool_calls(), tool_calls(_NAMING_ID))):
+        offer = probe.transcript([user()], tools)
+        turn = probe.transcript([user(), assistant("") | call], tools)
         if TOOL_NAME in offer:  # the tools follow the question
             turn = turn.removeprefix(probe.shared_start(turn, offer))
         if TOOL_NAME in turn:
@@ -62,10 +63,8 @@ def find_calls(
     for text in (*around, *((wrapper.begin, wrapper.end) if wrapper else ())):
         lead = lead.rpartition(text.strip())[2]
     call, marker = (lead + name + rest).strip(), "".join(probe.phrases(lead)[:1])
-    if markers and markers.uses_channels:  # ignore the header tags that every message has
-        usual = probe.tags(probe.transcript([user(), assistant(OLD_ANSWER)]) + markers.start)
-        own = [tag for tag in probe.tags(call.partition("Lima")[0]) if tag not in usual]
-        marker = own[0].partition(name)[0] if own else lead.strip()
+    if markers and markers.uses_channels:
+        marker = _first_text_of_its_own(probe, markers, lead, rest.partition("Lima")[0])
     elif marker.startswith(("{", "[")) and not probe.tags(marker):  # bare JSON
         marker = ""
     if not marker:
@@ -75,6 +74,17 @@ def find_calls(
             gap=UnknownFact("tool_call", "the template writes a call with no marker", call),
         )
     return CallFacts(marker, call)
+
+
+def _first_text_of_its_own(
+    probe: TemplateProbe, markers: InferredMarkers, lead: str, rest: str
+) -> str:
+    """The first thing in a call that other messages lack. The tool's name follows `lead`."""
+    usual = probe.transcript([user(), assistant(OLD_ANSWER)]) + markers.start
+    tags = (tag.partition(TOOL_NAME)[0] for tag in probe.tags(lead + TOOL_NAME + rest))
+    own = [tag for tag in tags if tag not in probe.tags(usual)]
+    in_order = [*(tag for tag in own if tag in lead), lead.strip(), *own]
+    return next((text for text in in_order if text not in usual), lead.strip())
 
 
 def _from_system_prompt(probe: TemplateProbe) -> CallFacts:

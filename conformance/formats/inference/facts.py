@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, get_args
 
 from ...core.errors import InputError
 from ...core.exchange import Request
-from ...suite.family import AddedToken, Family, Setting, State, Switch
+from ...suite.family import AddedToken, Assumable, Family, Setting, State, Switch
 from .. import probe_messages
 from ..case_renderer import CaseRenderer
 from ..model import Model, exact_text
@@ -17,21 +18,40 @@ from ..states import ParsedPrompt, has_a_turn, read_prompt
 from ..tokenize_case import with_setting
 from .calls import CallFacts, find_calls, render_call_turn
 from .markers import InferredMarkers, find_markers
-from .reasoning_turns import find_reasoning_turns
+from .reasoning_turns import ReasoningTurn, find_reasoning_turns
 from .switches import SETTINGS, find_switch, first_turn_prompts, first_turn_states, parse_switch
-from .template_probe import ASSUMED_EOS, TemplateProbe
+from .template_probe import ABOUT_THINKING, ASSUMED_EOS, TemplateProbe
 from .turns import TurnEnding, find_ending, find_turn_starts
 from .unknown import UnknownFact, UnknownFactError
+from .verify import StateChange, Verifier
 
-_NO_TOKENIZER = (
-    UnknownFact(
-        "tokens", "with no tokenizer, each tag in the model's turn is assumed to be a token"
-    ),
-    UnknownFact(
-        "stop",
-        "with no tokenizer, the tag that ends a turn is used, and `eos_token` is set to",
-        ASSUMED_EOS,
-    ),
+Source = Literal["sample", "template", "user", "assumed"]
+
+_FACTS = ("reasons", "markers", "switch", "spelling", "wrapper", "tool_call", "stop", "tokens")
+_NO_SIGN = UnknownFact(
+    "reasons",
+    "the model is assumed not to reason, only because its files show no marker. Some reasoning "
+    "models have such files",
+)
+_ONLY_OLD_TURNS = UnknownFact(
+    "reasons",
+    "the model is assumed to reason, only because its template has code for the reasoning of "
+    "earlier turns. Some models that never reason share such a template",
+)
+_ALWAYS_CLOSED = UnknownFact(
+    "reasons",
+    "the model is assumed to reason, only because its template has markers. Every prompt closes "
+    "them, so the model may never do so",
+)
+_SECOND_SWITCH = "the switch does not explain every prompt"
+_USERS_WORD = "the only switch is a word in a user message, which no case can set"
+_GUESSED_TOKENS = UnknownFact(
+    "tokens", "with no tokenizer, each tag in the model's turn is assumed to be a token"
+)
+_GUESSED_STOP = UnknownFact(
+    "stop",
+    "with no tokenizer, the tag that ends a turn is used, and `eos_token` is set to",
+    ASSUMED_EOS,
 )
 
 
@@ -42,12 +62,24 @@ class FactOverrides:
     start_marker: str | None = None
     end_marker: str | None = None
     switch: str | None = None
+    no_reasoning: bool = False
 
     def __post_init__(self) -> None:
-        if any(text is not None and not text.strip() for text in vars(self).values()):
+        texts = [
+            one for one in (self.start_marker, self.end_marker, self.switch) if one is not None
+        ]
+        if not all(map(str.strip, texts)):
             raise InputError("--start-marker, --end-marker and --switch cannot be blank")
+        if self.no_reasoning and texts:
+            raise InputError("--no-reasoning rules out --start-marker, --end-marker and --switch")
         if self.switch:
             parse_switch(self.switch)
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        markers = self.start_marker or self.end_marker or self.no_reasoning
+        given = {"reasons": markers, "markers": markers, "switch": self.switch}
+        return {fact: "user" for fact, value in given.items() if value}
 
 
 @dataclass(frozen=True)
@@ -61,9 +93,11 @@ class Facts:
     turn_starts: list[str]
     ending: TurnEnding
     calls: CallFacts
-    unknown: (
-        UnknownFactError | None
-    )  # if set, the other fields assume that the model lacks this fact
+    turn: ReasoningTurn | None
+    # If set, the other fields assume that the model lacks this fact.
+    unknown: UnknownFactError | None
+    settled: Mapping[str, Source]  # the facts that the user gave, or that a sample shows
+    contradictions: tuple[str, ...] = ()  # between a sample and the model's files
 
     @cached_property
     def family(self) -> Family:
@@ -91,12 +125,91 @@ class Facts:
         }
         return Family.model_validate({k: v for k, v in stated.items() if v})
 
-    @property
+    @cached_property
     def gaps(self) -> list[UnknownFact]:
-        gaps = [gap for gap in (self.ending.gap, self.calls.gap) if gap]
-        if self.probe.template_only:
-            gaps += _NO_TOKENIZER
-        return gaps
+        """The facts that nothing shows, the most serious first."""
+        file = self.probe.file
+        gaps = [
+            None if self.unknown or self.prompts_reasoning else self._reasons_gap,
+            None if self.unknown else self._switch_gap,
+            self.verifier and self.verifier.misspelt_reply(self.turn, self.ending),
+            self.ending.gap,
+            self.calls.gap,
+            _GUESSED_TOKENS if self.probe.guesses_tokens else None,
+            _GUESSED_STOP if file and not file.eos else None,
+        ]
+        return [gap for gap in gaps if gap and gap.fact not in self.settled]
+
+    @property
+    def users_words(self) -> list[StateChange]:
+        """In a template that has no other switch, the words in a user message that act as one."""
+        return [] if self.switch else [one for one in self.state_changes if one.is_a_users_word]
+
+    @property
+    def _switch_gap(self) -> UnknownFact | None:
+        if unmarked := next((change for change in self.state_changes if not change.state), None):
+            return UnknownFact("switch", _SECOND_SWITCH, str(unmarked))
+        words = "; ".join(map(str, self.users_words))
+        return UnknownFact("switch", f"{_USERS_WORD}: {words}") if words else None
+
+    @property
+    def _reasons_gap(self) -> UnknownFact:
+        if self.markers is None:
+            return _NO_SIGN
+        return _ALWAYS_CLOSED if self.states["absent"] == "closed" else _ONLY_OLD_TURNS
+
+    @property
+    def assumed(self) -> dict[str, str]:
+        """The gaps that an audit must not pass on. It checks tokens against the real tokenizer."""
+        return {gap.fact: gap.reason for gap in self.gaps if gap.fact in get_args(Assumable)}
+
+    @property
+    def evidence(self) -> dict[str, Source]:
+        """Where each fact comes from. A model that does not reason has only some of them."""
+        sources: dict[str, Source] = dict.fromkeys(_FACTS, "template")
+        sources.update(self.settled)
+        sources.update((gap.fact, "assumed") for gap in self.gaps)
+        if self.markers and not self.turn and "spelling" not in self.settled:
+            del sources["spelling"]  # no reply was seen, which the gap `wrapper` says
+        kept = sources if self.markers else ("reasons", "tool_call", "stop", "tokens")
+        return {fact: sources[fact] for fact in kept}
+
+    @property
+    def prompts_reasoning(self) -> bool:
+        """Whether a first turn can ask the model to reason, or not to."""
+        if self.markers is None or self.verifier is None:
+            return False
+        if self.users_words:
+            return True
+        if self.switch is None and self.states["absent"] == "closed":
+            return bool(self.state_changes or self.verifier.dead_switches())
+        attempts = {name: tried for name, tried in self.probe.attempts.items() if name}
+        prompts = [self.probe.first_prompt, *(a.prompt for one in attempts.values() for a in one)]
+        has_marker = any(map(self.markers.shown, prompts))
+        return bool(self.switch) or has_marker or any(map(ABOUT_THINKING.search, attempts))
+
+    @property
+    def starts_reasoning(self) -> bool:
+        """Whether the template rules out that the model never reasons."""
+        uses_channels = self.markers is not None and self.markers.uses_channels
+        return bool(self.switch) or uses_channels or self.states["absent"] == "open"
+
+    @cached_property
+    def verifier(self) -> Verifier | None:
+        if self.markers is None:
+            return None
+        return Verifier(
+            self.probe,
+            self.markers,
+            self.switch,
+            self.states,
+            self.history_builder,
+            self.turn_starts,
+        )
+
+    @cached_property
+    def state_changes(self) -> list[StateChange]:
+        return self.verifier.state_changes() if self.verifier else []
 
     @cached_property
     def model(self) -> Model:
@@ -139,10 +252,11 @@ class Facts:
         probe, markers, stops = self.probe, self.markers, self.ending.stops
         own = [marker for pair in markers.pairs for marker in pair] if markers else []
         texts = [*own, *(markers.block if markers else ()), *self.turn_starts]
-        texts += [self.calls.marker or "", *probe.around_old_answer]
+        texts += [self.calls.marker or "", *probe.around_old_answer, self.ending.trailer or ""]
+        texts += [self.ending.wrapper.begin, self.ending.wrapper.end] if self.ending.wrapper else []
         prompts = [prompt for row in self._rendered.values() for _, prompt in row.values()]
         # With no tokenizer, a tag that only appears in a prompt may be plain text.
-        added = [tag for text in texts for tag in probe.tags(text) if probe.template_only]
+        added = [tag for text in texts for tag in probe.tags(text) if probe.guesses_tokens]
         added += [tag for text in texts + prompts for tag in probe.tags(text) if tag in probe.added]
         found = (probe.token(t, ends_a_turn=t in stops) for t in dict.fromkeys(own + added + stops))
         return list(filter(None, found))
@@ -186,6 +300,13 @@ class Facts:
         word = self.switch.on if self.is_off_by_default else self.switch.off
         return self.switch.argument or str(word)
 
+    def marker_ids(self, text: str) -> list[int] | None:
+        """None where the model's files do not show them."""
+        if self.probe.file is None:
+            return self.model.encode(text)
+        token = self.probe.file.tokens.get(text)
+        return [token.id] if token and token.id is not None else None
+
     def is_special(self, text: str) -> bool:
         """Whether `skip_special_tokens` drops any part of the text."""
         ids = self.model.encode(text)
@@ -226,8 +347,8 @@ class Facts:
             },
             "marker_tokens": {
                 text: {
-                    "ids": None if self.probe.template_only else self.model.encode(text),
-                    "special": None if self.probe.template_only else self.is_special(text),
+                    "ids": self.marker_ids(text),
+                    "special": None if self.probe.guesses_tokens else self.is_special(text),
                     "merges": self.merged_tokens(text),
                 }
                 for text in ((markers.start, markers.end) if markers else ())
@@ -239,6 +360,10 @@ class Facts:
             "tool_call": self.calls.marker,
             "call_example": self.calls.example,
             "stop": self.ending.stops,
+            "other_switches": list(map(str, self.state_changes)),
+            "dead_switches": self.verifier.dead_switches() if self.verifier else [],
+            "evidence": self.evidence,
+            "contradictions": list(self.contradictions),
             "gaps": {gap.fact: gap.reason for gap in self.gaps},
             "unknown": None,
         }
@@ -251,34 +376,54 @@ def unknown_as_json(error: UnknownFactError) -> dict[str, Any]:
     return {"format": 1, **markers, "switch": "unknown", "states": states, "unknown": error.details}
 
 
-def infer_family(probe: TemplateProbe, overrides: FactOverrides) -> Facts:
-    """Run every experiment. The result's `family` is the inferred family."""
-    turns = find_reasoning_turns(probe)
-    markers, unknown = None, None
-    turn = next(iter(turns), None)
+def infer_family(
+    probe: TemplateProbe, overrides: FactOverrides, sampled: InferredMarkers | None = None
+) -> Facts:
+    """Run every experiment. `sampled` are the markers of a real output, which outrank the rest."""
+    if overrides.no_reasoning and infer_family(probe, FactOverrides()).starts_reasoning:
+        raise InputError("--no-reasoning is wrong for this model: its template starts reasoning")
+    turns = [] if overrides.no_reasoning else find_reasoning_turns(probe)
+    markers, unknown, turn = sampled, None, next(iter(turns), None)
     switch = parse_switch(overrides.switch) if overrides.switch else None
     try:
-        markers = find_markers(probe, turns, overrides.start_marker, overrides.end_marker)
+        if not (markers or overrides.no_reasoning):
+            markers = find_markers(probe, turns, overrides.start_marker, overrides.end_marker)
         if switch and not markers:
             raise UnknownFactError(
                 "markers", "you gave a switch, but the template shows no markers."
             )
-        if markers and not overrides.switch:
-            switch = find_switch(probe, markers, turn)
     except UnknownFactError as error:
         unknown = error
-        if markers:
-            error.known = {"reasons": True, "start_marker": markers.start}
-            error.known["end_marker"] = markers.end
+    if markers and not overrides.switch:
+        switch = find_switch(probe, markers, turn)
     prompts = first_turn_prompts(probe, switch)
-    states = first_turn_states(prompts, switch, markers)
     history_builder = HistoryBuilder(
         turn.reasoning_key if turn else None, markers.block if markers else None
     )
     starts = find_turn_starts(probe, prompts.values(), history_builder, markers)
     call = render_call_turn(probe)
     ending = find_ending(probe, starts[0], markers, turn, call)
-    calls = find_calls(probe, call, starts[0], markers, ending.wrapper)
-    return Facts(
-        probe, markers, switch, prompts, states, history_builder, starts, ending, calls, unknown
+    facts = Facts(
+        probe,
+        markers,
+        switch,
+        prompts,
+        first_turn_states(prompts, switch, markers),
+        history_builder,
+        starts,
+        ending,
+        find_calls(probe, call, starts[0], markers, ending.wrapper),
+        turn,
+        unknown,
+        overrides.sources,
     )
+    return facts if switch or overrides.switch else _unless_a_switch_was_missed(facts)
+
+
+def _unless_a_switch_was_missed(facts: Facts) -> Facts:
+    verifier = facts.verifier
+    if not (verifier and (why := verifier.possible_switch(facts.state_changes))):
+        return facts
+    error, markers = UnknownFactError("switch", why), verifier.markers
+    error.known = {"reasons": True, "start_marker": markers.start, "end_marker": markers.end}
+    return replace(facts, unknown=error)

@@ -31,6 +31,10 @@ def look_like_a_pair(one: str, other: str) -> bool:
     return one != other and len(short) > 0 and long.startswith(short)
 
 
+def is_closing(tag: str) -> bool:
+    return bool(_CLOSING.search(tag))
+
+
 def closer_for(probe: TemplateProbe, opener: str) -> str | None:
     """The closing tag for this opener. For `<x>`, `</x>` need not appear in the template."""
     found = [tag for tag in _tags_by_stem(probe).get(_stem(opener), ()) if _CLOSING.search(tag)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from ...core.errors import InputError
@@ -91,6 +92,10 @@ def find_markers(
     if turn and start in turn.before and end in turn.between:
         bridge, _, gap = turn.between.partition(end)
         markers = replace(markers, lead=after(turn.before, start), bridge=bridge, gap=gap)
+    else:  # an empty block may show the opener's label
+        block = re.compile(rf"{re.escape(start)}(\w+\n)\s*{re.escape(end)}")
+        labels = filter(None, (block.search(after(prompt)) for prompt in probe.prompts))
+        markers = replace(markers, lead=next((label[1] for label in labels), ""))
     return markers if given else _with_variants(probe, markers, turns)
 
 
@@ -111,16 +116,15 @@ def _discover(probe: TemplateProbe, turn: ReasoningTurn | None) -> tuple[Pair, s
     # A name that mentions thinking gives no markers, but we cannot say that the model has none.
     hints = {
         "the template holds": sorted(probe.own_tags),
-        "the tokenizer has": sorted(probe.added),
         "the template reads": probe.syntax.variables,
-        "the template says": probe.syntax.literals,
+        "the tokenizer has": sorted(probe.added),
     }
     for where, texts in hints.items():
         for text in filter(ABOUT_THINKING.search, texts):
             raise UnknownFactError(
                 "markers",
                 f"{where} {quoted(text, 80)}, but no prompt shows how reasoning starts and ends. "
-                "If the model does not reason, use the parser `default`.",
+                "If the model does not reason, give --no-reasoning.",
             )
     return None
 

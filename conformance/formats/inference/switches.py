@@ -4,26 +4,22 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any
 
 from ...core.errors import InputError
-from ...core.text import quoted
 from ...suite.family import Setting, State, Switch
 from ..probe_messages import OLD_ANSWER, OLD_REASONING, chat, user
 from ..tokenize_case import with_setting
 from .markers import InferredMarkers
 from .reasoning_turns import ReasoningTurn
-from .template_probe import ABOUT_THINKING, Attempt, TemplateProbe, after
-from .unknown import UnknownFactError
+from .template_probe import NEUTRAL, Attempt, TemplateProbe, after
 
 SETTINGS: dict[str, Setting] = {"on": "true", "off": "false", "absent": "absent", "null": "null"}
 
 # Clients send these to any model, so their meaning is known even where no marker shows it.
 _PLAIN_NAME = re.compile(r"((enable|use)_)?(think|thinking|reasoning)(_enabled)?")
-_LEVELS = {"minimal", "low", "medium", "high", "xhigh", "max"}
-_SWITCH_PHRASE = re.compile(r"/no_?think|(thinking|reasoning)\W{1,2}(on|off)\b", re.IGNORECASE)
 
 
 def parse_switch(text: str) -> Switch | None:
@@ -76,25 +72,7 @@ def find_switch(
         for is_off in off_tests
         for name in names
     )
-    if switch := next(filter(None, found), None) or _by_word(probe, markers, closes):
-        return switch
-    if not markers.uses_channels and (candidate := next(_possible_switches(probe, markers), None)):
-        raise UnknownFactError(
-            "switch", f"{candidate}, but no marker shows whether that stops reasoning."
-        )
-    return None
-
-
-def other_arguments(
-    probe: TemplateProbe, markers: InferredMarkers, switch: Switch | None
-) -> list[str]:
-    """Other arguments that change the prompt's state, or whose name mentions thinking."""
-    return [
-        name
-        for name, attempts in probe.attempts.items()
-        if name and name != (switch and switch.argument)
-        if ABOUT_THINKING.search(name) or len({markers.shown(one.turn) for one in attempts}) > 1
-    ]
+    return next(filter(None, found), None) or _by_word(probe, markers, closes)
 
 
 def first_turn_prompts(probe: TemplateProbe, switch: Switch | None) -> dict[str, str]:
@@ -147,33 +125,14 @@ def _by_word(
     probe: TemplateProbe, markers: InferredMarkers, closes: Callable[[Attempt], bool]
 ) -> Switch | None:
     # Any system prompt might change the state, so compare each word with a neutral prompt.
-    usual = closes(probe.attempt(None, "Be brief."))
-    words = [one for one in probe.attempts.get(None, ()) if not markers.shown(one.value)]
-    if (changing_word := next((one for one in words if closes(one) != usual), None)) is None:
+    usual = closes(probe.attempt(None, NEUTRAL))
+    words = (one for one in probe.attempts.get(None, ()) if not markers.shown(one.value))
+    if (word := next((one.value for one in words if closes(one) != usual), None)) is None:
         return None
     # The opposite setting is the most similar word, if there is one.
-    others = [one.value for one in words if closes(one) == usual]
-    opposite = next(iter(get_close_matches(changing_word.value, others)), "")
-    on, off = (changing_word.value, opposite) if usual else (opposite, changing_word.value)
+    alike = (one for one in probe.words if one.isidentifier() == word.isidentifier())
+    others = [one for one in alike if closes(probe.attempt(None, one)) == usual]
+    close = get_close_matches(word, [one for one in others if not markers.shown(one)])
+    opposite = next(iter(close), "")
+    on, off = (word, opposite) if usual else (opposite, word)
     return Switch(argument=None, on=on, off=off)
-
-
-def _possible_switches(probe: TemplateProbe, markers: InferredMarkers) -> Iterator[str]:
-    """Describe anything that may be a switch. Effort levels alone cannot turn thinking off."""
-    usual = markers.shown(after(probe.first_prompt))
-    for name in filter(None, probe.attempts):
-        attempts = probe.attempts[name]
-        prompts = {attempt.prompt for attempt in attempts}
-        states = {markers.shown(after(prompt)) for prompt in prompts}
-        words = {attempt.value for attempt in attempts if isinstance(attempt.value, str)}
-        printed = "Qq" in probe.attempt(name, "Qq").prompt
-        is_effort_level = words <= _LEVELS and (printed or len(words) > 1)
-        adds_a_tag = len({frozenset(probe.tags(prompt)) for prompt in prompts}) > 1
-        suspect = (
-            ABOUT_THINKING.search(name) or (adds_a_tag and not printed)
-        ) and not is_effort_level
-        if states != {usual} or (usual is None and suspect):
-            yield f"the argument {quoted(name)} changes the prompt"
-    for text in probe.syntax.literals if usual is None else ():
-        if phrase := _SWITCH_PHRASE.search(text):
-            yield f"the template holds {quoted(phrase[0])}"

@@ -39,6 +39,12 @@ class Syntax:
         self.searched_strings = _texts(
             leaf for test in tests for leaf in _leaves(test.iter_child_nodes())
         )
+        constants = (text.strip() for text in _texts(tree.find_all(nodes.Const)))
+        # A word may also be searched for through a variable, so add each constant with no space.
+        words = (text for text in constants if len(text.split()) == 1)
+        self.strings = list(dict.fromkeys([*map(str.strip, self.searched_strings), *words]))
+        self.names = {node.name for node in tree.find_all(nodes.Name)}
+        self.locals = _locals(tree)
         self._groups = [list(_leaves(group)) for group in _related_expressions(tree)]
         self._groups_of: dict[str, list[int]] = defaultdict(list)
         for index, group in enumerate(self._groups):
@@ -62,6 +68,17 @@ class Syntax:
                     seen_names.add(other)
                     names.append(other)
         return list(dict.fromkeys(value for value in found if type(value) in (str, int)))
+
+
+def _locals(tree: nodes.Template) -> set[str]:
+    """The names that the template sets before it first reads them."""
+    first_use: dict[str, str] = {}
+    for node in tree.find_all((nodes.Assign, nodes.Name)):
+        # In `set x = x or 1`, the right side comes first.
+        names = [node] if isinstance(node, nodes.Name) else list(node.find_all(nodes.Name))[::-1]
+        for name in names:
+            first_use.setdefault(name.name, name.ctx)
+    return {name for name, use in first_use.items() if use != "load"}
 
 
 def _related_expressions(tree: nodes.Template) -> Iterator[Iterable[nodes.Node]]:

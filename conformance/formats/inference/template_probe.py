@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -21,6 +21,7 @@ from ..probe_messages import (
     FOLLOW_UP,
     OLD_ANSWER,
     QUESTION,
+    TOOLS,
     HistoryBuilder,
     Message,
     chat,
@@ -30,18 +31,20 @@ from ..probe_messages import (
 )
 from ..sources import locate
 from ..template import Template
+from .model_file import ModelFile, lone_file, read_model_file
 from .syntax import Syntax
 
 EXPERIMENT_SECONDS = 20  # of processor time; real templates need less than one
 ABOUT_THINKING = re.compile(r"think|thought|reason|effort", re.IGNORECASE)
 # The `bos_token` and `eos_token` to use when there is no tokenizer.
 ASSUMED_BOS, ASSUMED_EOS = "<s>", "</s>"
+NEUTRAL = "Be brief."  # text that no template looks for
 
 # Text that looks like a marker, even if the tokenizer has no token for it.
 _TAG = r"<[^<>\s][^<>\n]{0,40}>|\[/?[A-Z][A-Z_ ]{2,30}\]|◁[^◁▷\s]{1,40}▷"
 _MAX_VALUES = 60
-_MAX_BYTES = 1_000_000
-_FOLDER_HINT = "If it is one of a model's files, give its folder."
+_MAX_WORDS = 400
+_DEFAULT_TOOLS = "{% set tools = tools or [] %}\n"
 
 
 @dataclass(frozen=True)
@@ -58,26 +61,41 @@ class Attempt:
 
 
 class TemplateProbe:
-    """`source` is a folder, a hub name or a template file. A file has no tokenizer."""
+    """`source` is a folder, a hub name, or a file that holds a template and so no tokenizer.
 
-    def __init__(self, source: str, template: Template | None = None) -> None:
+    With `mend`, a template that raises on a request with no tools is given an empty list of them.
+    """
+
+    def __init__(
+        self, source: str, template: Template | None = None, *, mend: bool = False
+    ) -> None:
         self.source = source
-        self.template_only = template is None and user_path(source).is_file()
-        if self.template_only:
-            self.template = _read_template(user_path(source))
-            self.origin, self.tokenizer = source, _tokenizer_for_rendering()
+        path = lone_file(user_path(source)) if template is None else None
+        self.file = read_model_file(path) if path else None
+        if self.file:
+            self.template = self.file.template
+            self.origin, self.tokenizer = source, _tokenizer_for_rendering(self.file)
         else:
             self.kind, self.folder, self.origin = locate(source)
             self.tokenizer = load_tokenizer(self.folder, source)
             self.template = template or Template.of(self.tokenizer, source, self.folder)
+        self.template_only = self.file is not None
+        self.guesses_tokens = self.file is not None and not self.file.tokens
         held = self.tokenizer.chat_template  # a tokenizer may hold several, such as one for tools
         named = held.items() if isinstance(held, dict) else ()
         self.other_templates = {name: text for name, text in named if name != "default"}
-        added = (token.content for token in self.tokenizer.added_tokens_decoder.values())
+        added = [token.content for token in self.tokenizer.added_tokens_decoder.values()]
+        added += self.file.tokens if self.file else ()
         self.added = {text for text in added if len(text.strip()) > 2}
         longest_first = sorted(self.added, key=len, reverse=True)
         self._tag = re.compile(f"({'|'.join([*map(re.escape, longest_first), _TAG])})")
         self._seconds_left: float = EXPERIMENT_SECONDS
+        self._prompts: dict[str, str] = {}
+        self.needs_tools = not self.render(chat([user()])) and bool(
+            self.render(chat([user()], TOOLS))
+        )
+        if self.needs_tools:
+            self._do_without_tools(mend=mend)
         # The simplest request must work. A template may reject any other.
         self.first_prompt = self.template.render(self.tokenizer, chat([user()]))
         if QUESTION not in self.first_prompt:
@@ -87,6 +105,13 @@ class TemplateProbe:
             )
         self.syntax = Syntax(self.template.text)
 
+    def _do_without_tools(self, *, mend: bool) -> None:
+        refusal = self.refusal(chat([user()]))
+        self.template = replace(self.template, text=_DEFAULT_TOOLS + self.template.text)
+        self._prompts.clear()
+        if not (mend and self.render(chat([user()]))):
+            raise InputError(f"{refusal}\nThe template renders only requests that have tools.")
+
     def as_model(self, family: Family) -> Model:
         if self.template_only:
             return Model(family, build_tokenizer(family), self.template, "embedded", "stand-in")
@@ -94,6 +119,13 @@ class TemplateProbe:
 
     def render(self, request: Request, tokenizer: Any = None) -> str:
         """The prompt, or "" if the template rejects the request. `tokenizer` replaces our own."""
+        if tokenizer is not None:
+            return self._render_or_fill(request, tokenizer)
+        if (key := repr(request)) not in self._prompts:
+            self._prompts[key] = self._render_or_fill(request, None)
+        return self._prompts[key]
+
+    def _render_or_fill(self, request: Request, tokenizer: Any) -> str:
         prompt = self._render(request, tokenizer)
         if isinstance(prompt, InputError):  # some templates need a reasoning key on each answer
             filled = list(map(with_reasoning, request.messages))
@@ -132,20 +164,34 @@ class TemplateProbe:
         return Attempt(argument, value, self.render(chat(messages, chat_template_kwargs=arguments)))
 
     @cached_property
-    def attempts(self) -> dict[str | None, list[Attempt]]:
-        """For each argument that changes the prompt, the values that the template accepts.
-
-        The key None holds the words that the template searches for in the system prompt.
-        """
-        values: dict[str | None, list[Any]] = {}
+    def argument_values(self) -> dict[str, list[Any]]:
+        """Each argument that the template reads, and the values to try for it."""
+        values = {}
         for name in self.syntax.variables:
             own = self.syntax.constants(name)[:_MAX_VALUES]
             # A template may name only the value that turns thinking off.
             others = [one for one in ("high", 1024) if type(one) in map(type, own)]
             values[name] = [*dict.fromkeys([*own, *others]), True, False]
-        words = (word for word in self.syntax.searched_strings if not word.isidentifier())
-        values[None] = [word for word in words if 2 < len(word.strip()) < 40][:_MAX_VALUES]
-        tried = {name: [self.attempt(name, one) for one in many] for name, many in values.items()}
+        return values
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The template's string constants, any of which it may look for in a message."""
+        return [word for word in self.syntax.strings if 2 < len(word) < 80][:_MAX_WORDS]
+
+    @cached_property
+    def attempts(self) -> dict[str | None, list[Attempt]]:
+        """For each argument that changes the prompt, the values that the template accepts.
+
+        The key None holds a neutral system prompt, and each word that the template reacts to there.
+        """
+        tried: dict[str | None, list[Attempt]] = {
+            name: [self.attempt(name, value) for value in values]
+            for name, values in self.argument_values.items()
+        }
+        usual, *words = (self.attempt(None, word) for word in (NEUTRAL, *self.words))
+        tried[None] = [usual]
+        tried[None] += [w for w in words if not is_same_but_for(w.value, usual.prompt, w.prompt)]
         return {
             name: [attempt for attempt in attempts if attempt.prompt]
             for name, attempts in tried.items()
@@ -195,10 +241,13 @@ class TemplateProbe:
 
     def token(self, text: str, *, ends_a_turn: bool = False) -> AddedToken | None:
         """The text as one token, or None if it is several. With no tokenizer, a tag is one."""
-        if self.template_only:
-            if ends_a_turn or text in self.added:
+        if self.file:
+            if text in self.file.tokens:
+                return self.file.tokens[text]
+            if text in self.added or (ends_a_turn and self.guesses_tokens):
                 return AddedToken(text=text, special=True)
-            return AddedToken(text=text) if self._tag.fullmatch(text) else None
+            is_a_tag = self.guesses_tokens and self._tag.fullmatch(text)
+            return AddedToken(text=text) if is_a_tag else None
         ids = self.tokenizer.encode(text, add_special_tokens=False)
         special = not exact_text(self.tokenizer, ids, keep_special=False)
         return AddedToken(text=text, special=special, id=ids[0]) if len(ids) == 1 else None
@@ -206,8 +255,8 @@ class TemplateProbe:
     @cached_property
     def declared_stops(self) -> list[str]:
         """The stop tokens that the tokenizer and the generation settings name."""
-        if self.template_only:
-            return []
+        if self.file:
+            return [self.file.eos] if self.file.eos else []
         ids = _stop_ids(self.folder / "generation_config.json")
         texts = [self.tokenizer.eos_token, *(exact_text(self.tokenizer, [one]) for one in ids)]
         return [text for text in dict.fromkeys(texts) if text and self.token(text)]
@@ -218,26 +267,27 @@ def after(text: str, landmark: str = QUESTION) -> str:
     return text.rpartition(landmark)[2] if landmark in text else ""
 
 
-def _read_template(path: Path) -> Template:
-    if path.stat().st_size > _MAX_BYTES:
-        raise InputError(
-            f"{path}: over {_MAX_BYTES:,} bytes is too large for a template. {_FOLDER_HINT}"
-        )
-    template = Template.read(path)
-    if re.match(r'\s*{\s*"', template.text):
-        raise InputError(f"{path}: this is JSON, not a template. {_FOLDER_HINT}")
-    return template
+def squashed(text: str) -> str:
+    """The text without its whitespace."""
+    return "".join(text.split())
 
 
-def _tokenizer_for_rendering() -> Any:
+def is_same_but_for(word: str, usual: str, prompt: str) -> bool:
+    """Whether `prompt` is `usual`, with `word` or nothing in place of the neutral text."""
+    return squashed(prompt) in {squashed(usual.replace(NEUTRAL, text)) for text in (word, "")}
+
+
+def _tokenizer_for_rendering(file: ModelFile) -> Any:
+    # A file that lists its tokens and names no `bos_token` has none.
+    bos, eos = file.bos or (None if file.tokens else ASSUMED_BOS), file.eos or ASSUMED_EOS
     facts = {
         "format": 1,
         "name": "bare",
         "states": dict.fromkeys(("on", "off", "absent"), "closed"),
-        "turn_starts": [ASSUMED_BOS],
-        "bos": ASSUMED_BOS,
-        "stop": [ASSUMED_EOS],
-        "tokens": [{"text": text, "special": True} for text in (ASSUMED_BOS, ASSUMED_EOS)],
+        "turn_starts": [eos],
+        "bos": bos,
+        "stop": [eos],
+        "tokens": [{"text": text, "special": True} for text in dict.fromkeys((bos, eos)) if text],
     }
     return build_tokenizer(Family.model_validate(facts))
 

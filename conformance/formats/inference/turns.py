@@ -86,13 +86,16 @@ def _stops(
     declared = [phrase for phrase in found if phrase in probe.declared_stops]
     usual = declared[:1] or [one for one in found[-1:] if probe.token(one, ends_a_turn=True)]
     stops = [*usual, *probe.declared_stops]
-    if probe.template_only and not usual:  # a turn may also end where the next one starts
-        stops = probe.tags(probe.around_old_answer[1])[:1] or [ASSUMED_EOS]
+    if probe.template_only and not (
+        usual or probe.declared_stops
+    ):  # a turn may also end where the next one starts
+        tags = probe.tags(probe.around_old_answer[1])[:1]
+        stops = [tag for tag in tags if probe.token(tag, ends_a_turn=True)] or [ASSUMED_EOS]
     if not stops:
         raise InputError(f"{probe.source}: no stop token: set `eos_token` in tokenizer_config.json")
     rest = after(call, TOOL_NAME).partition(header)[0]
     call_end = probe.tags(rest)[-1:] if usual and usual[0] not in rest else []
-    stops += [tag for tag in call_end if probe.template_only or tag in probe.added]
+    stops += [tag for tag in call_end if probe.guesses_tokens or tag in probe.added]
     return next(iter(usual), None), list(dict.fromkeys(stops))
 
 

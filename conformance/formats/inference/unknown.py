@@ -7,18 +7,19 @@ from typing import Any, Literal
 
 from ...core.errors import InputError
 from ...core.text import quoted
+from ...suite.family import Assumable
 
 _OPTIONS = {
-    "markers": "--start-marker TEXT and --end-marker TEXT",
+    "markers": "--sample FILE, or --start-marker TEXT and --end-marker TEXT",
     "switch": "--switch NAME, --switch NAME=ON,OFF, --switch system=ON,OFF or --switch none",
 }
 
 
 @dataclass(frozen=True)
 class UnknownFact:
-    """An optional key of the family file that could not be inferred."""
+    """A fact that nothing shows, and that the family file therefore assumes or leaves out."""
 
-    fact: Literal["tool_call", "wrapper", "stop", "tokens"]
+    fact: Assumable | Literal["stop", "tokens"]
     why: str
     seen: str = ""  # template text to quote after `why`
 
@@ -40,3 +41,6 @@ class UnknownFactError(InputError):
         )
         self.details = {"fact": fact, "why": why, "option": _OPTIONS[fact]}
         self.known: dict[str, Any] = {}  # the facts found before the error
+
+    def add_advice(self, advice: str) -> None:
+        self.args = (f"{self}\n{advice}",)

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from thinkcheck.audit.audit import Audited
 from thinkcheck.audit.gateway.attribution import is_worth_sending, of_the_gateway
 from thinkcheck.audit.options import AuditOptions
-from thinkcheck.audit.screen import print_audits
+from thinkcheck.audit.recording import Audited
+from thinkcheck.core.audit_record import AuditRecord
 from thinkcheck.core.errors import InputError
 from thinkcheck.core.faults import Fault
 from thinkcheck.core.results import CaseFacts, Observed, Result, Run
 from thinkcheck.findings.grouping import with_findings
+from thinkcheck.reports.audit_screen import print_audits
 from thinkcheck.reports.wording import finding_facts
 
 
@@ -58,9 +59,8 @@ def test_reasoning_that_is_lost_under_the_gateways_own_key_is_its_fault(traits, 
 
 def test_the_screen_sends_the_user_to_the_gateway_and_not_to_another_release(capsys):
     run = with_findings(Run((of_the_gateway(result("pass"), result("fail")),)))
-    print_audits(
-        [Audited("What the gateway adds", run, {"off[false]": "false"})], run, strict=False
-    )
+    record = AuditRecord("m", "vllm 1", "gemma4", "", False, 0, (), (), gateway="http://gateway")
+    print_audits(Audited(record, run, {"off[false]": "false"}).recorded())
     screen = capsys.readouterr().out
     assert "change the gateway's settings" in screen
     assert "--find-fix" not in screen
@@ -78,7 +78,7 @@ def test_a_gateways_fault_is_never_a_catalogued_bug_of_the_engine():
     finding = finding_of(own)
     assert (finding.catalogued, finding.fixed_in, own.refs) == (False, None, ())
     assert finding.id.startswith("gateway-")
-    assert finding_facts(finding) == [("finding", finding.id), ("added by", "the gateway")]
+    assert finding_facts(finding, [own]) == [("finding", finding.id), ("added by", "the gateway")]
 
 
 @pytest.mark.parametrize(

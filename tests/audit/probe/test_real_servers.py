@@ -13,7 +13,7 @@ from thinkcheck.reports.results_file import read_run
 
 pytestmark = pytest.mark.engines
 
-GUIDE = Path(__file__).parents[3] / "docs/operators.md"
+GUIDE = Path(__file__).parents[3] / "docs/probe.md"
 OFF = {("thinking-off", "schema"), ("thinking-off-streamed", "schema")}
 
 

@@ -14,6 +14,8 @@ from thinkcheck.core.faults import Fault
 from thinkcheck.engines.builtin import subject
 from thinkcheck.parsers import Qwen3Parser
 
+pytestmark = pytest.mark.slow
+
 
 class ThreeBugs(LastTokenOnly, NeverFlushes, NullMeansOff):
     pass
@@ -63,7 +65,6 @@ def test_a_fault_that_needs_two_features_becomes_a_short_file_that_fails(name, t
     assert not failures(run(saved.result.family, case_paths=[saved.path]))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("parser", "check", "status"),
     [
@@ -82,7 +83,6 @@ def test_a_fault_that_needs_a_payload_or_a_stray_output_is_found(parser, check, 
     assert (saved.result.check, saved.result.status, saved.replayed) == (check, status, True)
 
 
-@pytest.mark.slow
 def test_an_example_that_every_check_skips_does_not_count(tmp_path):
     campaign = fuzz(RIGHT, tmp_path, examples=5, checks=["stream"])  # it has no such method
     assert (campaign.tallies[0].examples, exit_status(campaign)) == (0, 2)
@@ -97,7 +97,6 @@ def test_a_fault_is_shrunk_to_what_it_needs(tmp_path):
     }
 
 
-@pytest.mark.slow
 def test_three_bugs_are_told_apart_and_a_seed_repeats_them(tmp_path):
     first, second = (
         fuzz(f"{__file__}:ThreeBugs", tmp_path / name, examples=80, seed=0) for name in "ab"
@@ -118,7 +117,6 @@ def test_a_reference_parser_raises_no_alarm(name, tmp_path):
     assert campaign.tallies[0].checks.keys() >= {"prompt", "boundary", "split", "stream", "gate"}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "family"),
     [("GemmaOnText", "gemma4"), ("HarmonyOnText", "gpt-oss")],

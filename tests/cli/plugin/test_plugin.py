@@ -33,6 +33,15 @@ def test_the_plugin_and_the_command_write_the_same_results(project, pytester, cl
 
 
 @pytest.mark.slow
+def test_the_summary_is_short_unless_pytest_is_verbose(project):
+    pytest_ = project("right")
+    short, long = (pytest_(*PROMPT, "-k", "thinking-off", *flag).stdout for flag in ([], ["-v"]))
+    summary = ["*= thinkcheck =*", "Not checked: *stand-ins*Add -v for details.", "No failures*"]
+    short.fnmatch_lines(summary, consecutive=True)
+    long.fnmatch_lines(["Left out by the selection*", "Tokenizers (embedded)*", "No failures*"])
+
+
+@pytest.mark.slow
 def test_ids_are_readable_and_pytests_selection_works(project):
     pytest_ = project("shipped")
     listed = pytest_(*PROMPT, "--collect-only", "-q", "-k", "thinking-off and false")

@@ -22,7 +22,7 @@ def run(cache, models, tmp_path, monkeypatch):
     def run(command, engine, release):
         server = str(program_of(engine, release, cache).parent)
         monkeypatch.setenv("PATH", server, prepend=os.pathsep)
-        done = shell(f"{command} --models {models} --json results.json", tmp_path)
+        done = shell(f"{command} --verbose --models {models} --json results.json", tmp_path)
         assert done.returncode in (0, 1), done.stdout + done.stderr
         found = read_run(tmp_path / "results.json")
         assert unmatched_results(found, catalogue()) == []

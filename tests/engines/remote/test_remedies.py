@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from thinkcheck.engines.remedies import with_remedies
@@ -8,13 +10,15 @@ from thinkcheck.suite.family import load_families
 
 FAMILIES = load_families()
 OFFER = AvailableParsers(
-    "vllm", ["qwen3", "gemma4", "deepseek_v3"], ["hermes", "gemma4"], FAMILIES.values()
+    "vllm", ["qwen3", "gemma4", "deepseek_v3"], ["hermes", "gemma4"], FAMILIES.values(), True
 )
 DEFAULTS = "--default-chat-template-kwargs"
 
 
 def changes(family, config, fails_by_default=False):
-    groups = parser_remedies(config, family, OFFER, fails_by_default=fails_by_default)
+    """Without those that add a first tool parser, which have a test of their own."""
+    offer = OFFER if config.tool_parser else replace(OFFER, tool_parsers=())
+    groups = parser_remedies(config, family, offer, fails_by_default=fails_by_default)
     return [change for rivals in groups for change in rivals] + [*VllmEngine.flag_remedies(config)]
 
 
@@ -58,6 +62,15 @@ def changes(family, config, fails_by_default=False):
 def test_a_change_does_what_its_words_say(family, config, words, cured):
     [change] = changes(FAMILIES[family], config)
     assert (change.description, with_remedies(config, [change])) == (words, cured)
+
+
+@pytest.mark.parametrize(
+    ("needs_flag", "flag"), [(True, " --enable-auto-tool-choice"), (False, "")]
+)
+def test_a_command_with_no_tool_parser_is_offered_the_models(needs_flag, flag):
+    offer, config = replace(OFFER, needs_auto_tool_choice=needs_flag), ServerConfig("qwen3")
+    [[change]] = parser_remedies(config, FAMILIES["qwen3"], offer, fails_by_default=False)
+    assert change.description == f"set --tool-call-parser hermes{flag}"
 
 
 def test_a_default_that_fails_is_stated_as_the_template_has_it():

@@ -98,8 +98,9 @@ def test_every_api_plays_the_script(client, route):
     assert trace.written == script.ids
 
 
-def test_chunks_never_merge_among_many_streams(client):
-    address, script = client.serve(), client.script(THOUGHT + "It rains in Oslo today.")
+@pytest.mark.parametrize("flags", [{}, {"exact_steps": True}])
+def test_chunks_never_merge_among_many_streams(client, flags):
+    address, script = client.serve(**flags), client.script(THOUGHT + "It rains in Oslo today.")
     start = len(client.script(THOUGHT).output_ids)
 
     def deltas(temperature):

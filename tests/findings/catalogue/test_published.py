@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from catalogue import read_summary
 from catalogue_summary import disagreements
-from catalogue_tables import fill
+from catalogue_tables import bug_pages, fill
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from running import ROOT
@@ -20,6 +20,7 @@ from thinkcheck.findings.catalogue.matching import candidates, recognise
 from thinkcheck.findings.catalogue.trait_names import FINE_TRAITS, PHRASES, RULE_TRAITS
 
 DOCS = ROOT / "docs"
+MAIN_FAMILIES = {"qwen3", "qwen3.5", "gemma4", "gemma4-31b", "gpt-oss", "nemotron-v3"}
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +83,7 @@ def test_each_rule_of_the_termination_check_has_a_trait():
 
 
 def test_some_entry_uses_each_fine_trait_and_each_reply_trait():
-    matchers = [matcher for bug in catalogue() for matcher in bug.matchers]
+    matchers = [matcher for bug in catalogue() for matcher in bug.all_matchers]
     used = {name.removeprefix("!") for one in matchers for name in (*one.traits, *one.reply)}
     used |= {re.sub("^(reasoning|content)-", "SIDE-", name) for name in used}
     assert {*FINE_TRAITS, *TRAITS_OF_REPLIES} - used == set()
@@ -103,11 +104,49 @@ def test_the_gemma_4_bypass_was_measured_up_to_its_fix(summary):
     assert (list(seen.results), seen.passes[0]) == (["vllm 0.19.0"], "vllm 0.24.0")
 
 
-@pytest.mark.parametrize("page", ["matrix.md", "vllm.md", "sglang.md", "servers.md"])
-def test_the_tables_are_current(page, summary, bugs):
-    text = (DOCS / page).read_text("utf-8")
+def test_the_tables_are_current(summary, bugs):
+    text = (DOCS / "matrix.md").read_text("utf-8")
     assert "<!-- table: " in text
     assert fill(text, summary, bugs) == text, "run `make matrix-docs`"
+    pages = {page.name: page.read_text("utf-8") for page in (DOCS / "bugs").iterdir()}
+    assert pages == bug_pages(summary, bugs), "run `make matrix-docs`"
+
+
+def test_each_open_bug_of_default_clients_is_reproduced_and_was_searched_for(summary, bugs):
+    met = [b for b in bugs if not b.fixed_in and summary.bugs[b.id].affects == "default"]
+    assert {"vllm-gemma4-forced-call", "sglang-harmony-forced-call"} <= {bug.id for bug in met}
+    assert [bug.id for bug in met if not bug.reproduction] == []
+    assert [bug.id for bug in met if not (bug.refs or bug.searched)] == []
+
+
+@pytest.mark.parametrize("engine", ["vllm", "sglang"])
+def test_each_bug_of_default_clients_on_a_main_family_has_a_next_step(summary, bugs, engine):
+    *_, newest = (name for name in summary.engines if EngineId.parse(name).name == engine)
+    assert set(summary.engines[newest].families["chat"]) >= MAIN_FAMILIES
+    met = [
+        bug
+        for bug in bugs
+        if MAIN_FAMILIES.intersection(summary.bugs[bug.id].default_families.get(newest, ()))
+    ]
+    assert f"{engine}-thinking-skipped" in {bug.id for bug in met}  # one that only warns
+    assert [bug.id for bug in met if not bug.workaround] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "affects", "condition"),
+    [
+        ("vllm-call-behind-a-stop-string", "some", "stop"),
+        ("vllm-guidance-harmony-schema", "some", "a request to the guidance backend"),
+        ("vllm-template-refuses-second-system-message", "some", "a second system message"),
+        ("sglang-ollama-format", "some", "a request to the ollama API"),
+        ("vllm-xgrammar-tokens-after-the-stop", "some", "ignore_eos (or speculative decoding)"),
+        ("sglang-harmony-marker-look-alike", "rare", None),
+        ("sglang-character-split-across-steps", "rare", None),
+        ("vllm-tool-parser-never-flushes", "rare", None),
+    ],
+)
+def test_a_bug_that_needs_an_option_or_unusual_output_says_so(summary, name, affects, condition):
+    assert (summary.bugs[name].affects, summary.bugs[name].condition) == (affects, condition)
 
 
 @pytest.mark.parametrize("engine", ["vllm", "sglang", "llama.cpp", "ollama"])

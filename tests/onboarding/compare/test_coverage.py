@@ -8,6 +8,8 @@ from jinja2 import Environment, TemplateError
 from thinkcheck.onboarding.compare.code_changes import CodeChanges
 from thinkcheck.onboarding.compare.template_code import parse_pair
 
+pytestmark = pytest.mark.slow
+
 # New code takes the place of the comment on line 3.
 OLD = """\
 {%- set ns = namespace(off=enable_thinking is false) %}

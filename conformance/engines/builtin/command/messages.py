@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, RootModel
 from pydantic.json_schema import GenerateJsonSchema
 
+from ..scope import FEATURES
+
 OFFERS = ("split", "boundary", "tool_calls")
 # Users refer to these messages by their names in `$defs` of docs/schemas/parser-command.json.
 _SCHEMA_NAMES = {
@@ -40,6 +42,9 @@ class HandshakeReply(CommandMessage):
     name: str = Field(min_length=1, max_length=100, description="The parser's name in results.")
     families: list[str] | None = Field(None, description="Left out, --family names them.")
     offers: list[str] = Field(min_length=1, description=f"Any of: {', '.join(OFFERS)}.")
+    unsupported_features: list[str] | None = Field(
+        None, description=f"Cases that use one of these are skipped: {', '.join(FEATURES)}."
+    )
 
 
 class Tokens(CommandMessage):

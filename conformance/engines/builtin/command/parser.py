@@ -46,7 +46,7 @@ class CommandParser:
         finally:
             self.close()  # the runner forks, and its children must not hold these pipes
         self.name, self.families = handshake.name, handshake.families
-        self.offers = handshake.offers
+        self.offers, self.unsupported_features = handshake.offers, handshake.unsupported_features
         for offer in self.offers:
             if offer not in OFFERS:
                 hint = suggestion(offer, OFFERS) or "."

@@ -7,11 +7,15 @@ from functools import lru_cache
 
 from ....core.errors import Skip, SubjectError
 from ....core.exchange import Capability, Ids, Json, Observation, Request, Script, ToolCall
+from ....core.trace import RecordedStep, Recording, TraceStep, describe_delta
 from ....formats.model import Model
 from ..replay import pieces
+from ..scope import out_of_scope
 from ..subject import engine_only_field, limited_calls, replay_seconds, stopped_early
 from .messages import CommandCall
 from .parser import CommandParser, stderr_note
+
+_WHOLE = ("reply", "tool_calls")
 
 
 class CommandSubject:
@@ -23,6 +27,8 @@ class CommandSubject:
         self._stderr = b""
 
     def unsupported_reason(self, capability: Capability, request: Request) -> Skip | None:
+        if reason := out_of_scope(self._parser.unsupported_features or (), request):
+            return reason
         capabilities = self._parser.capabilities
         if capability not in capabilities and not (
             capability == "stream" and "tool_calls" in capabilities
@@ -32,17 +38,11 @@ class CommandSubject:
         return engine_only_field(request)
 
     def observe(self, capability: Capability, request: Request, script: Script) -> Observation:
-        whole = capability in ("reply", "tool_calls")
-        is_text = whole or capability == "stream"
+        is_text = capability in (*_WHOLE, "stream")
         if is_text and (skip := self._limits_calls(request) or stopped_early(request, script)):
             return Observation(skip=skip)
-        if whole:
-            steps = [("".join(script.output_texts), script.output_ids)]
-        elif capability == "prompt":
-            steps = []
-        else:
-            steps = pieces(script, request.lag if is_text else 0)
-        replay = self._replay(request, script.prompt_ids, steps) | {"stream": not whole}
+        replay = self.replay(capability, request, script)
+        steps = replay["steps"]
         answer = self._parser.ask(replay, replay_seconds(script))
         self._stderr = self._parser.stderr or self._stderr
         if is_text:
@@ -53,6 +53,28 @@ class CommandSubject:
             cause = f"`ended_at` is {answer.ended_at}, and the replay has only {len(steps)} steps"
             raise SubjectError(cause + self.diagnostics, "protocol")
         return Observation(ended_at=answer.ended_at)
+
+    def record(self, capability: Capability, request: Request, script: Script) -> Recording:
+        """A command gets all the steps at once, and answers only with their sum."""
+        seen = self.observe(capability, request, script)
+        reply = seen.reasoning, seen.content, seen.tool_calls
+        steps = [
+            RecordedStep(TraceStep("step", step["text"], tuple(step["ids"]), ""), step["text"])
+            for step in self.replay(capability, request, script)["steps"]
+        ]
+        answer = RecordedStep(TraceStep("answer", "", (), describe_delta(*reply)), "", *reply)
+        return Recording([*steps, answer], is_summed=capability == "stream")
+
+    def replay(self, capability: Capability, request: Request, script: Script) -> Json:
+        """The line that the command is sent."""
+        if capability in _WHOLE:
+            steps = [("".join(script.output_texts), script.output_ids)]
+        elif capability == "prompt":
+            steps = []
+        else:
+            steps = pieces(script, request.lag if capability == "stream" else 0)
+        line = self._replay(request, script.prompt_ids, steps)
+        return line | {"stream": capability not in _WHOLE}
 
     @property
     def diagnostics(self) -> str:

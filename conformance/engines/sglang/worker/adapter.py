@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from sglang import __version__
 from sglang.srt.entrypoints.openai.protocol import ChatCompletionRequest
 from sglang.srt.function_call.function_call_parser import FunctionCallParser
 from sglang.srt.parser.reasoning_parser import ReasoningParser
 
-from ....core.errors import UnsupportedError
+from ....core.errors import InputError, UnsupportedError
 from ....core.exchange import Request
 from ...worker import harmony
 from ...worker.adapter import Address, Description, ModelFolder, require_fields
@@ -18,7 +19,7 @@ from ...worker.checkout import commit_of
 from ...worker.serve_command import ServeCommand, ServerConfig
 from ...worker.server_log import cause_of_crash, log_of
 from ...worker.start_up import StartError, start_server, without_parsers
-from . import flags
+from . import flags, plugins
 from .backends import SglangBackend
 from .launch import LoadedModel
 from .server import Server
@@ -33,6 +34,7 @@ class Adapter:
     def __init__(self) -> None:
         self._model: LoadedModel | None = None
         self._servers: dict[str, Server] = {}
+        self._has_plugin = False
 
     def describe(self) -> Description:
         return Description(
@@ -46,7 +48,15 @@ class Adapter:
         )
 
     def load_plugin(self, path: str) -> list[str]:
-        raise UnsupportedError("unsupported-setup", "it has no parser plugins")
+        if self._has_plugin:  # SGLang applies hooks to a function only once
+            raise InputError(f"{path}: only one plugin can be checked in a run on SGLang")
+        self._stop_servers()  # they were forked without it
+        before = dict(ReasoningParser.DetectorMap)
+        plugins.load(Path(path))
+        self._has_plugin = True
+        flags.forget_choices()
+        parsers = ReasoningParser.DetectorMap.items()
+        return [name for name, parser in parsers if parser is not before.get(name)]
 
     def serve(self, model: ModelFolder, server_config: ServerConfig) -> Address:
         if server_config.front_end != "python":
@@ -107,11 +117,14 @@ class Adapter:
     def _load(self, folder: ModelFolder) -> LoadedModel:
         """A vocabulary takes hundreds of megabytes, so only the latest model is kept."""
         if self._model is None or self._model.folder != folder:
-            while self._servers:
-                self._servers.popitem()[1].stop()
+            self._stop_servers()
             self._model = None
             self._model = LoadedModel.load(folder)
         return self._model
+
+    def _stop_servers(self) -> None:
+        while self._servers:
+            self._servers.popitem()[1].stop()
 
 
 def _checked_server(model: LoadedModel, server_config: ServerConfig) -> Server:

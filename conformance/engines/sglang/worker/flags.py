@@ -53,6 +53,11 @@ def _parser() -> _Parser:
     return parser
 
 
+def forget_choices() -> None:
+    """A plugin adds to the values that `--reasoning-parser` takes."""
+    _parser.cache_clear()
+
+
 def _parse(words: list[str]) -> Any:
     if words and not words[0].startswith("-"):
         words = ["--model-path", *words]
@@ -83,6 +88,7 @@ def read(words: Sequence[str], variables: Mapping[str, str]) -> ServeCommand:
         template_defaults=given.default_chat_template_kwargs,
         backend=given.grammar_backend or "auto",
         drafts=_drafts(given),
+        exact_steps=True,
         front_end="rust" if is_rust else "python",
         strict_thinking=given.enable_strict_thinking,
         further={name: options[name] for name in _PASSED_ON if name in options} or None,

@@ -1,7 +1,8 @@
 """SGLang's tokenizer manager, with the scheduler on its own event loop.
 
-SGLang merges a stream's outputs if they pile up. To prevent that, a stream's next step runs only
-when its route asks for more output. A scheduler in another process could not know when that is.
+SGLang merges a stream's outputs if they pile up. Here, exactly those of one chunk pile up: they are
+handed over together, and the next chunk is written only when the route asks for more output. A
+scheduler in another process could not know when that is.
 """
 
 from __future__ import annotations
@@ -31,9 +32,10 @@ class Manager(tokenizer_manager.TokenizerManager):  # type: ignore[misc]
         model: LoadedModel,
         script_store: ScriptStore,
         drafts: int,
+        exact_steps: bool = False,
     ) -> None:
         self._model = model
-        self._scheduler = ScriptedScheduler(server_args, model, script_store, drafts)
+        self._scheduler = ScriptedScheduler(server_args, model, script_store, drafts, exact_steps)
         self._inbox: list[Any] = []
         self._work = asyncio.Event()
         with patch.object(

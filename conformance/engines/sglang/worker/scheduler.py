@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from ...worker.script_store import ScriptStore
@@ -14,11 +15,16 @@ from .versions import installed
 
 class ScriptedScheduler:
     def __init__(
-        self, server_args: Any, model: LoadedModel, script_store: ScriptStore, drafts: int
+        self,
+        server_args: Any,
+        model: LoadedModel,
+        script_store: ScriptStore,
+        drafts: int,
+        exact_steps: bool,
     ) -> None:
         self._vocabulary = Vocabulary.of(model.tokenizer, model.folder.stop_ids)
         self._script_store = script_store
-        self._drafts = drafts
+        self._drafts, self._exact_steps = drafts, exact_steps
         self._sglang = ModellessScheduler(server_args, model)
         self._detokenizer = Detokenizer(server_args, model.tokenizer)
         self._generations: dict[str, ScriptedGeneration] = {}
@@ -47,20 +53,28 @@ class ScriptedScheduler:
         generations = [
             generation for generation in self._generations.values() if not generation.waiting
         ]
+        outputs: list[Any] = []
         for generation in generations:
-            self._write_chunk(generation)
+            outputs += self._write_chunk(generation)
             if generation.req.finished():
                 self._generations.pop(generation.req.rid).write_trace()
-        outputs = self._detokenizer.outputs([generation.req for generation in generations])
+        outputs += self._detokenizer.outputs([generation.req for generation in generations])
         sent = {rid for output in outputs for rid in output.rids}
         for generation in generations:
             generation.waiting = generation.req.stream and generation.req.rid in sent
         return outputs
 
-    def _write_chunk(self, generation: ScriptedGeneration) -> None:
-        if generation.req.to_finish:  # refused or aborted
-            generation.req.update_finish_state()
-        while not generation.req.finished():
-            self._sglang.commit(generation.req, generation.step())
-            if not generation.inside_chunk:
+    def _write_chunk(self, generation: ScriptedGeneration) -> Iterator[Any]:
+        """Yields the outputs of the chunk's decode steps, except that of the last."""
+        req, in_step = generation.req, 0
+        if req.to_finish:  # refused or aborted
+            req.update_finish_state()
+        while not req.finished():
+            self._sglang.commit(req, generation.step())
+            if req.finished() or not generation.inside_chunk:
                 return
+            in_step += 1
+            is_prefill = len(req.output_ids) == 1
+            if self._exact_steps and (is_prefill or in_step > self._drafts):
+                in_step = 0
+                yield from self._detokenizer.outputs([req])

@@ -34,7 +34,7 @@ class ScriptedGeneration:
         self._scripted_model = ScriptedModel(
             scripted_request, vocabulary, budget=_forced if budgeted else None
         )
-        self._chunk_ends = set() if drafts else set(accumulate(scripted_request.script.chunking))
+        self._chunk_ends = set(accumulate(scripted_request.script.chunking))
         self._written = 0
         self.waiting = False  # whether the stream has yet to consume the last output
         self.write_trace()  # a route may fail before the model has finished

@@ -59,7 +59,13 @@ class Server:
         manager, templates = init_tokenizer_manager(
             args,
             None,
-            partial(Manager, model=model, script_store=script_store, drafts=server_config.drafts),
+            partial(
+                Manager,
+                model=model,
+                script_store=script_store,
+                drafts=server_config.drafts,
+                exact_steps=server_config.exact_steps,
+            ),
         )
         installed.run_http_server(
             listener,

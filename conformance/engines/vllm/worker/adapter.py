@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -147,4 +148,7 @@ def _registered() -> dict[str, object]:
     """Where each registered parser comes from. Lazily loading one of vLLM's does not change it."""
     lazy, loaded = ReasoningParserManager.lazy_parsers, ReasoningParserManager.reasoning_parsers
     added = {name: kind for name, kind in loaded.items() if not kind.__module__.startswith("vllm.")}
+    for name, (module, class_name) in lazy.items():
+        if not module.startswith("vllm."):  # two plugin files may have one name
+            added.setdefault(name, getattr(sys.modules.get(module), class_name, None))
     return {name: (lazy.get(name), added.get(name)) for name in (*lazy, *loaded)}

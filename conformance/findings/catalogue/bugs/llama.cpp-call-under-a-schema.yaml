@@ -6,6 +6,7 @@ cause: >-
   where there is a schema, as do the parsers for Gemma 4 and GPT-OSS.
 advisory: true
 releases: ['9222']
+searched: llama.cpp server response_format json_schema with tools, model cannot call tools
 reproduction: call_under_a_schema
 matchers:
   - {traits: [call, own-schema], fault: call-forbidden}

@@ -6,6 +6,11 @@ cause: >-
   at the closer, as does the parser for Gemma 4.
 advisory: true
 releases: ['9222']
+searched: tool call inside unclosed thinking block stays in reasoning, llama.cpp, Ollama gemma4
+intended:
+  source: >-
+    The author of ggml-org/llama.cpp#13931 says that calls are not looked for in unclosed reasoning,
+    which may hold calls that are only drafts.
 reproduction: call_without_a_closer
 matchers:
   - {traits: call-ends-reasoning, fault: [call-lost, marker-leaked]}

@@ -6,6 +6,8 @@ cause: >-
   which is the prompt's.
 advisory: true
 releases: ['9222']
+searched: >-
+  repeated <think> start token kept in reasoning_content when the prompt already ends with <think>
 reproduction: repeated_opener
 matchers:
   - {traits: opener-repeated, fault: marker-leaked, reply: [reasoning-has-opener, content-right]}

@@ -5,6 +5,7 @@ cause: >-
   `ToolProperty` in `api/types.go` has no `$ref`, so `parseValue` in `model/parsers/qwen3coder.go`
   finds no type and keeps the text.
 releases: [0.20.2, 0.24.0]
+searched: ollama tool parameter $ref $defs dropped, nested object argument returned as string
 workaround: Write the parameter's schema in place of the `$ref`.
 reproduction: argument_behind_a_ref
 matchers:

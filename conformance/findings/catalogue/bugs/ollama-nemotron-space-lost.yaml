@@ -5,6 +5,7 @@ cause: >-
   `emitThinking` in `model/parsers/nemotron3nano.go` trims the text before what may start a marker,
   and does not keep what it trimmed.
 releases: [0.20.2, 0.24.0]
+searched: ollama nemotron parser thinking loses whitespace before <
 reproduction: nemotron_space_lost
 matchers:
   - parser: nemotron-3-nano

@@ -5,6 +5,7 @@ cause: >-
   `ChatHandler` in `server/routes.go` holds the schema back until thinking gives way to content, and
   waits for ever if the reasoning is empty, is skipped, or ended in a continued message.
 releases: [0.20.2, 0.24.0]
+searched: ollama format schema not enforced when think is true and the model emits no thinking
 reproduction: no_reasoning
 matchers:
   - {check: gate, traits: empty-reasoning, fault: bypass}

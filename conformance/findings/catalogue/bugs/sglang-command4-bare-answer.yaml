@@ -5,6 +5,8 @@ cause: >-
   The grammar starts at the closer and forbids `<|START_TEXT|>`. `CohereCommand4Detector` in
   `parser/reasoning_parser.py` drops text that has no such marker before it.
 releases: [0.5.23, 1.0.1]
+searched: sglang CohereCommand4Detector json schema empty content START_TEXT, streaming loses answer
+reproduction: command_answer_under_a_schema
 matchers:
   - parser: cohere_command4
     check: gate

@@ -7,6 +7,9 @@ cause: >-
   `parse_streaming_increment` of `CohereCommand4Detector` in `parser/reasoning_parser.py` strips no
   opener, and returns at the closer. `finish` then drops what is left.
 releases: [0.5.23, 1.0.1]
+refs: [sgl-project/sglang#33225]
+searched: sglang CohereCommand4Detector json schema empty content START_TEXT, streaming loses answer
+reproduction: command_answer_in_one_step
 matchers:
   - {parser: cohere_command4, traits: opener-repeated, fault: stream-differs}
   - {parser: cohere_command4, check: stream, traits: [cut-off, closer], fault: text-lost}

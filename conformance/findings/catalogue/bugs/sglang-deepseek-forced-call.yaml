@@ -5,6 +5,9 @@ cause: >-
   `structure_info` in `function_call/deepseekv31_detector.py` leaves `<｜tool▁calls▁begin｜>` out of
   the grammar, and `has_tool_call` looks for it.
 releases: [0.5.23, 1.0.1]
+searched: >-
+  sglang deepseekv31 tool_choice required structure_info missing tool calls begin token, call
+  returned as content
 reproduction: forced_call_without_its_section
 matchers:
   - tool_parser: deepseekv31

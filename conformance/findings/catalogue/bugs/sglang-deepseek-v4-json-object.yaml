@@ -5,6 +5,9 @@ cause: >-
   `parser/deepseek_recipe_renderer.py` hands the request to deepseek-recipe, which applies this rule
   of DeepSeek's hosted API.
 releases: [0.5.23, 1.0.1]
+searched: >-
+  sglang DeepSeek V4 deepseek-recipe 400 json_object must contain json, strict tool $defs dropped,
+  strict tool with response_format
 reproduction: json_object_without_the_word
 matchers:
   - {traits: json-object, fault: refused, error: must contain the word 'json'}

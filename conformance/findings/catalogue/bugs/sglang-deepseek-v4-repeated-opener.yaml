@@ -6,6 +6,8 @@ cause: >-
   reasoning and takes the opener for text.
 advisory: true
 releases: [0.5.23, 1.0.1]
+searched: >-
+  repeated <think> start token kept in reasoning_content when the prompt already ends with <think>
 reproduction: repeated_deepseek_opener
 matchers:
   - parser: 'deepseek-v4*'

@@ -7,6 +7,9 @@ cause: >-
   `parser/deepseek_recipe_renderer.py` hands the tools to deepseek-recipe, which rewrites a strict
   tool's schema. It keeps each `$ref`, and drops `$defs`.
 releases: [0.5.23, 1.0.1]
+searched: >-
+  sglang DeepSeek V4 deepseek-recipe 400 json_object must contain json, strict tool $defs dropped,
+  strict tool with response_format
 reproduction: definitions_of_a_strict_tool
 matchers:
   - parser: 'deepseek-v4*'

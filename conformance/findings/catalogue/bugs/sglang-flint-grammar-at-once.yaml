@@ -7,6 +7,9 @@ cause: >-
   No reasoning tokens are counted either.
 advisory: true
 releases: [1.0.1]
+searched: >-
+  sglang json schema grammar applied from first token blocks reasoning, require_reasoning false by
+  default: MiniMax M3 adaptive, MiMo, Flint
 reproduction: flint_cannot_reason_under_a_schema
 matchers:
   - {parser: flint, traits: '!raw-prompt', fault: too-early}

@@ -5,6 +5,11 @@ title: >-
   content
 cause: '`function_call/gpt_oss_detector.py` knows only `<|channel|>commentary to=`.'
 releases: [0.5.23, 1.0.1]
+searched: >-
+  sglang gpt-oss tool call not parsed: analysis channel to=functions, or recipient before the
+  channel
+workaround: >-
+  Use the Responses API for requests with tools.
 reproduction: recipient_before_the_channel
 matchers:
   - parser: gpt-oss

@@ -8,6 +8,9 @@ cause: >-
   arguments. `_generate_anthropic_stream` in `entrypoints/anthropic/serving.py` then opens a text
   block, and drops arguments that have no open block.
 releases: [0.5.23, 1.0.1]
+searched: >-
+  sglang Anthropic messages stream drops input_json_delta, tool arguments truncated after text block
+  between calls
 reproduction: messages_end_of_a_call
 matchers:
   - api: messages

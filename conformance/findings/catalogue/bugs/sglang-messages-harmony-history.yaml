@@ -6,6 +6,13 @@ cause: >-
   its markers and puts it into the content, which the template refuses. With tools, a second attempt
   hides that behind another error.
 releases: [0.5.23, 1.0.1]
+searched: >-
+  sglang gpt-oss earlier reasoning_content not rendered, template reads thinking; Anthropic thinking
+  block 400 channel tags in content
+workaround: >-
+  Leave the thinking blocks out of earlier messages, or serve GPT-OSS with vLLM 0.36.0 if the model
+  must see them.
+reproduction: thinking_block_in_messages
 matchers:
   - parser: gpt-oss
     api: messages

@@ -8,6 +8,9 @@ cause: >-
   template. `parser/template_detection.py` does not see that this template's default is on.
 advisory: true
 releases: [0.5.23, 1.0.1]
+searched: >-
+  sglang json schema grammar applied from first token blocks reasoning, require_reasoning false by
+  default: MiniMax M3 adaptive, MiMo, Flint
 reproduction: mimo_thinks_by_default
 matchers:
   - {parser: mimo, traits: [switch-absent, '!raw-prompt'], fault: too-early}

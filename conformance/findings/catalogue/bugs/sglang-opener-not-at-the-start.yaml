@@ -5,6 +5,8 @@ cause: >-
   In `parser/reasoning_parser.py`, `_detect_and_parse_impl` strips it only at the start, and
   `_parse_streaming_increment_impl` anywhere.
 releases: [0.5.23, 1.0.1]
+searched: >-
+  sglang GLM-4.5 newline before <think>, <think> tag leaks into reasoning_content non-streaming
 reproduction: [words_before_the_opener, opener_in_streamed_reasoning]
 matchers:
   - {api: '!ollama', traits: text-before-opener, fault: stream-differs}

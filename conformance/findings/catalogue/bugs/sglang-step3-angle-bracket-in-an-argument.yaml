@@ -5,6 +5,11 @@ title: >-
 cause: >-
   `param_regex` in `function_call/step3_detector.py` matches only values without that character.
 releases: [0.5.23, 1.0.1]
+refs: [sgl-project/sglang#31547]
+searched: >-
+  step3 tool parser steptml parameter stripped, value with < dropped, streaming call in one chunk
+  has no arguments
+reproduction: angle_bracket_in_an_argument
 matchers:
   - parser: step3
     tool_parser: step3

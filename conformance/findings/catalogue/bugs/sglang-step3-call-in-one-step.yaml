@@ -6,6 +6,11 @@ cause: >-
   `parse_streaming_increment` in `function_call/step3_detector.py` returns when it has seen the
   marker, and reads the call only in later steps.
 releases: [0.5.23, 1.0.1]
+refs: [sgl-project/sglang#34925]
+searched: >-
+  step3 tool parser steptml parameter stripped, value with < dropped, streaming call in one chunk
+  has no arguments
+reproduction: step3_call_in_one_step
 matchers:
   - parser: step3
     tool_parser: step3

@@ -9,6 +9,10 @@ cause: >-
 advisory: true
 releases: [0.5.23, 1.0.1]
 refs: [sgl-project/sglang#37645]
+workaround: >-
+  On Qwen3 and Gemma 4, serve with the reasoning parser that `thinkcheck plugin` writes, which
+  returns the answer or the call, and turn thinking off where a schema must hold.
+reproduction: answer_that_skips_the_thinking
 matchers:
   - {api: '!ollama', traits: skips-thinking, fault: bypass}
   - {traits: skips-thinking, fault: answer-in-reasoning}

@@ -7,6 +7,8 @@ cause: >-
   In `parser/abstract_parser.py`, `parse` gives the tool parser all of the content, which here holds
   the reasoning, and `parse_delta` only what follows the closer.
 releases: [0.35.0, 0.36.0]
+searched: >-
+  minimax_m2_append_think tool call inside think block, closing </think> lost in stream with tools
 reproduction: call_in_unsplit_reasoning
 matchers:
   - parser: minimax_m2_append_think

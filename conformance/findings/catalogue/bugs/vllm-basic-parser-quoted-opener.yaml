@@ -5,6 +5,8 @@ cause: >-
   `extract_reasoning` in `reasoning/basic_parsers.py` splits at the opener first. A stream drops an
   opener only if that comes alone.
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
+searched: >-
+  repeated <think> start token kept in reasoning_content when the prompt already ends with <think>
 reproduction: [opener_in_the_answer, opener_in_the_reasoning]
 matchers:
   - parser: [deepseek_r1, deepseek_v3, poolside_v1, step5, hy_v3]

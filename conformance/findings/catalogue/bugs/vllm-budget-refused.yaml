@@ -8,6 +8,8 @@ cause: >-
   the markers in `--reasoning-config`.
 advisory: true
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
+intended:
+  source: The error, from `v1/engine/input_processor.py`, names the flags that a budget needs.
 matchers:
   - traits: 'field:thinking_token_budget'
     fault: refused

@@ -1,8 +1,8 @@
 id: vllm-call-behind-a-stop-string
 engine: vllm
 title: >-
-  With any `stop` string, a streamed call leaks a piece of its marker, and its arguments may be no
-  JSON
+  With a `stop` string of more than a few characters, such as `</s>`, a streamed call leaks a piece
+  of its marker, and its arguments may be no JSON
 cause: >-
   The text runs behind the ids. When reasoning ends, `flush_pending` in
   `parser/engine/token_id_scanner.py` sends what has come of the call's marker, and then all of it.

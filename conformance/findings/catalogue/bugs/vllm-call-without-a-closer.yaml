@@ -6,6 +6,7 @@ cause: '`reasoning/basic_parsers.py` ends reasoning only at the closer.'
 advisory: true
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 refs: [vllm-project/vllm#39056]
+reproduction: call_without_a_closer
 matchers:
   - parser: [deepseek_r1, poolside_v1, step5]
     traits: call-ends-reasoning

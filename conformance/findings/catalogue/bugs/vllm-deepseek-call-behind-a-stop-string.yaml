@@ -1,6 +1,8 @@
 id: vllm-deepseek-call-behind-a-stop-string
 engine: vllm
-title: On DeepSeek-V3.1 with any `stop` string, a streamed call leaks pieces of its markers
+title: >-
+  On DeepSeek-V3.1 with a `stop` string of several characters, a streamed call leaks pieces of its
+  markers
 cause: >-
   The text runs behind the ids. `extract_tool_calls_streaming` in
   `tool_parsers/deepseekv31_tool_parser.py` finds a marker by its id, and takes it off by its text.

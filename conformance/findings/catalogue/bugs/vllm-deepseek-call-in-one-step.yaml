@@ -5,6 +5,8 @@ cause: >-
   `extract_tool_calls_streaming` in `tool_parsers/deepseekv31_tool_parser.py` and its V3 sibling
   takes it for the end of a call that never began.
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
+refs: [vllm-project/vllm#48020]
+searched: vllm deepseek_v31 streaming tool call dropped when the whole call arrives in one delta
 reproduction: call_in_one_step
 matchers:
   - tool_parser: [deepseek_v3, deepseek_v31]

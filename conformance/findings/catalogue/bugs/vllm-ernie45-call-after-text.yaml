@@ -6,5 +6,7 @@ cause: >-
   `extract_reasoning` in `reasoning/ernie45_reasoning_parser.py` keeps only what stands between
   `<response>` and `</response>`.
 releases: [0.35.0, 0.36.0]
+searched: vllm ernie45 parser <response> tags, tool call lost, several tool calls in one delta
+reproduction: ernie_call_after_text
 matchers:
   - {parser: ernie45, traits: text-before-call, fault: [call-lost, text-lost, stream-differs]}

@@ -8,6 +8,9 @@ cause: >-
   offsets that hold only then, and never sends what it has held back. A whole reply is searched with
   a pattern.
 releases: [0.35.0, 0.36.0]
+searched: >-
+  vllm granite reasoning parser is_reasoning_end structured output not applied, streaming loses text
+reproduction: granite_stream_in_one_step
 matchers:
   - {parser: granite, check: stream, fault: text-lost}
   - {parser: granite, traits: empty-reasoning, fault: stream-differs}

@@ -1,6 +1,7 @@
 id: vllm-hand-off-ahead-of-the-text
 engine: vllm
-title: With any `stop` string, a stream has the closer or a piece of it in the answer
+title: >-
+  With a `stop` string of several characters, a stream has the closer or a piece of it in the answer
 cause: >-
   The text runs behind the ids. `parse_delta` in `parser/abstract_parser.py` stops asking the
   reasoning parser once the ids hold the closer.

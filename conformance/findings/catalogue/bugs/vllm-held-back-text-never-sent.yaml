@@ -5,6 +5,7 @@ cause: >-
   `extract_reasoning_streaming` of these parsers holds it back, and `finalize_generation` in
   `parser/abstract_parser.py` flushes only the parsers of the parser engine.
 releases: [0.35.0, 0.36.0]
+reproduction: olmo_answer_that_ends_like_a_marker
 matchers:
   - parser: [k2_horizon, kimi_k3, minimax_m3, olmo3]
     check: stream

@@ -5,6 +5,9 @@ cause: >-
   `reasoning/hunyuan_a13b_reasoning_parser.py` knows the wrapper only as part of a closer that the
   output holds. With thinking off the closer is in the prompt.
 releases: [0.35.0, 0.36.0]
+searched: >-
+  vllm hunyuan_a13b reasoning parser <answer> tag leaks, streaming AssertionError multiple tokens
+reproduction: hunyuan_wrapper_with_thinking_off
 matchers:
   - parser: hunyuan_a13b
     traits: prompt-closed

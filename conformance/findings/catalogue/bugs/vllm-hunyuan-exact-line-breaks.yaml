@@ -5,6 +5,9 @@ title: >-
 cause: >-
   The patterns and the ids in `reasoning/hunyuan_a13b_reasoning_parser.py` hold each line break.
 releases: [0.35.0, 0.36.0]
+searched: >-
+  vllm hunyuan_a13b reasoning parser <answer> tag leaks, streaming AssertionError multiple tokens
+reproduction: hunyuan_other_line_breaks
 matchers:
   - parser: hunyuan_a13b
     traits: [other-spacing, '!cut-off']

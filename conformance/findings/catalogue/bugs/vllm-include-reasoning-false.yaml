@@ -7,6 +7,7 @@ cause: >-
   at once, so no closer comes, and a parser that starts in reasoning takes the answer for it.
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0]
 fixed_in: 0.36.0
+refs: [vllm-project/vllm#48863]
 workaround: Leave the field out, and drop the reasoning in the client.
 reproduction: include_reasoning_false
 matchers:

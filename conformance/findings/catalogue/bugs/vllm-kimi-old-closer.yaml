@@ -8,6 +8,9 @@ cause: >-
   `parser/engine/parser_engine.py` goes by the last marker of the whole prompt. This template writes
   a closer in each earlier turn, and no opener in the new one.
 releases: [0.35.0, 0.36.0]
+searched: >-
+  vllm kimi_k2 reasoning parser multi-turn is_reasoning_end earlier </think> in prompt, reasoning
+  streamed as content
 reproduction: closer_of_an_earlier_turn
 matchers:
   - parser: kimi_k2

@@ -7,6 +7,7 @@ cause: >-
   `extract_reasoning_streaming` clears a flag, and the grammar's own parser never streams.
 releases: [0.35.0, 0.36.0]
 refs: [vllm-project/vllm#51230]
+reproduction: schema_with_thinking_mode_enabled
 matchers:
   - parser: minimax_m3
     check: gate

@@ -6,6 +6,7 @@ cause: >-
   `parser/muse.py` are true only for a message to a tool, never for one to the user.
 releases: [0.35.0, 0.36.0]
 refs: [vllm-project/vllm#52594]
+reproduction: muse_schema
 matchers:
   - parser: [muse, muse_glimmer, musespark]
     check: [prompt, gate]

@@ -5,6 +5,10 @@ cause: >-
   `process_buffer` in `reasoning/olmo3_reasoning_parser.py` returns the reasoning and keeps the rest
   for a next step.
 releases: [0.35.0, 0.36.0]
+searched: >-
+  vllm olmo3 reasoning parser streaming loses content after </think>, truncated reasoning returned
+  as content
+reproduction: olmo_answer_in_one_step
 matchers:
   - parser: olmo3
     check: stream

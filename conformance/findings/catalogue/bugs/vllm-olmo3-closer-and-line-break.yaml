@@ -6,6 +6,7 @@ cause: >-
   tokenizer joins to a line break.
 releases: [0.35.0, 0.36.0]
 refs: [vllm-project/vllm#31954]
+reproduction: olmo_line_break_after_the_closer
 matchers:
   - parser: olmo3
     check: [prompt, gate]

@@ -5,6 +5,10 @@ cause: >-
   `process_buffer` in `reasoning/olmo3_reasoning_parser.py` changes state at each marker, wherever
   it stands.
 releases: [0.35.0, 0.36.0]
+refs: [vllm-project/vllm#48971]
+searched: >-
+  vllm olmo3 reasoning parser streaming loses content after </think>, truncated reasoning returned
+  as content
 matchers:
   - parser: olmo3
     check: stream

@@ -8,6 +8,9 @@ cause: >-
   in `parser/engine/token_id_scanner.py` holds the step's text back for it, and the last flush
   passes the tool parser by.
 releases: [0.36.0]
+searched: >-
+  vllm parser engine tool call or <think> streamed as content when one delta holds the call and EOS,
+  plamo3 seed_oss
 reproduction: plamo_call_with_the_stop_token
 matchers:
   - parser: plamo3

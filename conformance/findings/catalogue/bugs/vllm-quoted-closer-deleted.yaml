@@ -3,7 +3,8 @@ engine: vllm
 title: A closer that is quoted in the answer or in a call's argument is deleted
 cause: >-
   The transition tables in `parser/`, such as those of `qwen3.py` and `gemma4.py`, swallow a closer
-  in content, and the reasoning pass runs over calls too.
+  in content, and the reasoning pass runs over calls too. A comment in `qwen3.py` gives the aim: to
+  drop a closer that the model repeats.
 releases: [0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: [closer_in_the_answer, closer_in_arguments]
 matchers:

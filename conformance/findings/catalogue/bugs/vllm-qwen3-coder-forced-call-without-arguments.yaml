@@ -8,6 +8,8 @@ cause: >-
   xgrammar, has a line break after the function's name and another before `</function>`. With no
   parameter between them, the template writes only one.
 releases: [0.36.0]
+searched: >-
+  vllm qwen3_coder structural tag tool_choice required function with no parameters blank line
 reproduction: forced_call_without_arguments
 matchers:
   - tool_parser: qwen3_coder

@@ -1,7 +1,8 @@
 id: vllm-raw-prompt-inside-reasoning
 engine: vllm
 title: >-
-  On `/v1/completions`, a prompt that starts or continues reasoning has the schema forced onto it
+  On `/v1/completions`, the schema is forced onto reasoning that the prompt has opened, or on Gemma
+  4 onto reasoning that the model has yet to open
 cause: >-
   A completion has no template arguments, so `deepseek_v3`, `poolside_v1` and `gemma4` take thinking
   for off, and `openai_gptoss` always answers that reasoning has ended.

@@ -6,6 +6,12 @@ cause: >-
   returns 0.
 advisory: true
 releases: [0.36.0]
+searched: vllm usage reasoning_tokens 0 or too low count_reasoning_tokens start token in prompt
+intended:
+  source: >-
+    The docstring of `count_reasoning_tokens` says that the count is 0 unless a parser opts in.
+  harmless:
+    - {fault: token-count}
 reproduction: reasoning_tokens_of_a_parser_that_does_not_count
 matchers:
   - {parser: [granite, muse_glimmer, olmo3], fault: token-count, reply: no-tokens-counted}

@@ -8,6 +8,9 @@ cause: >-
   `parser/chat_parsing/response_parser.py`, and in 0.19.0 `_convert_param_value` in
   `tool_parsers/qwen3coder_tool_parser.py`.
 releases: [0.19.0, 0.36.0]
+refs: [vllm-project/vllm#46924]
+searched: >-
+  vllm tool call argument $ref $defs nested pydantic object returned as string qwen3_coder parser
 workaround: >-
   Write the parameter's schema in its place, with no `$ref`.
 reproduction: argument_behind_a_ref

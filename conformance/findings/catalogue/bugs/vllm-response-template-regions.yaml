@@ -8,6 +8,8 @@ cause: >-
   that has no opener of its own, and only for the closer in reasoning.
 advisory: true
 releases: [0.35.0, 0.36.0]
+searched: vllm response_template hf parser tool_choice required rejected, tool call inside reasoning
+reproduction: response_template_call_without_a_closer
 matchers:
   - {parser: hf, traits: answer-has-opener, fault: answer-in-reasoning}
   - {parser: hf, traits: call-ends-reasoning, fault: [call-lost, marker-leaked]}

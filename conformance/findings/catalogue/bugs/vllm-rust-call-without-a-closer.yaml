@@ -6,6 +6,7 @@ cause: '`parse_buffer` in `parser/src/reasoning/delimited.rs` ends reasoning onl
 advisory: true
 releases: [0.35.0, 0.36.0]
 refs: [vllm-project/vllm#39056]
+reproduction: rust_call_without_a_closer
 matchers:
   - {traits: call-ends-reasoning, fault: [call-lost, marker-leaked], reply: '!reasoning-empty'}
   - traits: [call, reasoning-drafts-call]

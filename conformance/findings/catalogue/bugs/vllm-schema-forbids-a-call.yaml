@@ -10,7 +10,9 @@ advisory: true
 releases: [0.19.0, 0.36.0]
 refs: [vllm-project/vllm#39929]
 workaround: >-
-  On 0.36.0, with a tool parser that has a structural tag, such as `hermes`, set `strict: true`.
+  On 0.36.0, set `strict: true` on the tool for Qwen3, Qwen3.5 and Nemotron 3; for Gemma 4, leave
+  the schema out while the model may call tools, and then ask for the answer with the schema and
+  `tool_choice: none`.
 reproduction: call_under_a_schema
 matchers:
   - {traits: [call, own-schema], fault: call-forbidden}

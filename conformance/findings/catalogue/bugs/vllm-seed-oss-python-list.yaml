@@ -7,5 +7,8 @@ cause: >-
   `parser/seed_oss.py` builds, takes it only as JSON.
 advisory: true
 releases: [0.35.0, 0.36.0]
+searched: >-
+  vllm seed_oss tool parser parameter newline trimmed, Python list literal returned as string
+reproduction: list_as_python_writes_it
 matchers:
   - {parser: seed_oss, traits: [arguments-not-all-text, '!ref-parameter'], fault: call-wrong}

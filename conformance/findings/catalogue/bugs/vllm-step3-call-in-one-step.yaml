@@ -6,6 +6,11 @@ cause: >-
   `extract_tool_calls_streaming` in `tool_parsers/step3_tool_parser.py` returns when it has sent the
   name, and reads on only in later steps.
 releases: [0.35.0, 0.36.0]
+refs: [vllm-project/vllm#55082]
+searched: >-
+  step3 tool parser steptml parameter stripped, value with < dropped, streaming call in one chunk
+  has no arguments
+reproduction: step3_call_in_one_step
 matchers:
   - parser: step3
     tool_parser: step3

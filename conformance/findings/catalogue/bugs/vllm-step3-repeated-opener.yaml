@@ -5,6 +5,8 @@ cause: >-
   `reasoning/step3_reasoning_parser.py` knows only the closer.
 advisory: true
 releases: [0.36.0]
+searched: >-
+  repeated <think> start token kept in reasoning_content when the prompt already ends with <think>
 reproduction: step3_repeated_opener
 matchers:
   - {parser: step3, traits: opener-repeated, fault: marker-leaked, reply: reasoning-has-opener}

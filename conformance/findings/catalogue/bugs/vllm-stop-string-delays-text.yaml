@@ -1,8 +1,8 @@
 id: vllm-stop-string-delays-text
 engine: vllm
 title: >-
-  With any `stop` string, a stream loses the end of the reasoning, and the closer or a piece of it
-  leaks into the answer
+  With a `stop` string of several characters, a stream loses the end of the reasoning, and the
+  closer or a piece of it leaks into the answer
 cause: >-
   The text runs behind the ids. `extract_reasoning_streaming` in `reasoning/basic_parsers.py` goes
   by the ids, and drops the text that comes with the closer's.

@@ -9,6 +9,13 @@ cause: >-
   reasoning, opener or not.
 advisory: true
 releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
+searched: >-
+  vllm thinking enabled, model answers without <think>, answer returned as reasoning and json schema
+  not enforced
+workaround: >-
+  On Qwen3 and Gemma 4, turn thinking off where a schema must hold; on Qwen3, the reasoning parser
+  that `thinkcheck plugin` writes also returns such an answer as content.
+reproduction: answer_that_skips_the_thinking
 matchers:
   - {engine: [vllm, vllm-rust], traits: skips-thinking, fault: bypass, drafts: false}
   - {engine: [vllm, vllm-rust], traits: [continued, thinking-on], fault: bypass, drafts: false}

@@ -29,16 +29,20 @@ function buildFailure(result) {
   const prompt = evidence?.tail && promptExcerpt(facts, evidence.tail);
   const [expected, got] = evidence ? withFirstDifference(evidence) : [];
   const rule = rules.get(result.check);
+  const report = element("pre", { id: "report", tabIndex: 0 }, bugReport(result));
   return element(
     "article",
     { id: "failure" },
-    failureHeading(result),
+    failureHeading(result, report),
     evidence?.tokens.length && buildStrip(evidence, prompt),
     factList([
+      ["grammar", evidence?.grammar && element("code", { className: "grammar" }, evidence.grammar)],
       ["expected", expected],
       ["got", got],
       ["message", !evidence && result.message],
       ["prompt", !evidence?.tokens.length && code(prompt)],
+      [term("fixed in"), result.finding.fixState === "fixed" && prose(result.fix)],
+      ["next step", prose(result.nextStep)],
       ["advice", prose(evidence?.advice)],
       [term("check"), [checkName(result), rule && small(` passes when: ${rule}`)]],
       ["why this case", prose(result.why)],
@@ -46,15 +50,17 @@ function buildFailure(result) {
       ["known because", result.known],
       ["case file", code(result.source)],
       ["serve it with", command(result.served)],
-      ["repeat it", command(result.command)],
+      ["repeat it", result.command && [command(result.command), small(prose(result.commandNeeds))]],
     ]),
+    evidence?.trace.length && buildTrace(evidence.trace),
+    folded("Read the bug report", report),
     facts && wholePrompt(facts, evidence?.tail ?? ""),
     result.request &&
       folded(["The request ", code(result.route)], element("pre", { tabIndex: 0 }, result.request)),
   );
 }
 
-function failureHeading(result) {
+function failureHeading(result, report) {
   const isExample = result === result.finding.results[0];
   const address = `#${new URLSearchParams({ failure: identity(result) })}`;
   return element(
@@ -65,12 +71,13 @@ function failureHeading(result) {
       { className: "bar" },
       element("h4", {}, effect(result), isExample && [" ", small("the smallest example")]),
       element("a", { id: "failure-link", href: address }, "Link to this failure"),
+      copyButton("Copy the bug report", report),
     ),
     element(
       "p",
       {},
       badge(result.outcome, data.outcomes[result.outcome]),
-      ` ${result.parser}${inEngine(result)} on ${result.family}, `,
+      ` ${result.parser}${inEngine(result)} on ${result.model || result.family}, `,
       [term("case"), " ", code(result.name)],
     ),
   );

@@ -3,45 +3,34 @@
 const NAMED = 8; // families or parsers to show; the rest are collapsed
 
 function buildFinding(finding, results, selected) {
-  const report = element("pre", { tabIndex: 0 }, finding.report);
-  const address = `#${new URLSearchParams({ finding: finding.id })}`;
   return element(
     "div",
     { id: "detail" },
-    factList(findingFacts(finding)),
-    element(
-      "div",
-      { className: "bar" },
-      copyButton("Copy the bug report", report),
-      element("a", { id: "finding-link", href: address }, "Link to this finding"),
-    ),
-    folded("Read the bug report", report),
-    releasesOf([finding]).length &&
-      finding.settings.length > 1 &&
-      folded("Each family and API, release by release", settingsTable(finding)),
+    factList(findingFacts(finding, results)),
+    settingsTable(finding),
     element("div", { className: "panes" }, resultList(results, selected), buildFailure(selected)),
   );
 }
 
-function findingFacts(finding) {
+function findingFacts(finding, results) {
   const all = (name) => {
     const values = distinct(finding.results.map((result) => result[name]));
     const [first, rest] = [values.slice(0, NAMED).join(", "), values.slice(NAMED)];
     return rest.length ? [first, folded(`and ${rest.length} more`, rest.join(", "))] : first;
   };
-  const isReal = finding.engine !== data.builtin;
-  const unfixed = finding.isNew ? "not known" : "none of the releases that were tested";
+  const address = `#${new URLSearchParams({ finding: finding.id })}`;
+  const link = element("a", { id: "finding-link", href: address }, "Link to this finding");
   return [
     ["cause", prose(finding.cause)],
     ["last confirmed on", finding.lastConfirmed],
-    [term("fixed in"), isReal && (finding.fixedIn ?? unfixed)],
+    [term("fixed in"), finding.fixState && prose(fixOf(finding, results).sentence)],
     ["workaround", prose(finding.workaround)],
     ["reported in", joined(finding.refs.map(reference), ", ")],
     [term("family", "families"), all("family")],
     [term("parser", "parsers"), all("parser")],
     [term("api", "APIs"), all("api")],
     [term("backend", "backends"), finding.results.every((result) => result.backend) && all("backend")],
-    [term("id"), code(finding.id)],
+    [term("id"), [code(finding.id), " · ", link]],
   ];
 }
 
@@ -52,7 +41,8 @@ function resultList(results, selected) {
     const place = [...new Set(names.map((name) => result[name])), checkName(result)].join(" · ");
     const href = linkTo({ failure: identity(result) });
     const id = `result-${result.finding.results.indexOf(result)}`;
-    return element("a", { id, href, result }, result.name, " ", small(place));
+    const note = stillFails(result) && [" · ", element("b", {}, "fails after the fix too")];
+    return element("a", { id, href, result }, result.name, " ", small(place, note));
   };
   const total = selected.finding.results.length;
   const count = counted(total, "result");

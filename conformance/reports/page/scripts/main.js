@@ -31,7 +31,7 @@ function follow(link) {
     return scrollToAddress();
   }
   go(link.hash, { from: link });
-  if ($("matrix").contains(link)) scrollToAddress();
+  if (link.closest("#matrix, .audit")) scrollToAddress();
   else returnTo(place);
 }
 
@@ -50,9 +50,24 @@ function onHistory() {
   else scrollToAddress();
 }
 
+// In the results of a finding, an arrow key opens the next one. Among findings it moves the focus.
+function moveInList({ key, target, shiftKey }) {
+  const list = ["#results > :is(a, .more)", ".finding h3 a, #finding-tables .panel > td > .more"].find((one) => target.matches(one));
+  if (!list || shiftKey) return false;
+  const items = [...document.querySelectorAll(list)];
+  const at = items.indexOf(target);
+  const index = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: items.length - 1 }[key];
+  if (index === undefined) return false;
+  const next = items[index];
+  if (next?.result) go(next.hash, { streak: "arrows" });
+  next?.focus({ preventScroll: Boolean(next.result) });
+  return true;
+}
+
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
-  const shown = byProduct(view.found).flat();
+  if (moveInList(event)) return event.preventDefault();
+  const shown = tablesOf(view.found).flat();
   const step = { j: 1, k: -1 }[event.key];
   const next = step && shown[shown.indexOf(view.selected?.finding) + step];
   if (next) {

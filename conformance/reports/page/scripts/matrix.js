@@ -14,16 +14,16 @@ function wasChecked(filters) {
 
 // The findings' filters for release, family and parser apply to the matrix too.
 function filterRows() {
-  const words = $("row-search").value.toLowerCase().split(/\s+/);
+  const words = searchable($("row-search").value).split(/\s+/);
   const chosen = rowChoices(currentFilters());
   const hidesClean = $("hide-clean").checked;
   const isWanted = ({ dataset: row }) =>
     isChosen(row, chosen) &&
-    words.every((word) => ROW_FIELDS.some((name) => row[name].toLowerCase().includes(word))) &&
+    words.every((word) => searchable(...ROW_FIELDS.map((name) => row[name]), models.get(row.family)).includes(word)) &&
     !(hidesClean && "clean" in row);
   const counts = [...document.querySelectorAll("#matrix table")].map((table) => showRows(table, isWanted));
   const only = chosen.length && `Only ${distinct(chosen.map(([, value]) => value)).join(", ")}, as chosen above.`;
-  $("rows-found").textContent = [only, !counts.some(Boolean) && "No row matches."].filter(Boolean).join(" ");
+  $("rows-found").textContent = [only, !counts.some(Boolean) && (hidesClean ? "No row matches." : "No row matches: this run did not check that.")].filter(Boolean).join(" ");
 }
 
 // Returns how many rows are wanted.

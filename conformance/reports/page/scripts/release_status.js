@@ -1,17 +1,21 @@
 // A finding's status in a release: the release has the bug, passes, or was not checked.
 
-// The finding's families, parsers and APIs that match the filters.
-function settingsOf(finding, filters) {
-  const isWanted = (setting) =>
-    ["family", "parser", "api"].every((name) => !filters[name] || setting[name] === filters[name]);
-  const wanted = finding.settings.filter(isWanted);
-  return wanted.length ? wanted : finding.settings;
+// The results by which releases are judged: those that the reader chose, in whichever release.
+function comparedResults(finding, filters) {
+  return matching({ ...filters, engine: "", outcome: "" }, [finding]).get(finding) ?? finding.results;
 }
 
-function releaseStatus(settings, engine) {
-  const sum = (index) =>
-    settings.reduce((total, { counts }) => total + (counts.get(engine)?.[index] ?? 0), 0);
-  const [has, passes, otherFaults, unchecked] = [0, 1, 2, 3].map(sum);
+// A check that fails in several releases counts once.
+function distinctChecks(results) {
+  const name = (r) => [r.parser, r.family, r.name, r.check, r.backend, r.api].join("|");
+  return [...new Map(results.map((result) => [name(result), result])).values()];
+}
+
+function releaseStatus(checks, engine) {
+  const index = releases.get(product(engine)).indexOf(engine);
+  const counts = { has: 0, passes: 0, other: 0, unchecked: 0 };
+  for (const { statuses } of checks) counts[statuses.split(" ")[index]]++;
+  const { has, passes, other: otherFaults, unchecked } = counts;
   const breakdown = [
     has && `${counted(has, "result")} with the bug`,
     passes && `${passes} passed`,
@@ -21,53 +25,49 @@ function releaseStatus(settings, engine) {
   const title = `${engine}, on the cases that show this bug in any release: ${breakdown.join(", ") || "not run"}.`;
   if (has) return { kind: "has", words: "has it", title };
   if (!passes && !otherFaults) return { kind: "unchecked", words: "not checked", title };
+  if (!passes && !unchecked) return { kind: "other", words: "other fault", title };
   // A few passes say little where most cases were not run, or broke for another reason.
   if (passes < otherFaults + unchecked) return { kind: "unchecked", words: "cannot tell", title };
   if (!otherFaults && !unchecked) return { kind: "passes", words: "passes", title };
-  return { kind: "partly", words: "not seen", title };
+  return { kind: otherFaults ? "other" : "partly", words: "not seen", title };
 }
 
-function releaseStatusCell(finding, settings, engine) {
-  const { kind, words, title } = releaseStatus(settings, engine);
-  const outcome = { has: severity(finding), passes: "pass", partly: "pass", unchecked: "skip" }[kind];
+function releaseStatusCell(finding, checks, engine) {
+  const { kind, words, title } = releaseStatus(checks, engine);
+  const tones = { has: severity(finding), passes: "pass", partly: "pass", other: "warn", unchecked: "skip" };
   const button = element(
     "button",
-    { type: "button", className: `cell explains ${outcome} ${kind}`, title },
+    { type: "button", className: `cell explains ${tones[kind]} ${kind}`, title },
     element("span", { className: "own-name" }, `${version(engine)} `),
-    element("span", {}, kind === "has" || kind === "passes" ? mark(outcome) : "", words),
+    element("span", {}, kind === "has" || kind === "passes" ? mark(tones[kind]) : "", words),
   );
   return element("td", { className: "column" }, button);
 }
 
-const severity = (finding) => (finding.advisory ? "warn" : finding.known ? "known" : "fail");
+const severity = ({ standing }) => (standing === "strict" ? "warn" : standing);
 const version = (engine) => engine.slice(engine.indexOf(" ") + 1);
+const releasesOf = (finding) => releases.get(product(finding.engine)) ?? [];
 
-// The releases of each product that has one of these findings.
-function releasesOf(someFindings) {
-  const engines = new Set(someFindings.flatMap((f) => [...f.settings[0].counts.keys()]));
-  return [...releases.values()].flat().filter((engine) => engines.has(engine));
-}
+const releaseHeadings = (engines) =>
+  engines.map((engine) => element("th", { scope: "col", className: "column" }, version(engine)));
 
-function releaseHeadings(engines) {
-  const isMixed = new Set(engines.map(product)).size > 1;
-  const label = (engine) => (isMixed ? engine : version(engine));
-  return engines.map((e) => element("th", { scope: "col", className: "column" }, label(e)));
-}
-
-// For an operator: the release status for each family, parser and API.
+// For an operator: the release status for each family, parser and API. Nothing if there is one.
 function settingsTable(finding) {
-  const engines = releasesOf([finding]);
-  const row = (setting) => {
-    const { family, parser, api } = setting;
+  const engines = releasesOf(finding);
+  const settings = Map.groupBy(distinctChecks(finding.results), (r) => [r.family, r.parser, r.api].join(" "));
+  if (!engines.length || settings.size < 2) return null;
+  const row = (checks) => {
+    const [{ family, parser, api }] = checks;
     const name = [element("b", {}, family), ` ${parser} `, small(api)];
-    const cells = engines.map((engine) => releaseStatusCell(finding, [setting], engine));
+    const cells = engines.map((engine) => releaseStatusCell(finding, checks, engine));
     return element("tr", {}, element("th", { scope: "row" }, name), cells);
   };
   const corner = element("th", { scope: "col" }, "family · parser · API");
-  return element(
+  const table = element(
     "table",
     { className: "settings" },
     element("thead", {}, element("tr", {}, corner, releaseHeadings(engines))),
-    element("tbody", {}, finding.settings.map(row)),
+    element("tbody", {}, distinct(settings.keys()).map((name) => row(settings.get(name)))),
   );
+  return folded("Each family and API, release by release", table);
 }

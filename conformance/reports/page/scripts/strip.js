@@ -21,6 +21,7 @@ function buildStrip(evidence, prompt) {
 
 function stripCaption(evidence) {
   const { tokens } = evidence;
+  if (evidence.grammar) return "The tokens that the backend is given.";
   return [
     ["What the model writes, token by token. ", term("marker", "Markers"), " are bold. "],
     ["The schema applies from the ", term("boundary"), " on."],

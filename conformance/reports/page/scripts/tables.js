@@ -13,7 +13,7 @@ function panelRow(...children) {
 function fitTables() {
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const room = document.querySelector("main").clientWidth / rem;
-  for (const table of document.querySelectorAll("table.card")) {
+  for (const table of document.querySelectorAll("main table.card")) {
     const columns = Math.max(table.tHead.querySelectorAll(".column").length, FEWEST_COLUMNS);
     table.classList.toggle("stacked", room < HEADING_REM + COLUMN_REM * columns);
   }

@@ -19,7 +19,7 @@ from thinkcheck.engines.builtin import subject
 from thinkcheck.engines.builtin.command import parser
 from thinkcheck.engines.builtin.command.messages import ReplayMessage
 from thinkcheck.engines.builtin.command.process import CommandProcess
-from thinkcheck.reports.commands import files_needed, portable_command
+from thinkcheck.reports.commands import command_needs, portable_command
 from thinkcheck.runner.plan import Plan
 from thinkcheck.suite.options import Options, ParserCommand
 
@@ -113,7 +113,7 @@ def test_an_error_or_a_failure_shows_stderr_and_the_run_goes_on(cases):
     first = failures(finished)[0]
     assert shlex.split(first.command)[3:5] == ["--parser-command", mine]
     assert SCRIPT not in portable_command(finished, first)
-    assert "scripted_command.py" in files_needed(first)
+    assert "scripted_command.py" in " ".join(command_needs(finished, first))
 
 
 def test_a_command_sees_the_same_whatever_is_expected(tmp_path):

@@ -1,0 +1,1 @@
+"""Reading logged requests, for `case` and for `audit --requests`."""

@@ -1,0 +1,1 @@
+"""From a request log to cases, for `audit --requests`."""

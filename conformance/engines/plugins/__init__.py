@@ -1,0 +1,1 @@
+"""Writing a family's reference parser as a plugin for a real engine."""

@@ -1,0 +1,1 @@
+"""Writing a failure as a pytest file that does not need thinkcheck."""
