@@ -10,9 +10,10 @@ from typing import Any
 
 from packaging.version import Version
 
+from thinkcheck.core.affects import Affects
 from thinkcheck.core.engine_id import EngineId
 from thinkcheck.core.faults import Fault
-from thinkcheck.core.results import Affects, CaseFacts, Finding, Observed, Result, Run, Status
+from thinkcheck.core.results import CaseFacts, Finding, Observed, Result, Run, Status
 from thinkcheck.findings.affected import with_affected
 from thinkcheck.findings.catalogue.bug import Bug
 from thinkcheck.findings.catalogue.matching import (

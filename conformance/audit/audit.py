@@ -41,6 +41,7 @@ from .gateway.gateway import Gateway
 from .gateway.relay import Relay
 from .local_files import LocalFiles
 from .options import AuditOptions
+from .path_plugins import holds_only_plugins
 from .recording import Audited
 from .remedy_trial import RemedyTrial
 from .served_model import ServedModel
@@ -59,7 +60,10 @@ def audit(deployment: Deployment, options: AuditOptions, known: KnownFailures | 
         record = auditor.record()
         results = auditor.run_checks(auditor.config, f"Auditing {record.model} on {engine}")
         run = _summary(auditor, results, known)
-        unapplied = unapplied_settings(command, variables_of(deployment), engine)
+        variables = variables_of(deployment)
+        if holds_only_plugins(deployment, command.plugins.values()):
+            variables.pop("PYTHONPATH", None)
+        unapplied = unapplied_settings(command, variables, engine)
         warnings = list(unapplied.warnings)
         remarks = [
             *run.remarks,

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from ..checks import CHECKS
 from ..core.audit_record import AuditRecord
-from ..core.errors import InputError
+from ..core.errors import InputError, Skip
 from ..core.results import Narrowed, Result, Run
 from ..engines.engine import Engine
 from ..engines.registry import launches
@@ -49,7 +49,6 @@ class Auditor:
         self.apis, self.other_apis = self.traffic.apis, self.traffic.other_apis
         self._runner = Runner(engine, lambda family: served.model)
         self._runner.model(served.model.family)
-        self.skipped_cases: dict[str, str] = {}  # why this deployment cannot run each of them
         default = server_default(engine, self.config, served.model)
         own = self.traffic.cases(served.model.family)
         self.own_cases = [case for case in own if options.keyword.lower() in case.full_name.lower()]
@@ -57,7 +56,11 @@ class Auditor:
         self._audience = Audience(
             list(self.traffic.senders()), [self.config.backend], self.config.drafts
         )
-        self.cases = [case for case in selected if self._can_run(case)]
+        self.cases = list(filter(self._goes_to_a_chosen_api, selected))
+        # Why this deployment cannot run a case, by the case's name.
+        self._skips = {
+            c.name: skip for c in self.cases if is_literal(c) and (skip := self._skip(c))
+        }
 
     def run_checks(
         self,
@@ -74,10 +77,14 @@ class Auditor:
         in `keys` get every chunking, because they usually repeat a failure. Set `keys_passed` if
         they do not.
         """
-        tasks = [
+        wanted = [
             task
             for task in self._tasks(config)
             if keys is None or (task.case.name, task.check, task.api) in keys
+        ]
+        tasks = [task for task in wanted if task.case.name not in self._skips]
+        skipped = [
+            self._runner.skipped(t, s) for t in wanted if (s := self._skips.get(t.case.name))
         ]
         is_quick = keys is None or keys_passed
         first = [_with_one_chunking_if_a_copy(task) if is_quick else task for task in tasks]
@@ -87,7 +94,7 @@ class Auditor:
         for index, task in enumerate(tasks):
             if first[index] is not task and _original_of(task) in at_fault:
                 results[index] = self._runner.run(task)
-        return [
+        return skipped + [
             self._with_commands(self._missing_feature(result, task) or result, task, config)
             for result, task in zip(results, tasks, strict=True)
         ]
@@ -161,25 +168,20 @@ class Auditor:
         asked = {"chat" if api == _COMPLETIONS else api for api in self.apis}
         return [api for api in self.engine.apis if api in asked]
 
-    def _can_run(self, case: AnyCase) -> bool:
-        if not is_literal(case):
-            return True
-        if not any(_api_of(case, api) in self.apis for api in self._request_apis):
-            return False
-        if reason := self._skip_reason(case):
-            self.skipped_cases[case.name] = reason
-        return not reason
+    def _goes_to_a_chosen_api(self, case: AnyCase) -> bool:
+        apis = (_api_of(case, api) for api in self._request_apis)
+        return not is_literal(case) or any(api in self.apis for api in apis)
 
-    def _skip_reason(self, case: Case) -> str | None:
+    def _skip(self, case: Case) -> Skip | None:
         is_asked_for = self.traffic.is_asked_for(case)
         if (reason := self._why_no_budget(case)) and not is_asked_for:
-            return reason
+            return Skip("unsupported-setup", reason)
         try:
             self._runner.tokenize(case)
         except InputError:
             if own_file(case):
                 raise
-            return "the template refuses the conversation"
+            return Skip("unsupported-setup", "the template refuses the conversation")
         return None
 
     def _why_no_budget(self, case: Case) -> str | None:

@@ -36,10 +36,6 @@ def not_checked(auditor: Auditor, results: Sequence[Result]) -> Iterator[str]:
     skips = Counter(result.message for result in skipped)
     most = skips.most_common(_MOST_REASONS)
     reasons = [f"{why} ({counted(count, 'check')})" for why, count in most]
-    reasons += [
-        f"{why} ({counted(n, 'case')})"
-        for why, n in Counter(auditor.skipped_cases.values()).items()
-    ]
     if rest := skips.total() - sum(count for _, count in most):
         reasons.append(f"{counted(rest, 'check')} for other reasons, which --html shows")
     if reasons:
@@ -58,7 +54,7 @@ def nothing_served(results: Sequence[Result]) -> list[str]:
 def unchecked_requests(auditor: Auditor, results: Sequence[Result]) -> list[str]:
     """Why there is no verdict, if one of the user's own cases was only skipped."""
     checked = {result.case for result in results if result.status != "skip"}
-    reasons = {result.case: result.message for result in results} | auditor.skipped_cases
+    reasons = {result.case: result.message for result in results}
     return [
         f"{own_file(case)}:{case.line}: {case.name} was not checked: "
         + reasons.get(case.name, "the template cannot render it, or --api leaves it out")
@@ -123,7 +119,6 @@ def _unchecked_cases(
     of_replies = [r for r in results if r.check != "rendering" or r.at_fault]
     checked = {result.case for result in of_replies if result.status != "skip"}
     reasons = {result.case: result.message for result in reversed(of_replies)}
-    reasons |= auditor.skipped_cases
     reasons |= auditor.traffic.logged.refused if auditor.traffic.logged else {}
     family = auditor.served.model.family.name
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..engines.registry import find_spec, load_class
@@ -28,6 +29,16 @@ def plugins_on_the_path(deployment: Deployment, *, run_plugins: bool) -> dict[st
                     )
                 return {_OPTION: str(file)}
     return {}
+
+
+def holds_only_plugins(deployment: Deployment, plugins: Iterable[str]) -> bool:
+    """Whether PYTHONPATH gives the engine no Python code but these plugins."""
+    entries = list(filter(None, deployment.variables.get("PYTHONPATH", "").split(":")))
+    folders = [folder.absolute() for folder in python_path(deployment)]
+    files = set(map(Path, plugins))
+    if len(folders) != len(entries) or not set(folders) <= {file.parent for file in files}:
+        return False
+    return all(module in files for folder in folders for module in folder.rglob("*.py"))
 
 
 def _is_a_module(file: Path) -> bool:

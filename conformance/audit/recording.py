@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..core.audit_record import AuditFailure, AuditRecord
+from ..core.audit_record import AuditRecord
 from ..core.results import Finding, Run
 from ..reports.audit_table import checked_cells
 from ..reports.fix_status import FixStatuses
@@ -35,7 +35,7 @@ class Audited:
             checked=sum(result.status != "skip" for result in run.results),
             table=tuple(checked_cells(run.results, self.settings)),
             failures=tuple(
-                AuditFailure(r.key, self.settings.get(r.case, ""), steps[r.finding or ""])
+                r.as_audit_failure(self.settings.get(r.case, ""), steps[r.finding or ""])
                 for r in run.results
                 if r.failed
             ),
@@ -74,8 +74,6 @@ class Audited:
             yield str(self.fixes[finding.id])
         elif finding.fixed_in:
             failures = [r for r in self.run.results if r.failed and r.finding == finding.id]
-            is_partial = self._fix_statuses.caveat(finding, failures)
-            rest = ", where some of these requests meet another bug" if is_partial else ""
-            yield f"fixed in {finding.fixed_in}{rest}"
+            yield f"fixed in {self._fix_statuses.fixed_in(finding, failures)}"
         if finding.workaround and not tried:
             yield f"untried: {finding.workaround}" if finding.catalogued else finding.workaround

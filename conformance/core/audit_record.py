@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from .affects import Affects, LoggedShape
+
 # `other`: cases fail, but the chosen clients do not meet them.
 CellStatus = Literal["ok", "other", "known", "fail", "not-checked"]
 
@@ -14,6 +16,11 @@ class AuditFailure:
     key: tuple[str, ...]  # of the result
     setting: str  # its case's thinking setting
     next_step: str  # what to do about its finding
+    # As in the result. Services can share a result, and yet their failures may affect others.
+    affects: Affects | None = None
+    unsent: tuple[str, ...] = ()
+    clients: tuple[str, ...] = ()
+    logged: tuple[LoggedShape, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from typing import Any, Literal
 
-from .audit_record import AuditRecord
+from .affects import Affects, LoggedShape
+from .audit_record import AuditFailure, AuditRecord
 from .engine_id import EngineId
 from .errors import CrashCode, OwnError, SkipCode
 from .exchange import ToolCall
@@ -18,8 +19,6 @@ from .trace import TraceStep
 Status = Literal["pass", "fail", "warn", "skip", "error"]
 Narrowed = Literal["api", "backend", "case", "check", "family", "parser"]
 KEY_FIELDS = ("engine", "parser", "family", "case", "check", "backend", "api")
-# The chosen clients with their default options; only other requests; or only unusual output.
-Affects = Literal["default", "some", "rare"]
 Phase = Literal["reasoning", "marker", "answer", "stop"]
 
 
@@ -72,14 +71,6 @@ class Observed:
     http_status: int | None = None
     error: str = ""  # the parser's or the engine's own error text
     missing_feature: str | None = None  # a key of findings/missing_features.py
-
-
-@dataclass(frozen=True, slots=True)
-class LoggedShape:
-    """The requests in a log that have one shape."""
-
-    line: int  # of the first
-    share: float  # of the log's requests, from 0 to 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,6 +157,20 @@ class Result:
         """Whether `audit` and `diff` count it. An older file says only whether it is rare."""
         is_met = self.affects == "default" if self.affects else not self.rare
         return self.failed and not self.known and (strict or is_met)
+
+    def as_audit_failure(self, setting: str, next_step: str) -> AuditFailure:
+        affected = self.affects, self.unsent, self.clients, self.logged
+        return AuditFailure(self.key, setting, next_step, *affected)
+
+    def affecting(self, failure: AuditFailure) -> Result:
+        """This result, affecting those whom the failure of one service affects."""
+        return replace(
+            self,
+            affects=failure.affects,
+            unsent=failure.unsent,
+            clients=failure.clients,
+            logged=failure.logged,
+        )
 
 
 _values_before_facts = attrgetter(*(each.name for each in fields(Result)[:-1]))

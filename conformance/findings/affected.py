@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ..core.results import Affects, Finding, Result
+from ..core.affects import Affects
+from ..core.results import Finding, Result
 
 _MOST_ALTERNATIVES = 3
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..core.results import LoggedShape, Result
+from ..core.affects import LoggedShape
+from ..core.results import Result
 from ..suite.case_file import SharedEntry
 from ..suite.clients import BundledClient, client_entries
 from .request_features import (

@@ -9,6 +9,7 @@ from ..core.text import one_line
 from ..findings.grouping import results_by_finding
 from .audit_answer import audit_answers
 from .details import details
+from .fix_status import FixStatuses
 from .wording import finding_facts, headline, problems
 
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\n": "%0A"})
@@ -23,13 +24,13 @@ def print_annotations(run: Run) -> None:
 
 def annotations(run: Run) -> list[str]:
     """Worst first, since GitHub shows only the first ten errors and warnings of a step."""
-    blocking = {result.key for result in run.blocking}
+    blocking, fixes = {result.key for result in run.blocking}, FixStatuses(run)
     answers = [
         _command("notice", one_line(" ".join(answer.record.answer)), title=answer.heading)
         for answer in audit_answers(run)
     ]
     found = [
-        _annotation(finding, results, blocking)
+        _annotation(finding, results, blocking, fixes)
         for finding, results in results_by_finding(run)
         if not finding.known
     ]
@@ -38,11 +39,14 @@ def annotations(run: Run) -> list[str]:
 
 
 def _annotation(
-    finding: Finding, results: list[Result], blocking: Container[tuple[str, ...]]
+    finding: Finding,
+    results: list[Result],
+    blocking: Container[tuple[str, ...]],
+    fixes: FixStatuses,
 ) -> str:
     """It is an error only if it fails the run."""
     example = min(results, key=lambda result: result.key not in blocking)
-    message = f"{headline(results)}\n{details(example, finding_facts(finding, results))}"
+    message = f"{headline(results)}\n{details(example, finding_facts(finding, results, fixes))}"
     properties = {"title": finding.title}
     if example.file:
         properties |= {"file": _in_workspace(example.file), "line": str(example.line or 1)}

@@ -74,7 +74,7 @@ def with_answers(run: Run) -> Run:
 
 def _answer(record: AuditRecord, run: Run) -> AuditAnswer:
     stored = {failure.key: failure for failure in record.failures}
-    failures = [result for result in run.results if result.failed and result.key in stored]
+    failures = [r.affecting(stored[r.key]) for r in run.results if r.failed and r.key in stored]
     blocking = [result for result in failures if result.fails_a_gate(strict=record.strict)]
     settings = {result.case: stored[result.key].setting for result in failures}
     table = tuple(with_failures(cell, failures, blocking, settings) for cell in record.table)

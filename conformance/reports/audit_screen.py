@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from ..core.results import Result, Run
 from .audit_answer import AuditAnswer, AuditFinding, audit_answers
 from .audit_table import COLUMNS, FOOTNOTE, cell_text
+from .fix_status import FixStatuses
 from .run_screen import print_findings, print_stale_entries
 from .terminal import Span, Terminal, outcome_label
 from .wording import excused_crashes, not_confirmed_here, via
@@ -24,7 +25,7 @@ def print_audits(run: Run) -> None:
     for number, answer in enumerate(audit_answers(run)):
         if number:
             terminal.blank_line()
-        _print_audit(terminal, answer, has_details=bool(run.findings and not run.keyword))
+        _print_audit(terminal, answer, run)
     if run.keyword:  # a few cases, so there is room for all their evidence
         terminal.blank_line()
         print_findings(terminal, run)
@@ -35,12 +36,13 @@ def print_audits(run: Run) -> None:
         terminal.paragraph(f"No verdict: {reason}", style="red")
 
 
-def _print_audit(terminal: Terminal, answer: AuditAnswer, *, has_details: bool) -> None:
+def _print_audit(terminal: Terminal, answer: AuditAnswer, run: Run) -> None:
     record = answer.record
     terminal.paragraph(f"{answer.heading}: {' '.join(record.answer)}", style="bold")
     terminal.blank_line()
     _print_table(terminal, answer)
-    _print_findings(terminal, answer)
+    _print_findings(terminal, answer, FixStatuses(run))
+    has_details = run.findings and not run.keyword
     more = " For details, add -k CASE or --html FILE." if has_details else ""
     terminal.paragraph(answer.summary + more, style="bold")
     for remark in record.remarks:
@@ -57,7 +59,7 @@ def _print_table(terminal: Terminal, answer: AuditAnswer) -> None:
     terminal.blank_line()
 
 
-def _print_findings(terminal: Terminal, answer: AuditAnswer) -> None:
+def _print_findings(terminal: Terminal, answer: AuditAnswer, fixes: FixStatuses) -> None:
     has_room = len(answer.blocking) <= _MAX_FINDINGS_WITH_EVIDENCE
     groups = _by_next_step(answer.blocking)
     first = [each for group in groups.values() for each in group][:_MAX_FINDINGS_WITH_EVIDENCE]
@@ -75,12 +77,14 @@ def _print_findings(terminal: Terminal, answer: AuditAnswer) -> None:
                 terminal.paragraph(note, label=_INDENT, style="dim")
         _print_step(terminal, step)
     if has_room:  # otherwise the summary only counts them
-        _print_other_findings(terminal, answer.others)
+        _print_other_findings(terminal, answer.others, fixes)
     if answer.blocking or answer.others:
         terminal.blank_line()
 
 
-def _print_other_findings(terminal: Terminal, others: Sequence[AuditFinding]) -> None:
+def _print_other_findings(
+    terminal: Terminal, others: Sequence[AuditFinding], fixes: FixStatuses
+) -> None:
     some = [each for each in others if each.finding.affects == "some"]
     for step, group in _by_next_step(some).items():
         for each in group:
@@ -88,7 +92,8 @@ def _print_other_findings(terminal: Terminal, others: Sequence[AuditFinding]) ->
         _print_step(terminal, step)
     for each in others:
         if each not in some:
-            fixed = f" (fixed in {each.finding.fixed_in})" if each.finding.fixed_in else ""
+            fixed_in = fixes.fixed_in(each.finding, each.failures)
+            fixed = f" (fixed in {fixed_in})" if fixed_in else ""
             terminal.paragraph(each.finding.title + fixed, label=("rare  ", "yellow"))
 
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from ..core.affects import REACH
 from ..core.results import KEY_FIELDS, Finding, Result, Run
 from ..findings.catalogue.matching import with_current_ids
 from ..findings.known_failures import KnownFailures
 from .pairing import Key, Pairing
-
-_REACH = {"rare": 0, "some": 1, "default": 2}
 
 
 @dataclass(frozen=True)
@@ -43,12 +42,13 @@ def compare(old: Run, new: Run, known: KnownFailures | None = None) -> Changes:
     old, new = with_current_ids(old), with_current_ids(new)
     pairing, earlier = Pairing(old, new), _failing(old)
     broke, services = [], {}
-    for now in (result for result in new.results if result.failed):
-        places = [name for name, was in pairing.predecessors(now) if _is_worse(was, now, earlier)]
-        if places:
-            unmarked = replace(now, known=False, known_reason=None)
+    for failure in (result for result in new.results if result.failed):
+        pairs = pairing.with_predecessors(failure)
+        if worse := {name: now for name, was, now in pairs if _is_worse(was, now, earlier)}:
+            widest = max(worse.values(), key=lambda now: REACH[now.affects or "default"])
+            unmarked = replace(widest, known=False, known_reason=None)
             broke.append(known.mark(unmarked, new.cases) if known else unmarked)
-            services[now.key] = [name for name in places if name]
+            services[failure.key] = [name for name in worse if name]
     fixed, unchecked = [], []
     for was in pairing.before.values():
         if not (successors := pairing.successors(was)):
@@ -79,7 +79,7 @@ def _is_worse(was: Result | None, now: Result, earlier: dict[str | None, Finding
         return True
     if was is None or now.known:
         return not now.known
-    if was.affects and now.affects and _REACH[now.affects] > _REACH[was.affects]:
+    if was.affects and now.affects and REACH[now.affects] > REACH[was.affects]:
         return True
     # An inferred finding id can change with the selection, so the fault must differ too.
     is_another_bug = was.fault != now.fault or earlier[was.finding].catalogued

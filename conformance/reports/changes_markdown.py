@@ -6,6 +6,7 @@ from ..core.results import Result
 from ..core.text import counted, listed
 from .commands import portable_command
 from .details import details
+from .fix_status import FixStatuses
 from .markdown_text import MAX_BYTES, code, fitting, prose, short_block, size
 from .upgrade_gate import ChangedFinding, UpgradeGate
 from .wording import headline, place
@@ -31,14 +32,15 @@ def to_markdown(gate: UpgradeGate) -> str:
         if items
     )
     foot += f"\n{'. '.join(gate.totals)}.\n"
-    regressions = [_regression(gate, change) for change in gate.blocking]
+    fixes = FixStatuses(gate.new)
+    regressions = [_regression(gate, change, fixes) for change in gate.blocking]
     return head + fitting(regressions, MAX_BYTES - size(head + foot), "regression", _WHERE) + foot
 
 
-def _regression(gate: UpgradeGate, change: ChangedFinding) -> str:
+def _regression(gate: UpgradeGate, change: ChangedFinding, fixes: FixStatuses) -> str:
     finding, first = change.finding, change.results[0]
     example = replace(first, command=portable_command(gate.new, first))
-    facts = {"fixed in": finding.fixed_in, "workaround": finding.workaround}
+    facts = {"fixed in": fixes.fixed_in(finding, change.results), "workaround": finding.workaround}
     lines = [*_facts(change), *(f"{k.capitalize()}: {prose(v)}" for k, v in facts.items() if v)]
     return (
         f"\n### ❌ {prose(change.title)}\n\n{code(headline(change.results))}\n\n"

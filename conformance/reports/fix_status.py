@@ -1,14 +1,14 @@
 """Whether a release fixes a failing request.
 
 A finding's `fixed_in` speaks of one bug. The same request may meet another bug in that release,
-so the page and the bug report say what holds for each request that they show.
+so every report says what holds for the requests that it shows.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from ..core.engine_id import EngineId
@@ -35,12 +35,18 @@ class FixStatus(NamedTuple):
 
 class FixStatuses:
     def __init__(self, run: Run) -> None:
-        self._run, self.history = run, ReleaseHistory(run.results)
+        self._run = run
         self._findings = {finding.id: finding for finding in run.findings}
-        self._of_findings = {finding.id: self._of_finding(finding) for finding in run.findings}
+        self._of_findings: dict[str, FixStatus | None] = {}
+
+    @cached_property
+    def history(self) -> ReleaseHistory:
+        return ReleaseHistory(self._run.results)
 
     def of_finding(self, finding: Finding) -> FixStatus | None:
         """None for the built-in engine, which has no releases."""
+        if finding.id not in self._of_findings:
+            self._of_findings[finding.id] = self._of_finding(finding)
         return self._of_findings[finding.id]
 
     def of_request(self, finding: Finding, result: Result) -> FixStatus | None:
@@ -64,6 +70,12 @@ class FixStatuses:
                 "fixed", f"{_named(status.text)}. This request passes on {_named(checked[0])}."
             )
         return self._by_the_catalogue(result, fix)
+
+    def fixed_in(self, finding: Finding, results: Sequence[Result]) -> str | None:
+        """The release with the fix, with a warning if it does not cure all of these results."""
+        if finding.fixed_in and self.caveat(finding, results):
+            return f"{finding.fixed_in}, where some of these requests meet another bug"
+        return finding.fixed_in
 
     def caveat(self, finding: Finding, results: Sequence[Result]) -> str:
         """What the finding's fix does not cure among these results. Empty if it cures all."""

@@ -11,6 +11,7 @@ from .audit_answer import AuditAnswer, audit_answers
 from .audit_markdown import answer_lines, audit_sections
 from .commands import portable_command
 from .details import details
+from .fix_status import FixStatuses
 from .markdown_text import MAX_BYTES, fitting, reference, short_block, size, table_row
 from .markdown_text import code as code
 from .matrix import Table, tables, worst
@@ -30,7 +31,8 @@ def to_markdown(run: Run) -> str:
     foot = fitting([f"\n{code(note)}\n" for note in notes(run)], 6_000, "note")
     matrix = _matrix(tables(run.results), 15_000)
     max_bytes = MAX_BYTES - size(head + matrix + foot)
-    findings = [_finding(run, *each) for each in results_by_finding(run)]
+    fixes = FixStatuses(run)
+    findings = [_finding(run, *each, fixes) for each in results_by_finding(run)]
     return head + fitting(findings, max_bytes, "finding") + matrix + foot
 
 
@@ -38,8 +40,9 @@ def _audits(run: Run, answers: list[AuditAnswer], max_bytes: int) -> str:
     """`report` can merge audits with other runs, whose failures then follow."""
     audited = {failure.key for audit in run.audits for failure in audit.failures}
     unaudited = {result.key for result in run.blocking} - audited
+    fixes = FixStatuses(run)
     findings = [
-        _finding(run, finding, own)
+        _finding(run, finding, own, fixes)
         for finding, results in results_by_finding(run)
         if (own := [result for result in results if result.key in unaudited])
     ]
@@ -77,13 +80,13 @@ def _cell(counts: Counter[str] | None) -> str:
     return _MARKS[name] + ("" if name in ("pass", "skip") else f" {counts[name]}/{counts.total()}")
 
 
-def _finding(run: Run, finding: Finding, results: list[Result]) -> str:
+def _finding(run: Run, finding: Finding, results: list[Result], fixes: FixStatuses) -> str:
     example = replace(results[0], command=portable_command(run, results[0]))
     upstream = f"Upstream: {', '.join(map(reference, finding.refs))}\n\n" if finding.refs else ""
     return (
         f"\n### {_MARKS[outcome(example)]} {one_line(finding.title)}\n\n"
         f"{code(headline(results))}\n\n{upstream}"
-        + short_block(details(example, finding_facts(replace(finding, refs=()), results)))
+        + short_block(details(example, finding_facts(replace(finding, refs=()), results, fixes)))
     )
 
 

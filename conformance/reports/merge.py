@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from ..core.affects import REACH
 from ..core.results import CaseFacts, Finding, Result, Run, TokenizerSource, most_complete_facts
 from ..findings.grouping import with_findings
 from .wording import OUTCOMES, outcome
@@ -19,7 +20,7 @@ def merge(runs: Sequence[Run]) -> Run:
     for run in runs:
         for result in run.results:
             first = results.setdefault(result.key, result)
-            if _RANK[outcome(result)] < _RANK[outcome(first)]:
+            if result is not first and _severity(result) > _severity(first):
                 results[result.key] = result
         for family, source in run.families.items():
             if family not in families or source.tokenizer == "embedded":
@@ -43,6 +44,11 @@ def merge(runs: Sequence[Run]) -> Run:
         server_left_out=any(run.server_left_out for run in runs),
     )
     return _with_audit_advice(with_findings(merged), runs)
+
+
+def _severity(result: Result) -> tuple[int, int]:
+    """Of two failures, the one that more requests meet is worse."""
+    return -_RANK[outcome(result)], REACH[result.affects or ("rare" if result.rare else "default")]
 
 
 def _with_audit_advice(merged: Run, runs: Sequence[Run]) -> Run:

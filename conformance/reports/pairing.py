@@ -23,7 +23,7 @@ class Pairing:
         self.after = {r.key: r for r in new.results if r.status != "skip"}
         self.audits = _pairs(old.audits, new.audits, _service)
         self._engines = _engine_pairs(old, new, self.audits)
-        self._failing = {id(a): {f.key for f in a.failures} for a in (*old.audits, *new.audits)}
+        self._failing = {id(a): {f.key: f for f in a.failures} for a in (*old.audits, *new.audits)}
         self._new_audits = new.audits
 
     def successors(self, result: Result) -> list[Result]:
@@ -32,21 +32,27 @@ class Pairing:
         keys = ((engine, *result.key[1:]) for engine in engines)
         return [self.after[key] for key in keys if key in self.after]
 
-    def predecessors(self, failure: Result) -> Iterator[tuple[str | None, Result | None]]:
-        """Each service that has this failure, with its earlier result if it was checked."""
+    def with_predecessors(
+        self, failure: Result
+    ) -> Iterator[tuple[str | None, Result | None, Result]]:
+        """Each service that has this failure, its earlier result if it has one, and its own now."""
         owners = [a for a in self._new_audits if failure.key in self._failing[id(a)]]
         for audit in owners:
             earlier = next((was for was, now in self.audits if now is audit), None)
-            yield audit.service, self._in(earlier, failure) if earlier else self._any(failure)
+            was = self._in(earlier, failure) if earlier else self._any(failure)
+            yield audit.service, was, self._own(audit, failure)
         if not owners:
-            yield None, self._any(failure)
+            yield None, self._any(failure), failure
 
     def _in(self, audit: AuditRecord, failure: Result) -> Result | None:
-        """Services with one engine, parser and family share their results. The worst is stored."""
         engine = failure.engine if audit.gateway else audit.engine
         was = self.before.get((engine, *failure.key[1:]))
-        is_of_another = was and was.failed and was.key not in self._failing[id(audit)]
-        return replace(was, status="pass") if was and is_of_another else was
+        return self._own(audit, was) if was and was.failed else was
+
+    def _own(self, audit: AuditRecord, failure: Result) -> Result:
+        """Services with one engine, parser and family share their results. The worst is stored."""
+        own = self._failing[id(audit)].get(failure.key)
+        return failure.affecting(own) if own else replace(failure, status="pass")
 
     def _any(self, failure: Result) -> Result | None:
         engines = [was for was, now in self._engines if now == failure.engine]

@@ -10,6 +10,7 @@ from ..core.text import counted
 from ..findings.grouping import results_by_finding
 from ..findings.releases import real_engines
 from .details import labelled_lines, other_checks
+from .fix_status import FixStatuses
 from .matrix import tables
 from .terminal import OUTCOME_STYLES, Terminal, outcome_label
 from .terminal_matrix import LEGEND, matrix_lines
@@ -72,7 +73,7 @@ def print_failure(terminal: Terminal, result: Result, more: Iterable[tuple[str, 
 
 
 def print_findings(terminal: Terminal, run: Run, *, short_warnings: bool = False) -> None:
-    found = results_by_finding(run)
+    found, fixes = results_by_finding(run), FixStatuses(run)
     blocking = {result.finding for result in run.blocking}
     # Beside failures, warnings are always short, so that the failures stand out.
     short_warnings = short_warnings or any(not finding.advisory for finding, _ in found)
@@ -88,7 +89,7 @@ def print_findings(terminal: Terminal, run: Run, *, short_warnings: bool = False
             terminal.blank_line()
         else:
             also = [("also", line) for line in other_checks(example, results)]
-            print_failure(terminal, example, [*also, *finding_facts(finding, results)])
+            print_failure(terminal, example, [*also, *finding_facts(finding, results, fixes)])
     if more := len(found[_MAX_FINDINGS:]):
         terminal.line(f"And {counted(more, 'more finding')}: --html shows them all.")
         terminal.blank_line()

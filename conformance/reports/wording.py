@@ -9,6 +9,7 @@ from ..core.text import counted, one_line
 from ..engines.gateway import GATEWAY
 from ..findings.releases import real_engines
 from .affected_text import who_is_affected
+from .fix_status import FixStatuses
 
 # A result's outcome is its status, except that a known failure is `known`. Worst first.
 OUTCOMES = {
@@ -126,7 +127,9 @@ def is_new(finding: Finding) -> bool:
     return is_of_an_engine and is_a_bug and not finding.catalogued
 
 
-def finding_facts(finding: Finding, results: Sequence[Result]) -> list[tuple[str, str]]:
+def finding_facts(
+    finding: Finding, results: Sequence[Result], fixes: FixStatuses
+) -> list[tuple[str, str]]:
     """What is known about a finding, as pairs of label and text."""
     lines = {
         "finding": f"{finding.id} (new: it fits no known bug)" if is_new(finding) else finding.id,
@@ -135,7 +138,7 @@ def finding_facts(finding: Finding, results: Sequence[Result]) -> list[tuple[str
         "cause": finding.cause,
         "catalogue": not_confirmed_here(finding),
         "upstream": ", ".join(finding.refs),
-        "fixed in": finding.fixed_in,
+        "fixed in": fixes.fixed_in(finding, results),
         "workaround": finding.workaround,
     }
     return [(label, one_line(text)) for label, text in lines.items() if text]

@@ -92,7 +92,7 @@ class Runner:
                 else:
                     violation = self._check_parser(task)
         except UnsupportedError as error:
-            return replace(self._result(task, "skip", error.skip.reason), skip=error.skip.code)
+            return self.skipped(task, error.skip)
         except SchemaError as error:
             raise task.case.error(str(error)) from None
         except SubjectError as error:
@@ -101,6 +101,9 @@ class Runner:
 
     def first_failure(self, tasks: Iterable[Task]) -> Result | None:
         return next((result for result in map(self.run, tasks) if result.failed), None)
+
+    def skipped(self, task: Task, skip: Skip) -> Result:
+        return replace(self._result(task, "skip", skip.reason), skip=skip.code)
 
     def crashed(self, task: Task, error: SubjectError) -> Result:
         """After a hang or an exit, skip the parser's later tasks, which would end the same way."""

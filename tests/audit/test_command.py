@@ -50,7 +50,7 @@ class Fake:
         model, _, tool_parser = deployment.arguments
         self.served, self.config = SERVED, ServerConfig("qwen3", tool_parser)
         self.command = ServeCommand(model, self.config)
-        self.other_apis, self.skipped_cases = ["messages"], {}
+        self.other_apis = ["messages"]
         self.cases = [SimpleNamespace(name=name, setting=one) for name, one in SETTINGS.items()]
         parsers = AvailableParsers("vllm", ["qwen3"], ["hermes"], ())
         remedies = partial(parser_remedies, available=parsers)

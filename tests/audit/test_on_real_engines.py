@@ -20,6 +20,7 @@ from thinkcheck.audit.setup import read_command
 from thinkcheck.core.errors import InputError
 from thinkcheck.engines.registry import start_engine
 from thinkcheck.engines.worker.serve_command import ServerConfig
+from thinkcheck.findings.known_failures import KnownFailures
 from thinkcheck.suite.family import load_families
 
 pytestmark = pytest.mark.engines
@@ -277,6 +278,33 @@ def test_drafts_are_tried_only_where_the_command_has_them(engine, read, flags, f
     )
     [result] = runner.run_checks(command.config, "", {("thinking-on[true]", "gate", "chat")})
     assert (result.status, result.fault) == ("fail" if fault else "pass", fault)
+
+
+@pytest.mark.parametrize(
+    ("flags", "status"), [("", "pass"), ("--speculative-config.num_speculative_tokens 2", "fail")]
+)
+def test_tokens_follow_a_stop_string_only_where_the_command_has_drafts(engine, read, flags, status):
+    command = read(f"m {flags}")
+    served = ServedModel(embedded_model("gpt-oss"))
+    auditor = Auditor(engine, command, served, AuditOptions(keyword="stop-string-in-answer"))
+    statuses = {r.status for r in auditor.run_checks(auditor.config, "") if r.check == "stream"}
+    assert statuses == {status}
+
+
+def test_a_known_failure_in_a_case_that_the_command_cannot_serve_is_reported(
+    engine, read, tmp_path
+):
+    command = read("m --reasoning-parser qwen3")  # this release needs a flag for a budget
+    served = ServedModel(embedded_model("qwen3"))
+    auditor = Auditor(engine, command, served, AuditOptions(keyword="budget"))
+    run = auditor.summarize(auditor.run_checks(command.config, ""))
+    skip = next(r for r in run.results if r.check == "split" and "budget needs" in r.message)
+    entry = {"parser": "qwen3", "case": skip.case, "check": "split", "reason": "a bug"}
+    (file := tmp_path / "known.yaml").write_text(
+        json.dumps({"format": 1, "known_failures": [entry]})
+    )
+    [sentence] = KnownFailures.load(file).apply(run).unchecked_entries
+    assert "can no longer be checked" in sentence and "budget needs" in sentence
 
 
 def test_a_parser_that_vllm_implies_is_the_one_in_the_results(engine, read):

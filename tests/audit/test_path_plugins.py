@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from thinkcheck.audit.path_plugins import plugins_on_the_path
+from thinkcheck.audit.path_plugins import holds_only_plugins, plugins_on_the_path
 from thinkcheck.core.errors import InputError
 from thinkcheck.engines.plugins.writing import write_plugin
 from thinkcheck.suite.family import load_families
@@ -36,3 +36,12 @@ def test_a_plugin_that_was_not_typed_needs_consent(plugin):
     with pytest.raises(InputError, match="--run-plugins"):
         plugins_on_the_path(from_a_file, run_plugins=False)
     assert plugins_on_the_path(from_a_file, run_plugins=True)
+
+
+def test_the_path_counts_as_checked_only_if_it_holds_nothing_but_the_plugin(plugin):
+    served = deployment(plugin.parent)
+    assert not holds_only_plugins(served, [str(plugin)])
+    (plugin.parent / "another.py").unlink()
+    assert holds_only_plugins(served, [str(plugin)])
+    served.variables["PYTHONPATH"] += ":elsewhere"
+    assert not holds_only_plugins(served, [str(plugin)])

@@ -6,7 +6,8 @@ import pytest
 from sample_results import failed, run_of
 from samples import FAMILIES
 
-from thinkcheck.core.results import LoggedShape, Observed
+from thinkcheck.core.affects import LoggedShape
+from thinkcheck.core.results import Observed
 from thinkcheck.findings.audience import Audience, Sender, client_senders
 from thinkcheck.findings.request_features import (
     STREAMED,

@@ -9,6 +9,7 @@ from thinkcheck.core.faults import Fault
 from thinkcheck.core.results import CaseFacts, Evidence, Observed, Run, Token
 from thinkcheck.findings.grouping import with_findings
 from thinkcheck.findings.order import CHECK_ORDER
+from thinkcheck.reports.fix_status import FixStatuses
 from thinkcheck.reports.results_file import read_run, to_json
 from thinkcheck.reports.wording import finding_facts
 
@@ -88,8 +89,10 @@ def test_a_known_bug_of_an_engine_shows_its_report_and_its_fix():
 
 
 def test_the_same_failure_after_the_fix_is_new():
-    [finding] = bypass_on("vllm 0.35.0").findings
-    assert ("finding", f"{finding.id} (new: it fits no known bug)") in finding_facts(finding, [])
+    run = bypass_on("vllm 0.35.0")
+    [finding] = run.findings
+    facts = finding_facts(finding, [], FixStatuses(run))
+    assert ("finding", f"{finding.id} (new: it fits no known bug)") in facts
 
 
 def test_a_new_bug_is_one_finding_across_releases_and_parsers_and_names_its_fix():

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from sample_results import HOSTILE, failed, run_of
 
 from thinkcheck.reports.annotations import annotations
+from thinkcheck.reports.audit_answer import audit_answers
 from thinkcheck.reports.junit import to_junit
 from thinkcheck.reports.markdown import to_markdown
 from thinkcheck.reports.markdown_text import prose
@@ -66,6 +67,14 @@ def test_every_report_is_red_for_just_what_fails_the_run(run, count):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("order", [("some", "default"), ("default", "some")])
+def test_services_that_fail_one_check_for_different_requests_keep_their_own_answers(order):
+    run = merge([audit_of(meets(affects), service=affects) for affects in order])
+    answers = {one.record.service: one.record.answer[0] for one in audit_answers(run)}
+    assert answers == {"some": "Safe for openai and langchain.", "default": "Not safe for openai."}
+    assert run.exit_status == 1
+
+
 def test_many_services_fit_a_comment_with_each_answer():
     def service(number):
         results = (meets("default", parser=f"p{number}-{n}", why="é" * 5000) for n in range(4))

@@ -7,8 +7,11 @@ from sample_results import failed, passed, run_of
 
 from thinkcheck.core.faults import Fault
 from thinkcheck.core.results import CaseFacts, Observed
+from thinkcheck.reports.annotations import annotations
 from thinkcheck.reports.bug_report import bug_report
 from thinkcheck.reports.fix_status import FixStatuses
+from thinkcheck.reports.markdown import to_markdown
+from thinkcheck.reports.run_screen import print_run
 
 NEWEST = label(NEW_VLLM)
 
@@ -40,6 +43,13 @@ def test_the_bug_report_says_so_too():
     forced = next(r for r in run.results if r.case == "forced")
     text = bug_report(run, replace(bypass, example=forced.key))
     assert "**Fixed in:** The bug is fixed in `0.24.0`, but this request still fails" in text
+
+
+def test_the_terminal_the_markdown_and_the_annotations_say_so_too(capsys):
+    run = fixed_in_part()
+    print_run(run)
+    for text in (capsys.readouterr().out, to_markdown(run), "".join(annotations(run))):
+        assert "0.24.0, where some of these requests meet another bug" in text
 
 
 def test_a_request_that_passes_only_after_a_second_fix_names_that_release():

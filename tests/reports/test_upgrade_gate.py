@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from thinkcheck.cli.app import app
 from thinkcheck.core.audit_record import LogSummary
 from thinkcheck.core.errors import InputError
+from thinkcheck.core.faults import Fault
 from thinkcheck.reports.merge import merge
 from thinkcheck.reports.outputs import Outputs
 
@@ -125,6 +126,15 @@ def test_a_failure_of_one_service_does_not_hide_the_same_in_another(diff):
     old = services(chat=("9.0", meets("default")), code=("9.0", holds()))
     new = services(chat=("9.0", meets("default")), code=("9.0", meets("default")))
     assert diff(old, new)[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "status"), [("some", "some", 0), ("some", "default", 1), (None, "some", 0)]
+)
+def test_a_shared_failure_is_judged_by_whom_it_affects_in_each_service(diff, was, now, status):
+    chat = "9.0", meets("default", fault=Fault.TEXT_LOST)
+    old = services(chat=chat, code=("9.0", meets(was) if was else holds()))
+    assert diff(old, services(chat=chat, code=("9.0", meets(now))))[0] == status
 
 
 def test_a_service_that_loses_its_tool_parser_is_not_covered_by_another(diff):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sample_results import failed, passed, run_of
 
-from thinkcheck.core.audit_record import AuditFailure, AuditRecord
+from thinkcheck.core.audit_record import AuditRecord
 from thinkcheck.core.faults import Fault
 from thinkcheck.reports.audit_answer import with_answers
 from thinkcheck.reports.audit_table import checked_cells
@@ -34,7 +34,7 @@ def audit_of(*results, engine="vllm 9.0.0", next_step="set --flag", **facts):
         strict=False,
         checked=len(results),
         table=tuple(checked_cells(results, {result.case: "true" for result in results})),
-        failures=tuple(AuditFailure(r.key, "true", next_step) for r in results if r.failed),
+        failures=tuple(r.as_audit_failure("true", next_step) for r in results if r.failed),
         clients=("openai", "langchain"),
     )
     narrowed = ("api", "backend", "family", "parser")

@@ -5,8 +5,8 @@ from dataclasses import replace
 from sample_findings import BYPASS, LEAK, NEW, QUOTED, finding, on
 from sample_results import failed, passed, run_of
 
-from thinkcheck.core.audit_record import AuditFailure, AuditRecord, LogSummary, TriedRemedy
-from thinkcheck.core.results import LoggedShape
+from thinkcheck.core.affects import LoggedShape
+from thinkcheck.core.audit_record import AuditRecord, LogSummary, TriedRemedy
 from thinkcheck.reports.audit_table import checked_cells
 
 SERVE = "vllm serve org/chat --reasoning-parser qwen3"
@@ -26,9 +26,7 @@ _TITLES = {"bypass": BYPASS, "leak": LEAK, "quoted": QUOTED, "proxy": PROXY, "od
 
 def _record(results, **facts):
     settings = {result.case: "false" if result.case == "off" else "true" for result in results}
-    failures = [
-        AuditFailure(r.key, settings[r.case], STEPS[r.finding]) for r in results if r.failed
-    ]
+    failures = [r.as_audit_failure(settings[r.case], STEPS[r.finding]) for r in results if r.failed]
     table = tuple(checked_cells(results, settings))
     return replace(RECORD, checked=len(results), table=table, failures=tuple(failures), **facts)
 

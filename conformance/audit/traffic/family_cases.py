@@ -8,8 +8,8 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from ...apis.logs.fields import take_switch
+from ...core.affects import LoggedShape
 from ...core.exchange import Json, Request
-from ...core.results import LoggedShape
 from ...findings.audience import Sender
 from ...findings.request_features import STREAMED, WHOLE, features_of, setting_feature
 from ...suite.case_file import SharedEntry, Situation, Thinking

@@ -13,6 +13,7 @@ from thinkcheck.core.faults import Fault
 from thinkcheck.core.results import CaseFacts, Observed, Result, Run
 from thinkcheck.findings.grouping import with_findings
 from thinkcheck.reports.audit_screen import print_audits
+from thinkcheck.reports.fix_status import FixStatuses
 from thinkcheck.reports.wording import finding_facts
 
 
@@ -78,7 +79,8 @@ def test_a_gateways_fault_is_never_a_catalogued_bug_of_the_engine():
     finding = finding_of(own)
     assert (finding.catalogued, finding.fixed_in, own.refs) == (False, None, ())
     assert finding.id.startswith("gateway-")
-    assert finding_facts(finding, [own]) == [("finding", finding.id), ("added by", "the gateway")]
+    facts = finding_facts(finding, [own], FixStatuses(Run((own,))))
+    assert facts == [("finding", finding.id), ("added by", "the gateway")]
 
 
 @pytest.mark.parametrize(

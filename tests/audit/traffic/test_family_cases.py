@@ -17,8 +17,8 @@ from thinkcheck.audit.traffic.family_cases import FamilyCases
 from thinkcheck.checks.judging.adapt_case import for_api
 from thinkcheck.checks.judging.tokenized_case import TokenizedCase
 from thinkcheck.checks.template import check_template
+from thinkcheck.core.affects import LoggedShape
 from thinkcheck.core.errors import InputError
-from thinkcheck.core.results import LoggedShape
 from thinkcheck.findings.audience import Audience
 from thinkcheck.findings.request_features import STREAMED, TOOLS
 from thinkcheck.formats.case_renderer import CaseRenderer
@@ -126,7 +126,7 @@ def test_a_shape_that_was_not_checked_leaves_no_verdict(read):
     traffic = ChosenTraffic(AuditOptions(log=log), ENGINE)
     traffic.cases(QWEN3)
     served = SimpleNamespace(model=SimpleNamespace(family=QWEN3))
-    auditor = SimpleNamespace(traffic=traffic, apis=traffic.apis, skipped_cases={}, served=served)
+    auditor = SimpleNamespace(traffic=traffic, apis=traffic.apis, served=served)
     results = [passed(case.name, "split") for group in log.groups[:2] for case in group.cases]
 
     def lines(sentences):

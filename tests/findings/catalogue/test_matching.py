@@ -12,6 +12,7 @@ from thinkcheck.findings.catalogue.bug import Bug, catalogue
 from thinkcheck.findings.catalogue.matching import candidates, recognise
 from thinkcheck.findings.grouping import with_findings
 from thinkcheck.reports.bug_report import bug_report
+from thinkcheck.reports.fix_status import FixStatuses
 from thinkcheck.reports.wording import finding_facts
 
 BYPASS = Result(
@@ -165,5 +166,8 @@ def test_a_report_on_a_later_release_says_where_the_bug_was_last_confirmed(relea
     run = with_findings(Run((replace(BYPASS, engine=f"vllm {release}"),)))
     (finding,) = run.findings
     assert (finding.id, finding.last_confirmed) == ("vllm-gemma4-thinking-off", last_confirmed)
-    for text in (str(finding_facts(finding, run.results)), bug_report(run, finding)):
+    for text in (
+        str(finding_facts(finding, run.results, FixStatuses(run))),
+        bug_report(run, finding),
+    ):
         assert ("last confirmed on" in text.lower()) == bool(last_confirmed)
