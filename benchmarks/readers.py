@@ -22,7 +22,7 @@ from thinkcheck.apis.codecs import CODECS
 from thinkcheck.apis.history import read_turns
 from thinkcheck.casegen.incident.incident_case import IncidentReader
 from thinkcheck.core.errors import InputError
-from thinkcheck.formats.inference.facts import FactOverrides, infer_family
+from thinkcheck.formats.inference.infer import FactOverrides, infer_family
 from thinkcheck.formats.inference.syntax import Syntax
 from thinkcheck.formats.inference.template_probe import TemplateProbe
 from thinkcheck.formats.sources import stated_model

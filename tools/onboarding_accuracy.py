@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from thinkcheck.core.errors import InputError
-from thinkcheck.formats.inference.facts import FactOverrides
+from thinkcheck.formats.inference.infer import FactOverrides
 from thinkcheck.formats.inference.switches import parse_switch
 from thinkcheck.onboarding.onboard import find_facts
 

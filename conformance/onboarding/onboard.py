@@ -16,7 +16,9 @@ from ..core.files import require_writable, user_path, write_atomically
 from ..core.text import one_line
 from ..engines.plugins.writing import write_plugin
 from ..engines.registry import find_spec
-from ..formats.inference.facts import FactOverrides, Facts, infer_family
+from ..formats.inference.facts import Facts
+from ..formats.inference.facts_json import facts_as_json
+from ..formats.inference.infer import FactOverrides, infer_family
 from ..formats.inference.sample import Sample, read_sample
 from ..formats.inference.sampled_facts import with_samples
 from ..formats.inference.template_probe import TemplateProbe
@@ -44,7 +46,7 @@ class Onboarded:
 
     def as_json(self) -> dict[str, Any]:
         fit, deployment = self.parser_results.engine, self.parser_results.deployment
-        return self.facts.as_json() | {
+        return facts_as_json(self.facts) | {
             "name": self.name,
             "fitting_parsers": fitting(self.parser_results.registered),
             "engine": fit

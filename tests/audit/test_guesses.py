@@ -15,7 +15,7 @@ from thinkcheck.engines.gguf_server.vocabulary import GgufVocabulary
 from thinkcheck.engines.registry import launches
 from thinkcheck.engines.worker.serve_command import ServeCommand, ServerConfig
 from thinkcheck.formats.gguf_header import Header, read_file
-from thinkcheck.formats.inference.facts import FactOverrides
+from thinkcheck.formats.inference.infer import FactOverrides
 from thinkcheck.formats.template import Template
 from thinkcheck.onboarding.onboard import onboard
 from thinkcheck.suite.family import load_family

@@ -256,7 +256,7 @@ def test_flags_are_read_as_vllm_reads_them(read, tmp_path):
         """--speculative-config '{"method": "ngram", "num_speculative_tokens": 2}'""",
     )
     assert command.config == ServerConfig(
-        "qwen3", enable_in_reasoning=True, drafts=2, asynchronous=False
+        "qwen3", enable_in_reasoning=True, drafts=2, exact_steps=True, asynchronous=False
     )
     assert (command.model, command.revision) == ("org/model", "v2")
     assert command.left_out == (

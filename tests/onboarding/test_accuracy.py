@@ -4,7 +4,7 @@ import pytest
 from onboarding_accuracy import read_truth, score
 from requirements import missing
 
-from thinkcheck.formats.inference.facts import FactOverrides
+from thinkcheck.formats.inference.infer import FactOverrides
 from thinkcheck.onboarding.onboard import find_facts
 
 PLAIN = (

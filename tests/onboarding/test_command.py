@@ -10,7 +10,7 @@ from thinkcheck.core.errors import InputError
 from thinkcheck.core.faults import Fault
 from thinkcheck.formats import template
 from thinkcheck.formats.inference import template_probe as probe
-from thinkcheck.formats.inference.facts import FactOverrides
+from thinkcheck.formats.inference.infer import FactOverrides
 from thinkcheck.onboarding.deployment import EngineChoice
 from thinkcheck.onboarding.onboard import onboard
 from thinkcheck.suite.family import load_family

@@ -5,7 +5,8 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from thinkcheck.core.errors import InputError
-from thinkcheck.formats.inference.facts import FactOverrides, infer_family
+from thinkcheck.formats.inference.facts_json import facts_as_json
+from thinkcheck.formats.inference.infer import FactOverrides, infer_family
 from thinkcheck.formats.inference.template_probe import TemplateProbe
 from thinkcheck.formats.inference.unknown import UnknownFactError
 from thinkcheck.onboarding.onboard import onboard
@@ -106,7 +107,7 @@ UNKNOWNS = {
 @pytest.mark.slow
 def test_it_finds_the_format_and_writes_a_parser_for_it(make_model, tmp_path, parts, expected):
     done = onboard(str(make_model(**parts)), tmp_path / "out", None, FactOverrides(), force=False)
-    facts = done.facts.as_json()
+    facts = facts_as_json(done.facts)
     markers = facts["start_marker"], facts["end_marker"]
     assert (markers, facts["switch"], tuple(facts["states"].values())) == expected
     assert done.parser_results.own is None

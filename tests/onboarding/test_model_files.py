@@ -8,7 +8,8 @@ from samples import FAMILIES
 
 from thinkcheck.engines.gguf_server.scripted_gguf import write_gguf
 from thinkcheck.engines.gguf_server.vocabulary import GgufVocabulary
-from thinkcheck.formats.inference.facts import FactOverrides
+from thinkcheck.formats.inference.facts_json import facts_as_json
+from thinkcheck.formats.inference.infer import FactOverrides
 from thinkcheck.onboarding.onboard import find_facts, name_of, onboard
 
 QWEN3 = FAMILIES["qwen3"]
@@ -42,7 +43,7 @@ def test_a_tokenizer_config_is_enough(tmp_path, template, given):
         ["<|im_end|>"],
         "new",
     )
-    closer = facts.as_json()["marker_tokens"]["</think>"]
+    closer = facts_as_json(facts)["marker_tokens"]["</think>"]
     assert (closer["ids"], closer["special"]) == ([151668], False)
 
 

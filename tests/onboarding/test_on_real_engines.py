@@ -17,7 +17,7 @@ from thinkcheck.core.exchange import Script
 from thinkcheck.engines.registry import start_engine
 from thinkcheck.engines.worker.script_store import ScriptedRequest, ScriptStore
 from thinkcheck.engines.worker.serve_command import ServerConfig
-from thinkcheck.formats.inference.facts import FactOverrides
+from thinkcheck.formats.inference.infer import FactOverrides
 from thinkcheck.formats.tokenize_case import token_texts
 from thinkcheck.onboarding.deployment import EngineChoice
 from thinkcheck.onboarding.onboard import onboard

@@ -3,7 +3,7 @@
 import pytest
 from samples import FAMILIES, WITH_TEMPLATES, publishers_template
 
-from thinkcheck.formats.inference.facts import FactOverrides, infer_family
+from thinkcheck.formats.inference.infer import FactOverrides, infer_family
 from thinkcheck.formats.inference.switches import first_turn_prompts
 from thinkcheck.formats.inference.template_probe import TemplateProbe
 

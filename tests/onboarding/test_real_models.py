@@ -8,7 +8,7 @@ from samples import EACH_TOKENIZER
 
 from thinkcheck.core.errors import InputError
 from thinkcheck.core.faults import Fault
-from thinkcheck.formats.inference.facts import FactOverrides
+from thinkcheck.formats.inference.infer import FactOverrides
 from thinkcheck.formats.sources import locate
 from thinkcheck.onboarding.onboard import find_facts, onboard
 from thinkcheck.suite.family import load_families, load_family

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from thinkcheck.core.errors import InputError
-from thinkcheck.formats.inference.facts import FactOverrides
+from thinkcheck.formats.inference.infer import FactOverrides
 from thinkcheck.onboarding.onboard import find_facts, onboard
 
 THINK = ("<think>", "</think>")

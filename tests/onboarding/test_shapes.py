@@ -4,7 +4,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 
-from thinkcheck.formats.inference.facts import FactOverrides, infer_family
+from thinkcheck.formats.inference.facts_json import facts_as_json
+from thinkcheck.formats.inference.infer import FactOverrides, infer_family
 from thinkcheck.formats.inference.template_probe import TemplateProbe
 from thinkcheck.onboarding.onboard import onboard
 
@@ -149,7 +150,7 @@ def test_the_parser_and_the_checklist_know_the_shape(saved, tmp_path, shape, ite
 def test_what_the_template_leaves_open_is_said(saved, text, fact, reason):
     facts = infer_family(TemplateProbe(saved(text)), FactOverrides())
     assert getattr(facts.family, fact) is None
-    assert reason in facts.as_json()["gaps"][fact]
+    assert reason in facts_as_json(facts)["gaps"][fact]
 
 
 @pytest.mark.parametrize("dump", ["p | tojson", "p | tojson(indent=1, sort_keys=true)", "p"])

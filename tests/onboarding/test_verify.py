@@ -3,7 +3,8 @@
 import pytest
 
 from thinkcheck.core.errors import InputError
-from thinkcheck.formats.inference.facts import FactOverrides, infer_family
+from thinkcheck.formats.inference.facts_json import facts_as_json
+from thinkcheck.formats.inference.infer import FactOverrides, infer_family
 from thinkcheck.formats.inference.template_probe import TemplateProbe
 from thinkcheck.onboarding.onboard import onboard
 
@@ -82,7 +83,7 @@ def test_the_checklist_names_a_word_that_works_only_in_a_user_message(make_model
 def test_a_second_switch_is_named(facts_of, condition, cause):
     facts = facts_of(tail=closed_if(f"enable_thinking is false or {condition}"))
     assert facts.switch.argument == "enable_thinking"
-    assert facts.as_json()["other_switches"] == [f"{cause} makes the prompt closed"]
+    assert facts_as_json(facts)["other_switches"] == [f"{cause} makes the prompt closed"]
     assert facts.gaps == []
 
 
@@ -106,7 +107,7 @@ def test_a_reply_that_the_markers_do_not_predict_is_a_gap(facts_of):
     ],
 )
 def test_a_dead_switch_is_named(facts_of, head, names):
-    assert facts_of(head=head, tail="<think>").as_json()["dead_switches"] == names
+    assert facts_as_json(facts_of(head=head, tail="<think>"))["dead_switches"] == names
 
 
 @pytest.mark.slow
@@ -131,7 +132,7 @@ def test_the_checklist_has_these_hazards(make_model, tmp_path):
     ids=["no-sign", "prose", "old-turns-only", "always-closed", "opener", "effort"],
 )
 def test_only_a_first_turn_shows_that_a_model_reasons(facts_of, parts, source):
-    found = facts_of(**parts).as_json()
+    found = facts_as_json(facts_of(**parts))
     assert found["evidence"]["reasons"] == source
     assert ("reasons" in found["gaps"]) == (source == "assumed")
 

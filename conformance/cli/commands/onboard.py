@@ -63,7 +63,8 @@ def command(
     Exits 0 if the parser passes the cases, 1 if it does not, and 2 if nothing could be written.
     """
     from ...audit.default_audit import DefaultAudit
-    from ...formats.inference.facts import FactOverrides, unknown_as_json
+    from ...formats.inference.facts_json import unknown_as_json
+    from ...formats.inference.infer import FactOverrides
     from ...formats.inference.unknown import UnknownFactError
     from ...onboarding.deployment import EngineChoice
     from ...onboarding.onboard import onboard

@@ -1,13 +1,12 @@
-"""Inferring a family from a template: the entry point, and the facts that it returns."""
+"""What was inferred about a model, and the evidence for each fact."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
-from ...core.errors import InputError
 from ...core.exchange import Request
 from ...suite.family import AddedToken, Assumable, Family, Setting, State, Switch
 from .. import probe_messages
@@ -16,12 +15,12 @@ from ..model import Model, exact_text
 from ..probe_messages import HistoryBuilder, chat
 from ..states import ParsedPrompt, has_a_turn, read_prompt
 from ..tokenize_case import with_setting
-from .calls import CallFacts, find_calls, render_call_turn
-from .markers import InferredMarkers, find_markers
-from .reasoning_turns import ReasoningTurn, find_reasoning_turns
-from .switches import SETTINGS, find_switch, first_turn_prompts, first_turn_states, parse_switch
+from .calls import CallFacts
+from .markers import InferredMarkers
+from .reasoning_turns import ReasoningTurn
+from .switches import SETTINGS
 from .template_probe import ABOUT_THINKING, ASSUMED_EOS, TemplateProbe
-from .turns import TurnEnding, find_ending, find_turn_starts
+from .turns import TurnEnding
 from .unknown import UnknownFact, UnknownFactError
 from .verify import StateChange, Verifier
 
@@ -53,33 +52,6 @@ _GUESSED_STOP = UnknownFact(
     "with no tokenizer, the tag that ends a turn is used, and `eos_token` is set to",
     ASSUMED_EOS,
 )
-
-
-@dataclass(frozen=True)
-class FactOverrides:
-    """Facts from the command line, which replace the inferred ones."""
-
-    start_marker: str | None = None
-    end_marker: str | None = None
-    switch: str | None = None
-    no_reasoning: bool = False
-
-    def __post_init__(self) -> None:
-        texts = [
-            one for one in (self.start_marker, self.end_marker, self.switch) if one is not None
-        ]
-        if not all(map(str.strip, texts)):
-            raise InputError("--start-marker, --end-marker and --switch cannot be blank")
-        if self.no_reasoning and texts:
-            raise InputError("--no-reasoning rules out --start-marker, --end-marker and --switch")
-        if self.switch:
-            parse_switch(self.switch)
-
-    @property
-    def sources(self) -> dict[str, Source]:
-        markers = self.start_marker or self.end_marker or self.no_reasoning
-        given = {"reasons": markers, "markers": markers, "switch": self.switch}
-        return {fact: "user" for fact, value in given.items() if value}
 
 
 @dataclass(frozen=True)
@@ -326,104 +298,3 @@ class Facts:
             if self.probe.template_only or marker in self.probe.added
             else list(dict.fromkeys(found))
         )
-
-    def as_json(self) -> dict[str, Any]:
-        markers, switch = self.markers, self.switch
-        return {
-            "format": 1,
-            "reasons": markers is not None,
-            "start_marker": markers and markers.start,
-            "end_marker": markers and markers.end,
-            "label": (markers and markers.label) or None,
-            "switch": self.switch_name,
-            "switch_values": switch and {"on": switch.on, "off": switch.off},
-            "states": {key: self.states[key] for key in ("on", "off", "absent")},
-            "situations": {
-                name: {
-                    setting: parsed_prompt and parsed_prompt.state
-                    for setting, parsed_prompt in row.items()
-                }
-                for name, row in self.situations.items()
-            },
-            "marker_tokens": {
-                text: {
-                    "ids": self.marker_ids(text),
-                    "special": None if self.probe.guesses_tokens else self.is_special(text),
-                    "merges": self.merged_tokens(text),
-                }
-                for text in ((markers.start, markers.end) if markers else ())
-            },
-            "keeps_old_reasoning": self.keeps_reasoning("later_turn"),
-            "system_prompt_holds_markers": self.system_prompt_holds_markers,
-            "turn_starts": self.turn_starts,
-            **self.family.model_dump(include={"bridge", "variants", "wrapper", "trailer"}),
-            "tool_call": self.calls.marker,
-            "call_example": self.calls.example,
-            "stop": self.ending.stops,
-            "other_switches": list(map(str, self.state_changes)),
-            "dead_switches": self.verifier.dead_switches() if self.verifier else [],
-            "evidence": self.evidence,
-            "contradictions": list(self.contradictions),
-            "gaps": {gap.fact: gap.reason for gap in self.gaps},
-            "unknown": None,
-        }
-
-
-def unknown_as_json(error: UnknownFactError) -> dict[str, Any]:
-    """The facts found before the error. The switch is "unknown", since null means no switch."""
-    states = dict.fromkeys(("on", "off", "absent"), "unknown")
-    markers = dict.fromkeys(("reasons", "start_marker", "end_marker")) | error.known
-    return {"format": 1, **markers, "switch": "unknown", "states": states, "unknown": error.details}
-
-
-def infer_family(
-    probe: TemplateProbe, overrides: FactOverrides, sampled: InferredMarkers | None = None
-) -> Facts:
-    """Run every experiment. `sampled` are the markers of a real output, which outrank the rest."""
-    if overrides.no_reasoning and infer_family(probe, FactOverrides()).starts_reasoning:
-        raise InputError("--no-reasoning is wrong for this model: its template starts reasoning")
-    turns = [] if overrides.no_reasoning else find_reasoning_turns(probe)
-    markers, unknown, turn = sampled, None, next(iter(turns), None)
-    switch = parse_switch(overrides.switch) if overrides.switch else None
-    try:
-        if not (markers or overrides.no_reasoning):
-            markers = find_markers(probe, turns, overrides.start_marker, overrides.end_marker)
-        if switch and not markers:
-            raise UnknownFactError(
-                "markers", "you gave a switch, but the template shows no markers."
-            )
-    except UnknownFactError as error:
-        unknown = error
-    if markers and not overrides.switch:
-        switch = find_switch(probe, markers, turn)
-    prompts = first_turn_prompts(probe, switch)
-    history_builder = HistoryBuilder(
-        turn.reasoning_key if turn else None, markers.block if markers else None
-    )
-    starts = find_turn_starts(probe, prompts.values(), history_builder, markers)
-    call = render_call_turn(probe)
-    ending = find_ending(probe, starts[0], markers, turn, call)
-    facts = Facts(
-        probe,
-        markers,
-        switch,
-        prompts,
-        first_turn_states(prompts, switch, markers),
-        history_builder,
-        starts,
-        ending,
-        find_calls(probe, call, starts[0], markers, ending.wrapper),
-        turn,
-        unknown,
-        overrides.sources,
-    )
-    return facts if switch or overrides.switch else _unless_a_switch_was_missed(facts)
-
-
-def _unless_a_switch_was_missed(facts: Facts) -> Facts:
-    verifier = facts.verifier
-    if not (verifier and (why := verifier.possible_switch(facts.state_changes))):
-        return facts
-    error, markers = UnknownFactError("switch", why), verifier.markers
-    error.known = {"reasons": True, "start_marker": markers.start, "end_marker": markers.end}
-    return replace(facts, unknown=error)

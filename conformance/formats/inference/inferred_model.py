@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ..model import Model
 from ..template import Template
-from .facts import FactOverrides, Facts, infer_family
+from .facts import Facts
+from .infer import FactOverrides, infer_family
 from .template_probe import TemplateProbe
 
 NAME = "drafted"  # results files and known-failures files use this as the family's name

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from ...core.errors import InputError
 from ...core.text import quoted
-from .facts import FactOverrides, Facts, infer_family
+from .facts import Facts
+from .infer import FactOverrides, infer_family
 from .markers import InferredMarkers
 from .sample import Sample, is_a_call, json_call_in, wrapper_in
 from .template_probe import ABOUT_THINKING, squashed

@@ -9,7 +9,8 @@ from pathlib import Path
 from ...core.errors import InputError
 from ...core.exchange import Request
 from ...core.files import user_path
-from ...formats.inference.facts import FactOverrides, Facts, infer_family
+from ...formats.inference.facts import Facts
+from ...formats.inference.infer import FactOverrides, infer_family
 from ...formats.inference.template_probe import TemplateProbe
 from ...formats.sources import locate
 from ...suite.family import Family

@@ -93,6 +93,7 @@ def read(words: Sequence[str], variables: Mapping[str, str]) -> ServeCommand:
         backend=outputs.backend,
         enable_in_reasoning=outputs.enable_in_reasoning,
         drafts=draft_count(drafts, "num_speculative_tokens") if speculation else 0,
+        exact_steps=True,
         asynchronous=given.async_scheduling is not False
         and speculation.get("method") not in _DRAFTED_ON_THE_CPU,
         front_end="rust" if has_rust and _wants_rust(variables) else "python",

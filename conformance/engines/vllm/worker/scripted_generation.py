@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import itertools
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -34,6 +36,7 @@ class GenerationContext:
     def __init__(self, config: Any) -> None:
         self.config = config
         self.script_store = ScriptStore(config.additional_config["script_store"])
+        self.one_token_a_step: bool = config.additional_config["one_token_a_step"]
         self.is_harmony = config.model_config.hf_config.model_type == harmony.MODEL_TYPE
         self.vocabulary = Vocabulary.of(
             load_tokenizer(config.model_config.tokenizer),
@@ -66,6 +69,10 @@ class ScriptedGeneration:
         self._is_single_output = (
             params.output_kind == RequestOutputKind.FINAL_ONLY and not params.stop
         )
+        # With no drafts, a chunk stands for outputs that a busy server merges. It looks for stop
+        # strings before it merges them, so no token that follows one is in the same delta.
+        stops = params.stop if context.one_token_a_step else None
+        self._stop_ends = _ends_of(stops or (), scripted_request.script.output_texts)
         self._held: Any = None
         self._filled: set[int] = set()  # the rows of this step's mask that the grammar filled
         self._has_written_trace = False
@@ -96,7 +103,8 @@ class ScriptedGeneration:
             output, self._held = self._held, None
         kept = self.request.num_output_tokens
         inside_chunk = kept < max(self._chunk_ends, default=0) and kept not in self._chunk_ends
-        if (inside_chunk or self._is_single_output) and not output.finished:
+        is_last = output.finished or kept in self._stop_ends
+        if (inside_chunk or self._is_single_output) and not is_last:
             self._held = output
             return None
         return output
@@ -123,6 +131,13 @@ class ScriptedGeneration:
             return accepted
 
         grammar.fill_bitmask, grammar.accept_tokens = fill_bitmask, accept_tokens
+
+
+def _ends_of(strings: Sequence[str], token_texts: Sequence[str]) -> set[int]:
+    """After how many tokens each occurrence of these strings is complete."""
+    text, offsets = "".join(token_texts), list(itertools.accumulate(map(len, token_texts)))
+    found = (match for string in strings for match in re.finditer(re.escape(string), text))
+    return {bisect_left(offsets, match.end()) + 1 for match in found}
 
 
 # By request id, shared by the scheduler and the executor. A process has one engine core at most.

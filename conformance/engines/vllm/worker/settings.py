@@ -24,7 +24,11 @@ def engine_options(
             HookedAsyncScheduler if server_config.asynchronous else HookedScheduler
         ),
         "async_scheduling": server_config.asynchronous,
-        "additional_config": {"script_store": script_store, "stop_ids": model.stop_ids},
+        "additional_config": {
+            "script_store": script_store,
+            "stop_ids": model.stop_ids,
+            "one_token_a_step": server_config.exact_steps and not server_config.drafts,
+        },
         "max_model_len": _MAX_TOKENS,
         "max_num_batched_tokens": _MAX_TOKENS,
         "max_num_seqs": _MAX_CONCURRENT_SEQUENCES,
