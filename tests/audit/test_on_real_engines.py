@@ -15,9 +15,10 @@ from thinkcheck.audit.auditor import Auditor
 from thinkcheck.audit.deployments.reading import from_words
 from thinkcheck.audit.local_files import LocalFiles
 from thinkcheck.audit.options import AuditOptions
-from thinkcheck.audit.served_model import ServedModel
+from thinkcheck.audit.served_model import ServedModel, load_model
 from thinkcheck.audit.setup import read_command
 from thinkcheck.core.errors import InputError
+from thinkcheck.core.results import KEY_FIELDS
 from thinkcheck.engines.registry import start_engine
 from thinkcheck.engines.worker.serve_command import ServerConfig
 from thinkcheck.findings.known_failures import KnownFailures
@@ -281,14 +282,17 @@ def test_drafts_are_tried_only_where_the_command_has_them(engine, read, flags, f
 
 
 @pytest.mark.parametrize(
-    ("flags", "status"), [("", "pass"), ("--speculative-config.num_speculative_tokens 2", "fail")]
+    ("flags", "shows"), [("", False), ("--speculative-config.num_speculative_tokens 2", True)]
 )
-def test_tokens_follow_a_stop_string_only_where_the_command_has_drafts(engine, read, flags, status):
+def test_tokens_follow_a_stop_string_only_where_the_command_has_drafts(
+    engine, read, models, flags, shows
+):
     command = read(f"m {flags}")
-    served = ServedModel(embedded_model("gpt-oss"))
-    auditor = Auditor(engine, command, served, AuditOptions(keyword="stop-string-in-answer"))
-    statuses = {r.status for r in auditor.run_checks(auditor.config, "") if r.check == "stream"}
-    assert statuses == {status}
+    served = load_model("m", str(models / "gpt-oss"), None, load_families())
+    auditor = Auditor(engine, command, served, AuditOptions(keyword="stop-string-in"))
+    run = auditor.summarize(auditor.run_checks(auditor.config, ""))
+    found = {finding.id for finding in run.findings}
+    assert ("vllm-harmony-text-past-a-stop-string" in found) == shows
 
 
 def test_a_known_failure_in_a_case_that_the_command_cannot_serve_is_reported(
@@ -299,7 +303,7 @@ def test_a_known_failure_in_a_case_that_the_command_cannot_serve_is_reported(
     auditor = Auditor(engine, command, served, AuditOptions(keyword="budget"))
     run = auditor.summarize(auditor.run_checks(command.config, ""))
     skip = next(r for r in run.results if r.check == "split" and "budget needs" in r.message)
-    entry = {"parser": "qwen3", "case": skip.case, "check": "split", "reason": "a bug"}
+    entry = dict(zip(KEY_FIELDS, skip.key, strict=True)) | {"backend": "*", "reason": "a bug"}
     (file := tmp_path / "known.yaml").write_text(
         json.dumps({"format": 1, "known_failures": [entry]})
     )

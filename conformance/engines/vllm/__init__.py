@@ -22,7 +22,7 @@ _RECIPE = Recipe(
         "vllm.v1.core.sched.scheduler",
         "vllm.v1.engine.async_llm",
     ),
-    undeclared=("python-multipart", "uvicorn", "uvloop"),
+    undeclared=("httptools", "python-multipart", "uvicorn", "uvloop"),
     replacements={
         # It declares transformers<5, which cannot load Gemma 4's tokenizer.
         "==0.19.*": ("transformers==5.5.0", "xgrammar==0.1.33"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from concurrent.futures import Future
 from typing import Any
 
@@ -11,9 +12,14 @@ from vllm.v1.outputs import DraftTokenIds
 from . import versions
 from .scripted_generation import GENERATIONS
 
+# A step with no model is so quick that the engine core would run most steps for a single request.
+# At a lower priority it waits for the front end, and so makes fewer steps with larger batches.
+_NICENESS = 10
+
 
 class ScriptedExecutor(Executor):  # type: ignore[misc]
     def _init_executor(self) -> None:
+        os.nice(_NICENESS)
         speculation = self.vllm_config.speculative_config
         self._most_rows = 1 + (speculation.num_speculative_tokens if speculation else 0)
         self._slots: dict[str, int] = {}  # for each request of this step, how many drafts it has
