@@ -8,3 +8,7 @@ releases: [0.24.0, 0.29.0, 0.35.0, 0.36.0]
 reproduction: answer_that_starts_like_the_label
 matchers:
   - {parser: gemma4, traits: answer-starts-like-label, fault: [text-lost, answer-in-reasoning]}
+  - parser: thinkcheck
+    tool_parser: gemma4
+    traits: answer-starts-like-label
+    fault: [text-lost, answer-in-reasoning]
