@@ -16,7 +16,6 @@ def qwen(run):
 def test_only_the_confirmed_faults_fail(qwen):
     exit_code, results, _ = qwen
     failed = {(r["case"], r["fault"]) for r in results.values() if r["status"] in ("fail", "error")}
-    failed.discard(("two-choices", "protocol"))  # SGLang sends the choices in a random order
     assert (exit_code, failed) == (
         1,
         {
@@ -25,6 +24,7 @@ def test_only_the_confirmed_faults_fail(qwen):
             ("continued-without-reasoning-on", "other-prompt"),
             ("raw-prompt-inside-reasoning", "too-early"),
             ("one-call-at-most", "call-wrong"),
+            ("two-choices", "protocol"),
             ("only-call-stands-in-reasoning", "stream-differs"),
             ("opener-in-answer-off", "answer-in-reasoning"),
             ("space-before-opener", "stream-differs"),

@@ -16,6 +16,7 @@ from unittest.mock import patch
 from sglang.srt.managers import io_struct, tokenizer_manager
 
 from ...worker.script_store import ScriptStore
+from .choice_order import put_the_last_choice_first
 from .launch import LoadedModel
 from .scheduler import ScriptedScheduler
 from .versions import installed
@@ -34,6 +35,7 @@ class Manager(tokenizer_manager.TokenizerManager):  # type: ignore[misc]
         drafts: int,
         exact_steps: bool = False,
     ) -> None:
+        put_the_last_choice_first()
         self._model = model
         self._scheduler = ScriptedScheduler(server_args, model, script_store, drafts, exact_steps)
         self._inbox: list[Any] = []
