@@ -89,7 +89,7 @@ def time_page(path: Path) -> None:
             "open": lambda: page.goto(path.resolve().as_uri()),
             "search": lambda: page.fill("[name=q]", "case-7"),
             "clear": lambda: page.click("#clear"),
-            "filter": lambda: page.select_option("[name=check]", "gate"),
+            "filter": lambda: page.select_option("[name=check]", index=1),
             "open finding": lambda: page.locator(".finding h3 a").last.click(),
             "select a cell": lambda: page.locator("#matrix .shown button.cell").last.click(),
         }

@@ -30,7 +30,7 @@ def recognise(result: Result) -> Bug | None:
     if not is_at_fault(result):
         return None
     if result.observed is None:
-        return next(_stored(result, catalogue()), None)
+        return _bundled_by_id().get(result.finding or "")
     matchers = _bundled_matchers(result.engine_id, result.fault)
     return next(_fitting(result, result.observed, matchers), None)
 
@@ -78,7 +78,7 @@ def could_show(bug_id: str, result: Result) -> bool:
 
     Only a failure stores its fine traits and its tool parser, so those are not compared.
     """
-    bugs = [bug for bug in _with_merged(catalogue()) if bug.id == bug_id]
+    bugs = list(filter(None, [_bundled_by_id().get(bug_id)]))
     faults = {fault for bug in bugs for matcher in bug.all_matchers for fault in matcher.fault}
     for fault in faults:
         for _, matchers in _matchers(bugs, result.engine_id, fault):
@@ -111,6 +111,11 @@ def _stored(result: Result, bugs: Iterable[Bug]) -> Iterator[Bug]:
 
 def _with_merged(bugs: Iterable[Bug]) -> Iterator[Bug]:
     return (bug for entry in bugs for bug in (entry, *entry.before_the_merge()))
+
+
+@cache
+def _bundled_by_id() -> dict[str, Bug]:
+    return {bug.id: bug for bug in _with_merged(catalogue())}
 
 
 @cache
