@@ -125,7 +125,9 @@ def _states(facts: Facts) -> list[str]:
 
 
 def _item(item: Item, box: str) -> list[str]:
-    notes = [item.evidence, *item.details, f"To do: {item.action}"]
+    notes = [item.evidence, *item.details]
+    if item.action:
+        notes.append(f"To do: {item.action}")
     return [f"- {box} **{item.title}**", *(f"  - {note}" for note in notes)]
 
 

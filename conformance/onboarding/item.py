@@ -13,5 +13,5 @@ class Item:
     status: Status
     title: str
     evidence: str
-    action: str = "Nothing."
+    action: str = ""
     details: tuple[str, ...] = ()

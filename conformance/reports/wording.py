@@ -185,7 +185,7 @@ def _not_checked(run: Run, verbose_flag: str) -> list[str]:
     """One line with every kind of gap, so that a short screen promises no more than a long one."""
     gaps, remarks = list(_gaps(run)), " ".join(run.remarks)
     if len(remarks) > _MAX_REMARKS_LENGTH:
-        gaps.append(f"the limits in {counted(len(run.remarks), 'note')}")
+        gaps.append(counted(len(run.remarks), "more thing"))
         remarks = ""
     if gaps:
         sentences = f"Not checked: {'; '.join(gaps)}.", remarks, f"Add {verbose_flag} for details."

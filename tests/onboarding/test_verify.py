@@ -70,6 +70,14 @@ def test_the_checklist_names_a_word_that_works_only_in_a_user_message(make_model
     assert "The switch is a word in a user message: `/no_think`" in first_screen
 
 
+def test_an_item_that_needs_no_work_has_no_to_do(make_model, tmp_path):
+    model = make_model(history=WRITES)
+    done = onboard(str(model), tmp_path / "out", None, FactOverrides(), force=False)
+    item = done.checklist.partition("**The markers are known**")[2].partition("- [x]")[0]
+    assert "`<think>`" in item
+    assert "To do" not in item
+
+
 @pytest.mark.parametrize(
     ("condition", "cause"),
     [

@@ -34,7 +34,7 @@ def test_a_run_with_no_gap_prints_only_its_verdict(screen):
 def test_one_line_names_every_kind_of_gap(screen):
     assert screen(WITH_EVERY_GAP) == [
         "Not checked: real tokenizers (30 families ran on stand-ins); 1 skipped check; "
-        "2 parsers of vllm 0.36.0; other cases, families; the limits in 2 notes. "
+        "2 parsers of vllm 0.36.0; other cases, families; 2 more things. "
         "Add --verbose for details.",
         "No failures in what was checked: 1 passed, 1 skipped.",
     ]
