@@ -11,6 +11,7 @@ from ..core.results import Finding, Run
 from ..reports.audit_table import checked_cells
 from ..reports.fix_status import FixStatuses
 from .advice import Advice
+from .failures import blocking_failures
 from .fixes import Fix
 
 _OF_A_GATEWAY = "change the gateway's settings or release; the engine alone does not do this"
@@ -50,6 +51,13 @@ class Audited:
     def _fix_statuses(self) -> FixStatuses:
         return FixStatuses(self.run)
 
+    @cached_property
+    def _failing_only_with_strict(self) -> set[str | None]:
+        def failing(*, strict: bool) -> set[str | None]:
+            return {result.finding for result in blocking_failures(self.run, strict=strict)}
+
+        return failing(strict=True) - failing(strict=self.deployment.strict)
+
     def _measured(self, finding: Finding) -> Finding:
         workaround = self.advice.workarounds.get(finding.id, finding.workaround)
         fixed_in = finding.fixed_in
@@ -60,10 +68,15 @@ class Audited:
     def _next_step(self, finding: Finding) -> str:
         if self.deployment.gateway:
             return _OF_A_GATEWAY
-        unknown = "no fix is known"
+        return "; ".join(self._steps(finding)) or self._without_a_fix(finding)
+
+    def _without_a_fix(self, finding: Finding) -> str:
+        """Remedies and later releases are tried only for a finding that fails the audit."""
+        if finding.id in self._failing_only_with_strict:
+            return "no fix was tried; --strict tries remedies"
         if self.can_find_fix:
-            unknown += "; --find-fix tries later releases"
-        return "; ".join(self._steps(finding)) or unknown
+            return "no fix is known; --find-fix tries later releases"
+        return "no fix is known"
 
     def _steps(self, finding: Finding) -> Iterator[str]:
         if tried := self.advice.workarounds.get(finding.id):
