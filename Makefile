@@ -77,6 +77,9 @@ bench: $(READY) ## Measure speed and memory against the targets
 ifneq ($(MODELS),)
 	$(BIN)/thinkcheck env create vllm==$(call newest,vllm) $(VLLM)
 	$(BIN)/thinkcheck env create sglang==$(call newest,sglang) $(SGLANG)
+	$(BIN)/thinkcheck env create vllm==0.35.0 $(CACHE)/vllm-0.35.0
+	$(BIN)/python benchmarks/targets.py $(MODELS) $(VLLM) one-parser one-family
+	$(BIN)/python benchmarks/targets.py $(MODELS) $(CACHE)/vllm-0.35.0 all-families
 	$(BIN)/python benchmarks/engines.py $(MODELS) vllm $(VLLM)
 	$(BIN)/python benchmarks/engines.py $(MODELS) sglang $(SGLANG)
 	$(BIN)/python benchmarks/audit.py $(MODELS) $(VLLM)

@@ -3,6 +3,7 @@
     python benchmarks/peers.py MODELS VLLM_PYTHON CANITOOLCALL NEWEST_VLLM_PYTHON
 
 Both kits stream outputs through the same vLLM, each with its own cases. Start-up is left out.
+The kits take turns, and the median rate of each counts.
 Give it vLLM 0.35.0: on 0.36.0, every case of canitoolcall 0.1.1 ends in an error.
 The cost per token is measured on the newest vLLM, where the plugin is tested.
 """
@@ -16,6 +17,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from replay_rate import replays_per_second
 from token_cost import LENGTHS, microseconds_per_token, parser_on
@@ -30,6 +32,7 @@ PEER_MODEL, PEER_COMMIT = "Qwen/Qwen3-0.6B", "c1899de289a04d12100db370d81485cdf7
 PEER_REPLAYS = 9  # for each fixture: one whole, and eight ways to stream it
 PEER_COPIES = 20  # of each fixture, so that the replays outweigh the noise of start-up
 PARSERS = {"qwen3": "qwen3", "gemma4": "gemma4", "nemotron-v3": "nemotron_v3"}  # vLLM's, by family
+TURNS = 3
 NOISE = 1.25  # a time that grows by less than this factor counts as flat
 
 
@@ -72,10 +75,10 @@ def kit_beside(vllm: str, folder: Path) -> dict[str, str]:
     return {**os.environ, **OFFLINE, "PYTHONPATH": str(folder)}
 
 
-def class_rates(models: Path, vllm: str, scratch: Path) -> list[float]:
+def class_rates(models: Path, vllm: str, variables: dict[str, str]) -> list[float]:
     command = [vllm, Path(__file__).with_name("replay_rate.py"), models]
     command += [f"{family}={name}" for family, name in PARSERS.items()]
-    printed = subprocess.check_output(command, env=kit_beside(vllm, scratch / "kit"), text=True)
+    printed = subprocess.check_output(command, env=variables, text=True)
     return list(map(float, printed.splitlines()[-1].split()))
 
 
@@ -98,14 +101,20 @@ def print_token_costs(models: Path, vllm: str) -> None:
 
 def main(models: Path, vllm: str, peer: Path, newest_vllm: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        theirs = peer_rate(models, vllm, peer, Path(scratch))
-        print(f"canitoolcall, vLLM's qwen3: {theirs:,.0f} replays/s")
-        for name, rate in zip(
-            PARSERS.values(), class_rates(models, vllm, Path(scratch)), strict=True
-        ):
-            verdict = "met" if rate >= 5 * theirs else "MISSED"
-            print(f"thinkcheck, vLLM's {name} class: {rate:,.0f} replays/s,", end=" ")
-            print(f"{rate / theirs:.1f} times that (at least 5: {verdict})")
+        variables = kit_beside(vllm, Path(scratch, "kit"))
+        turns = [
+            (
+                peer_rate(models, vllm, peer, Path(scratch, f"turn-{turn}")),
+                *class_rates(models, vllm, variables),
+            )
+            for turn in range(TURNS)
+        ]
+    theirs, *ours = map(median, zip(*turns, strict=True))
+    print(f"canitoolcall, vLLM's qwen3: {theirs:,.0f} replays/s")
+    for name, rate in zip(PARSERS.values(), ours, strict=True):
+        verdict = "met" if rate >= 5 * theirs else "MISSED"
+        print(f"thinkcheck, vLLM's {name} class: {rate:,.0f} replays/s,", end=" ")
+        print(f"{rate / theirs:.1f} times that (at least 5: {verdict})")
     served = replays_per_second(models, "qwen3", "qwen3", engine="vllm", python=Path(vllm))
     print(f"thinkcheck, vLLM's server: {served:,.0f} replays/s")
     print(f"thinkcheck, builtin: {replays_per_second(models, 'qwen3', 'qwen3'):,.0f} replays/s")
