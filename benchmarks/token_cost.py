@@ -8,6 +8,7 @@ As a script, in vLLM's interpreter, it times vLLM's parser and then a plugin of 
 import sys
 import time
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any
 
 MEASURED, REPEATS = 200, 15
@@ -51,24 +52,24 @@ def microseconds_per_token(
 
 
 def microseconds_in_vllm(
-    parser_class: Any, tokenizer: Any, opener: str, lengths: Sequence[int]
+    classes: Sequence[Any], tokenizer: Any, opener: str, lengths: Sequence[int]
 ) -> list[float]:
     """Processor time, for the calls that vLLM's scheduler and front end make at each step."""
     head, word = (tokenizer.encode(text, add_special_tokens=False) for text in (opener, " think"))
-    parsers = {}
-    for length in lengths:
+    times: dict[Any, list[float]] = {}
+    for parser_class, length in product(classes, lengths):
         ids, text = head + word * length, opener + " think" * length
-        parsers[length] = parser_class(tokenizer, chat_template_kwargs={"enable_thinking": True})
-        parsers[length].extract_reasoning_streaming("", text, text, [], ids, ids)
-    times: dict[int, list[float]] = {length: [] for length in lengths}
-    # The lengths take turns, in short rounds, so that a busy machine slows all of them alike.
-    for length, parser in [*parsers.items()] * REPEATS:
+        parser = parser_class(tokenizer, chat_template_kwargs={"enable_thinking": True})
+        parser.extract_reasoning_streaming("", text, text, [], ids, ids)
+        times[parser] = []
+    # All parsers take turns, in short rounds, so that a busy machine slows all of them alike.
+    for parser in [*times] * REPEATS:
         start = time.process_time()
         for _ in range(ROUND):
             assert parser.find_reasoning_end(word).offset == len(word)
             delta = parser.extract_reasoning_streaming("", " think", " think", [], word, word)
             assert delta.reasoning and not parser.has_engine_confirmed_reasoning_end()
-        times[length].append((time.process_time() - start) / ROUND * 1e6)
+        times[parser].append((time.process_time() - start) / ROUND * 1e6)
     return [min(each) for each in times.values()]
 
 
@@ -79,5 +80,5 @@ if __name__ == "__main__":
     folder, name, opening, plugin = sys.argv[1:]
     ReasoningParserManager.import_reasoning_parser(plugin)
     loaded = get_tokenizer(folder)
-    classes = map(ReasoningParserManager.get_reasoning_parser, (name, "thinkcheck"))
-    print(*(us for one in classes for us in microseconds_in_vllm(one, loaded, opening, LENGTHS)))
+    classes = [ReasoningParserManager.get_reasoning_parser(one) for one in (name, "thinkcheck")]
+    print(*microseconds_in_vllm(classes, loaded, opening, LENGTHS))

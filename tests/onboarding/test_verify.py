@@ -95,6 +95,22 @@ def test_a_second_switch_is_named(facts_of, condition, cause):
     assert facts.gaps == []
 
 
+def test_a_switch_that_is_a_long_sentence_is_found(facts_of):
+    sentence = "Answer at once, " + "and do not dwell on any part of the question, " * 2 + "please"
+    assert facts_of(tail=closed_if(in_system(sentence))).switch.off == sentence
+
+
+def test_a_word_is_tried_however_many_strings_come_before_it(facts_of):
+    head = f"{{% if flavour in {[f'flavour{n}' for n in range(450)]} %}}{{% endif %}}"
+    assert facts_of(head=head, tail=closed_if(in_system("/hurry"))).switch.off == "/hurry"
+
+
+def test_a_value_is_tried_however_many_come_before_it(facts_of):
+    head = f"{{% if pace in {[f'pace{n}' for n in range(70)]} %}}{{% endif %}}"
+    switch = facts_of(head=head, tail=closed_if("pace == 'brisk'")).switch
+    assert (switch.argument, switch.off) == ("pace", "brisk")
+
+
 def test_a_state_that_nothing_explains_is_a_gap(facts_of):
     tail = "{% if not raw %}<think>{{ '</think>' if enable_thinking is false }}{% endif %}"
     assert "raw=true" in facts_of(tail=tail).assumed["switch"]

@@ -13,6 +13,10 @@ def broken(families):
     """Each parser's spec, and whether its fault fails or only warns. Work is not fuzzed."""
     own = {name: status for name, (check, _, status) in CAUGHT.items() if check != "cost"}
     own |= dict.fromkeys(PAIRED, "fail")
+    # Its written case only warns, but its stream also differs from its whole reply, which fails.
+    own["NeverMakesACallThatTheCloserFollows"] = "fail"
+    # It is right on the family that it declares, so all of that family's examples would come first.
+    del own["ThinksByDefaultInEveryCheckpoint"]
     specs = {f"broken_parsers:{name}": status for name, status in own.items()}
     for kind in KINDS.values():
         # Its written case only warns, but the same code also misses a closer, which fails.

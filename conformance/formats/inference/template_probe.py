@@ -42,8 +42,6 @@ NEUTRAL = "Be brief."  # text that no template looks for
 
 # Text that looks like a marker, even if the tokenizer has no token for it.
 _TAG = r"<[^<>\s][^<>\n]{0,40}>|\[/?[A-Z][A-Z_ ]{2,30}\]|◁[^◁▷\s]{1,40}▷"
-_MAX_VALUES = 60
-_MAX_WORDS = 400
 _DEFAULT_TOOLS = "{% set tools = tools or [] %}\n"
 
 
@@ -168,7 +166,7 @@ class TemplateProbe:
         """Each argument that the template reads, and the values to try for it."""
         values = {}
         for name in self.syntax.variables:
-            own = self.syntax.constants(name)[:_MAX_VALUES]
+            own = self.syntax.constants(name)
             # A template may name only the value that turns thinking off.
             others = [one for one in ("high", 1024) if type(one) in map(type, own)]
             values[name] = [*dict.fromkeys([*own, *others]), True, False]
@@ -177,7 +175,7 @@ class TemplateProbe:
     @cached_property
     def words(self) -> list[str]:
         """The template's string constants, any of which it may look for in a message."""
-        return [word for word in self.syntax.strings if 2 < len(word) < 80][:_MAX_WORDS]
+        return [word for word in self.syntax.strings if len(word) > 2]
 
     @cached_property
     def attempts(self) -> dict[str | None, list[Attempt]]:
