@@ -100,6 +100,12 @@ def test_a_switch_that_is_a_long_sentence_is_found(facts_of):
     assert facts_of(tail=closed_if(in_system(sentence))).switch.off == sentence
 
 
+def test_a_switch_that_is_a_phrase_in_a_variable_is_found(facts_of):
+    tail = closed_if("messages[0].role == 'system' and phrase in messages[0].content")
+    facts = facts_of(head="{% set phrase = 'Answer at once' %}", tail=tail)
+    assert facts.switch.off == "Answer at once"
+
+
 def test_a_word_is_tried_however_many_strings_come_before_it(facts_of):
     head = f"{{% if flavour in {[f'flavour{n}' for n in range(450)]} %}}{{% endif %}}"
     assert facts_of(head=head, tail=closed_if(in_system("/hurry"))).switch.off == "/hurry"

@@ -36,13 +36,10 @@ class Syntax:
         # Keys that the template may read from a message, and strings that it may search for.
         self.keys = {*self.literals, *(node.attr for node in tree.find_all(nodes.Getattr))}
         tests = tree.find_all((nodes.Compare, nodes.Call))
-        self.searched_strings = _texts(
-            leaf for test in tests for leaf in _leaves(test.iter_child_nodes())
-        )
-        constants = (text.strip() for text in _texts(tree.find_all(nodes.Const)))
-        # A word may also be searched for through a variable, so add each constant with no space.
-        words = (text for text in constants if len(text.split()) == 1)
-        self.strings = list(dict.fromkeys([*map(str.strip, self.searched_strings), *words]))
+        searched = (leaf for test in tests for leaf in _leaves(test.iter_child_nodes()))
+        # A string may also be searched for through a variable, so the other constants follow.
+        constants = _texts([*searched, *tree.find_all(nodes.Const)])
+        self.strings = list(dict.fromkeys(text.strip() for text in constants))
         self.names = {node.name for node in tree.find_all(nodes.Name)}
         self.locals = _locals(tree)
         self._groups = [list(_leaves(group)) for group in _related_expressions(tree)]
