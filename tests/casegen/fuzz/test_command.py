@@ -47,7 +47,10 @@ def test_ctrl_c_keeps_what_was_found_and_is_no_pass(parser, status, files, tmp_p
     words = ["fuzz", "--parser", parser, "--examples=1000", "--seed=1", *EMBEDDED]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(
-        [sys.executable, "-m", "thinkcheck", *words], cwd=tmp_path, **pipes
+        [sys.executable, "-m", "thinkcheck", *words],
+        cwd=tmp_path,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `&` ignores it
+        **pipes,
     ) as it:
         it.stderr.readline()
         it.send_signal(signal.SIGINT)
