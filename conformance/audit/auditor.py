@@ -45,12 +45,12 @@ class Auditor:
         served = without_guesses(served, command, launches()[engine.setup.spec.product], options)
         self.engine, self.command, self.served, self._options = engine, command, served, options
         self.config = engine.detect_parsers(command.config, served.model)
-        self.traffic = ChosenTraffic(options, engine)
+        self.traffic = ChosenTraffic(options, engine, served.model.family)
         self.apis, self.other_apis = self.traffic.apis, self.traffic.other_apis
         self._runner = Runner(engine, lambda family: served.model)
         self._runner.model(served.model.family)
         default = server_default(engine, self.config, served.model)
-        own = self.traffic.cases(served.model.family)
+        own = self.traffic.cases
         self.own_cases = [case for case in own if options.keyword.lower() in case.full_name.lower()]
         selected = select_cases(served.model, engine.setup.families, options.keyword, default, own)
         self._audience = Audience(

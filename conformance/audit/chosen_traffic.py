@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from ..core.errors import InputError
 from ..engines.engine import Engine
@@ -14,17 +15,16 @@ from ..suite.clients import BundledClient, apis_of, find_clients, load_clients, 
 from ..suite.family import Family
 from .options import AuditOptions
 from .traffic.family_cases import FamilyCases, is_from_a_log
+from .traffic.request_log import RequestLog
 
 
 class ChosenTraffic:
     """With no `--client` and no log, the audit sends every bundled client's requests."""
 
-    def __init__(self, options: AuditOptions, engine: Engine) -> None:
+    def __init__(self, options: AuditOptions, engine: Engine, family: Family) -> None:
         offered = engine.served_apis
-        self._case_paths, self._families = options.case_paths, dict(engine.setup.families)
         self._log, self.named = options.log, find_clients(options.clients)
         self.keyword = options.keyword
-        self.logged: FamilyCases | None = None  # once `cases` has been called
         is_chosen = bool(self.named or self._log)
         asked = options.apis or ["all" if is_chosen else "chat"]
         self.apis = offered if "all" in asked else list(asked)
@@ -41,6 +41,11 @@ class ChosenTraffic:
         self.clients: list[BundledClient] = (
             self.named if is_chosen else list(load_clients().values())
         )
+        given = _given_cases(options.case_paths, engine.setup.families, family)
+        self.logged = _logged_cases(self._log, family) if self._log else None
+        of_clients = sent_by(load_client_cases({family.name: family}, [family.name]), self.clients)
+        of_log = self.logged.cases.values() if self.logged else ()
+        self.cases: list[AnyCase] = [*sent_to(of_clients, self.apis), *of_log, *given]
 
     def _apis_in_use(self, offered: Sequence[str], engine: str) -> list[str]:
         of_log = sorted({one.api for one in self._log.groups if one.cases} if self._log else ())
@@ -51,26 +56,6 @@ class ChosenTraffic:
                 f"{engine} covers only: {', '.join(self.apis)}"
             )
         return apis
-
-    def cases(self, family: Family) -> list[AnyCase]:
-        """The chosen clients' requests, the log's, and the family's cases of `--cases`."""
-        of_clients = load_client_cases({family.name: family}, [family.name])
-        paths = self._case_paths
-        given = [
-            c
-            for c in load_cases(paths, self._families | {family.name: family})
-            if c.family is family
-        ]
-        if paths and not given:
-            raise InputError(
-                f"--cases: none of the cases is for {family.name}, the family of this model"
-            )
-        self.logged = FamilyCases(self._log, family) if self._log else None
-        if self.logged and not self.logged.cases:
-            reason = next(iter(self.logged.refused.values()))
-            raise InputError(f"--requests: no request can be checked: {reason}")
-        of_log = self.logged.cases.values() if self.logged else ()
-        return [*sent_to(sent_by(of_clients, self.clients), self.apis), *of_log, *given]
 
     def is_asked_for(self, case: AnyCase) -> bool:
         """Whether the user said that such requests are sent, so that the server must take them."""
@@ -84,3 +69,23 @@ class ChosenTraffic:
         for api in self.apis:
             if not any(api in client.apis for client in self.clients):
                 yield any_client_of(api)
+
+
+def _given_cases(
+    paths: Sequence[Path], families: Mapping[str, Family], family: Family
+) -> list[AnyCase]:
+    loaded = load_cases(paths, {**families, family.name: family})
+    given = [case for case in loaded if case.family is family]
+    if paths and not given:
+        raise InputError(
+            f"--cases: none of the cases is for {family.name}, the family of this model"
+        )
+    return given
+
+
+def _logged_cases(log: RequestLog, family: Family) -> FamilyCases:
+    logged = FamilyCases(log, family)
+    if not logged.cases:
+        reason = next(iter(logged.refused.values()))
+        raise InputError(f"--requests: no request can be checked: {reason}")
+    return logged

@@ -114,8 +114,8 @@ def test_the_clients_cases_of_the_audits_apis_are_rendered_for_the_servers_defau
     model = embedded_model("qwen3")
 
     def cases_for(default, **options):
-        traffic = ChosenTraffic(AuditOptions(**options), ENGINE)
-        return select_cases(model, FAMILIES, "/client-", default, traffic.cases(model.family))
+        traffic = ChosenTraffic(AuditOptions(**options), ENGINE, model.family)
+        return select_cases(model, FAMILIES, "/client-", default, traffic.cases)
 
     cases = cases_for("false", apis=["messages", "completions"])
     assert {case.entry.api for case in cases} == {"messages"}
@@ -135,7 +135,7 @@ def test_the_clients_cases_of_the_audits_apis_are_rendered_for_the_servers_defau
     ],
 )
 def test_a_client_brings_its_own_apis_and_an_api_its_own_clients(options, apis, clients):
-    traffic = ChosenTraffic(AuditOptions(**options), ENGINE)
+    traffic = ChosenTraffic(AuditOptions(**options), ENGINE, FAMILIES["qwen3"])
     assert (traffic.apis, {sender.client for sender in traffic.senders()}) == (apis, clients)
 
 
@@ -148,8 +148,8 @@ def test_a_client_brings_its_own_apis_and_an_api_its_own_clients(options, apis, 
     ],
 )
 def test_a_named_client_is_not_safe_on_requests_that_were_not_checked(results, reason):
-    traffic = ChosenTraffic(AuditOptions(clients=["langchain"]), ENGINE)
-    auditor = SimpleNamespace(traffic=traffic, own_cases=traffic.cases(FAMILIES["qwen3"]))
+    traffic = ChosenTraffic(AuditOptions(clients=["langchain"]), ENGINE, FAMILIES["qwen3"])
+    auditor = SimpleNamespace(traffic=traffic, own_cases=traffic.cases)
     reasons = list(unchecked_clients(auditor, results))
     assert [reason in one for one in reasons] == ([True] if reason else [])
 

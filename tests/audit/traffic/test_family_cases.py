@@ -108,23 +108,22 @@ def test_a_failure_in_the_other_form_of_a_logged_request_names_its_fields(read):
 
 def test_a_log_replaces_the_default_clients_and_brings_its_apis(read):
     options = AuditOptions(log=read(EVERY_API["messages"]))
-    alone = ChosenTraffic(options, ENGINE)
+    alone = ChosenTraffic(options, ENGINE, QWEN3)
     assert (alone.apis, alone.clients) == (["messages"], [])
-    assert [alone.is_asked_for(case) for case in alone.cases(QWEN3)] == [True, True]
+    assert [alone.is_asked_for(case) for case in alone.cases] == [True, True]
     assert [sender.client for sender in alone.senders()] == [None]
     options = replace(options, clients=["litellm"])
-    assert {"chat", "messages"} <= set(ChosenTraffic(options, ENGINE).apis)
+    assert {"chat", "messages"} <= set(ChosenTraffic(options, ENGINE, QWEN3).apis)
     repeated = replace(options, clients=["langchain"], apis=["messages"], keyword="log-")
-    assert ChosenTraffic(repeated, ENGINE).apis == ["messages"]
+    assert ChosenTraffic(repeated, ENGINE, QWEN3).apis == ["messages"]
     with pytest.raises(InputError, match="go to the ollama API"):
-        ChosenTraffic(AuditOptions(log=read(EVERY_API["ollama"])), ENGINE)
+        ChosenTraffic(AuditOptions(log=read(EVERY_API["ollama"])), ENGINE, QWEN3)
 
 
 def test_a_shape_that_was_not_checked_leaves_no_verdict(read):
     with_tools = chat(tools=[tool("a"), tool("b")])
     log = read(chat(), with_tools, EVERY_API["ollama"], chat(echo=True), {"prompt": "a"})
-    traffic = ChosenTraffic(AuditOptions(log=log), ENGINE)
-    traffic.cases(QWEN3)
+    traffic = ChosenTraffic(AuditOptions(log=log), ENGINE, QWEN3)
     served = SimpleNamespace(model=SimpleNamespace(family=QWEN3))
     auditor = SimpleNamespace(traffic=traffic, apis=traffic.apis, served=served)
     results = [passed(case.name, "split") for group in log.groups[:2] for case in group.cases]
