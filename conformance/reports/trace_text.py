@@ -1,13 +1,12 @@
-"""The calls that a parser or a grammar backend got, as a bug report shows them."""
+"""The calls that a parser or a grammar backend got, as text."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from ..core.text import counted, one_line, quoted
-from ..core.trace import TraceStep
+from ..core.text import one_line, quoted
+from ..core.trace import LEFT_OUT, TraceStep
 
-_BEFORE, _AFTER = 20, 3  # steps that are shown around the first mistake
 _MAX_IDS = 24
 _MAX_TEXT_LENGTH = 200
 
@@ -19,23 +18,17 @@ def grammar_and_calls(trace: Sequence[TraceStep]) -> tuple[str, Sequence[TraceSt
     return "", trace
 
 
-def trace_lines(steps: Sequence[TraceStep]) -> list[str]:
-    """A long trace keeps the steps around its first mistake, or else its end."""
-    wrong = next((index for index, step in enumerate(steps) if step.mistake), len(steps))
-    start, end = max(wrong - _BEFORE, 0), wrong + 1 + _AFTER
-    lines = [f"[{counted(start, 'earlier call')}]"] if start else []
-    for number, step in enumerate(steps[start:end], start + 1):
-        lines.append(f"{number}. {_call(step)}")
+def trace_lines(steps: Sequence[TraceStep]) -> Iterator[str]:
+    """The steps are not numbered, because a long trace has lost its first ones."""
+    for step in steps:
+        yield f"[{one_line(step.returned)}]" if step.method == LEFT_OUT else _call(step)
         if step.mistake:
-            lines.append(f"   ^ wrong: {one_line(step.mistake)}")
-    if len(steps) > end:
-        lines.append(f"[{counted(len(steps) - end, 'later call')}]")
-    return lines
+            yield f"  ^ wrong: {one_line(step.mistake)}"
 
 
-def ids_text(ids: Sequence[int]) -> str:
-    more = f", and {len(ids) - _MAX_IDS} more" if len(ids) > _MAX_IDS else ""
-    return ", ".join(map(str, ids[:_MAX_IDS])) + more
+def ids_text(ids: Sequence[int], most: int = _MAX_IDS) -> str:
+    """The last ids are shown, because a trace keeps only the end of a long list."""
+    return ("…, " if len(ids) > most else "") + ", ".join(map(str, ids[-most:]))
 
 
 def _call(step: TraceStep) -> str:

@@ -10,6 +10,7 @@ from ..core.text import printable, quoted
 from ..core.trace import LEFT_OUT, TraceStep
 from .run_screen import print_failure, print_sources
 from .terminal import Span, Terminal, outcome_label
+from .trace_text import ids_text
 from .wording import effect, subject
 
 _PHASE_STYLES = {"reasoning": "blue", "marker": "magenta", "answer": "green", "stop": "dim"}
@@ -89,8 +90,7 @@ def _print_trace(terminal: Terminal, trace: Sequence[TraceStep]) -> None:
     for step in trace:
         given = [quoted(step.text, _SHOWN_CHARACTERS)] if step.text else []
         if step.ids:
-            ids = ", ".join(map(str, step.ids[-_SHOWN_IDS:]))
-            given.append(f"[…, {ids}]" if len(step.ids) > _SHOWN_IDS else f"[{ids}]")
+            given.append(f"[{ids_text(step.ids, _SHOWN_IDS)}]")
         if step.returned:
             is_answer = is_of_calls and step.method != LEFT_OUT
             given.append(f"→ {step.returned}" if is_answer else step.returned)

@@ -11,7 +11,7 @@ from sample_findings import TERMINATION, TRACED
 from sample_results import HOSTILE, failed, run_holding, run_of
 
 from thinkcheck.core.results import TokenizerSource
-from thinkcheck.core.trace import TraceStep
+from thinkcheck.core.trace import TraceStep, bounded
 from thinkcheck.reports.bug_report import bug_report
 from thinkcheck.reports.commands import command_needs, portable_command
 
@@ -105,22 +105,28 @@ def report_on(result):
 
 def test_it_shows_each_call_and_the_first_mistake():
     assert (
-        "2. feed ‹</think>› [7] -> content ‹</think>›\n   ^ wrong: the closer is sent on\n3. finish"
+        "\nfeed ‹</think>› [7] -> content ‹</think>›\n  ^ wrong: the closer is sent on\nfinish"
         in report_on(TRACED)
     )
 
 
-def test_a_long_trace_keeps_the_calls_around_its_mistake():
+def test_a_long_trace_says_how_many_steps_were_left_out():
     steps = [TraceStep("feed", f"t{n}", (n,), "", "bad" * (n == 500)) for n in range(1, 901)]
-    text = report_on(replace(TRACED, evidence=replace(TRACED.evidence, trace=tuple(steps))))
-    assert "[479 earlier calls]\n480. feed" in text and "[503]\n[397 later calls]" in text
-    assert "500. feed ‹t500› [500]\n   ^ wrong: bad" in text
+    text = report_on(replace(TRACED, evidence=replace(TRACED.evidence, trace=bounded(steps))))
+    assert "[475 steps left out]\nfeed ‹t476›" in text and "[505]\n[395 steps left out]" in text
+    assert "feed ‹t500› [500]\n  ^ wrong: bad" in text
+
+
+def test_a_step_with_many_ids_shows_its_last_ones():
+    steps = [TraceStep("feed", "", tuple(range(1000)), "", "bad")]
+    text = report_on(replace(TRACED, evidence=replace(TRACED.evidence, trace=bounded(steps))))
+    assert "feed […, 976, 977," in text and "998, 999]" in text
 
 
 def test_a_backends_report_shows_its_grammar_and_tokens():
     text = report_on(TERMINATION)
     assert json.loads(fenced(text)["json"]) == {"type": "object"}
-    assert "‹{}› ‹<|im_end|>›" in text and "1. accept ‹{}<|im_end|>x› [1, 2, 3] -> False" in text
+    assert "‹{}› ‹<|im_end|>›" in text and "\naccept ‹{}<|im_end|>x› [1, 2, 3] -> False" in text
     assert "What the model wrote" not in text and "**Backend:** `xgrammar`" in text
 
 

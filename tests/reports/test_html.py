@@ -536,7 +536,7 @@ def test_a_trace_shows_each_call_and_marks_the_first_mistake(visit, screen):
     evidence = replace(TRACED.evidence, trace=earlier + TRACED.evidence.trace)
     page = visit(run_of(replace(TRACED, evidence=evidence)))
     expect(page.locator(".trace li:visible")).to_have_count(10)
-    expect(page.locator(".trace summary")).to_have_text("13 earlier calls")
+    expect(page.locator(".trace summary")).to_have_text("Earlier calls")
     expect(page.locator(".wrong")).to_have_text(re.compile(r"</think> \[7\]→ content.*is sent on"))
     assert_fits_and_is_legible(page, screen, "trace")
     expect(page.locator(".trace li:visible")).to_have_count(23)

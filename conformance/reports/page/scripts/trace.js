@@ -1,4 +1,5 @@
 // The calls that the parser or the backend got, one to a row.
+// They are neither numbered nor counted, because one row may stand for many that were left out.
 
 const STEPS_BEFORE = 8; // shown before the first mistake; the rest are folded
 const STEPS_AFTER = 2;
@@ -7,14 +8,14 @@ function buildTrace(trace) {
   const found = trace.findIndex((step) => step.mistake);
   const wrong = found < 0 ? trace.length : found;
   const [start, end] = [Math.max(wrong - STEPS_BEFORE, 0), wrong + 1 + STEPS_AFTER];
-  const list = (from, to) => element("ol", { start: from + 1 }, trace.slice(from, to).map(buildStep));
+  const list = (from, to) => element("ul", {}, trace.slice(from, to).map(buildStep));
   return element(
     "div",
     { className: "trace" },
     element("h4", {}, term("trace", "Step by step")),
-    start > 0 && folded(counted(start, "earlier call"), list(0, start)),
+    start > 0 && folded("Earlier calls", list(0, start)),
     list(start, end),
-    end < trace.length && folded(counted(trace.length - end, "later call"), list(end, trace.length)),
+    end < trace.length && folded("Later calls", list(end, trace.length)),
   );
 }
 
