@@ -24,6 +24,7 @@ from thinkcheck.findings.catalogue.matching import (
     with_intent,
 )
 from thinkcheck.findings.catalogue.release_order import release_order
+from thinkcheck.findings.request_features import backend_feature
 
 
 @dataclass(frozen=True)
@@ -177,6 +178,7 @@ def summarize(run: Run, bugs: Sequence[Bug]) -> Summary:
     checked = [r for r in run.results if r.engine_id.is_real and r.status != "skip"]
     checked.sort(key=lambda result: (release_order(result.engine), result.key))
     checked = [with_intent(with_facts(r, run)) if r.at_fault else r for r in checked]
+    checked = [_for_the_default_backend(result) for result in checked]
     fitting = {r.key: candidates(r, bugs) for r in checked if is_at_fault(r)}
     engines, shown, places = defaultdict(list), defaultdict(list), defaultdict(list)
     for result in checked:
@@ -222,6 +224,14 @@ def _as_object(record: Coverage | Occurrence) -> dict[str, Any]:
 
 def _releases(bug: Bug, engines: Iterable[str]) -> set[str]:
     return {engine.version for engine in map(EngineId.parse, engines) if engine.name == bug.engine}
+
+
+def _for_the_default_backend(result: Result) -> Result:
+    """A run with `--backend` takes that backend as given. The matrix's readers have not chosen."""
+    backend = backend_feature(result.backend or "")
+    if backend not in result.needs or result.affects not in ("default", "some"):
+        return result
+    return replace(result, affects="some", unsent=tuple(sorted({*result.unsent, backend})))
 
 
 def _place(result: Result) -> tuple[str, ...]:

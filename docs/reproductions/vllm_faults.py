@@ -193,6 +193,11 @@ class Gemma4(unittest.TestCase):
         reply = self.rust.chat(ANSWER, tools=TOOLS, **AS_JSON)
         self.assertEqual(reply.status, 200, reply.body)
 
+    def test_rust_call_under_a_schema(self):
+        call = '<|tool_call>call:look{city:<|"|>Oslo<|"|>}<tool_call|>'
+        self.assertIn("Oslo", self.rust.chat(call, tools=TOOLS).arguments)
+        self.assertIn("Oslo", self.rust.chat(call, tools=TOOLS, **AS_JSON).arguments)
+
     def test_rust_opener_without_its_label(self):
         self.assertEqual(self.rust.chat(f"<|channel><channel|>{PROSE}", **ON).content, PROSE)
 
@@ -340,6 +345,10 @@ class GptOss(unittest.TestCase):
     def test_rust_schema_from_the_first_token(self):
         reply = self.rust.chat(self.thought + self.final + ANSWER, **AS_JSON)
         self.assertEqual((reply.status, reply.content), (200, ANSWER), reply.body)
+
+    def test_rust_stop_string_in_the_answer(self):
+        reply = self.rust.chat(f"{self.thought}{self.final}Oslo. Q: Another?", stop=["Q:"])
+        self.assertEqual(reply.content.strip(), "Oslo.")
 
     def test_rust_output_cut_off_in_a_header(self):
         reply = self.rust.chat(self.thought + "<|channel|>final", cut_off=True)

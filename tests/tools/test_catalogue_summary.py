@@ -174,6 +174,15 @@ def test_whom_a_bug_affects_comes_from_the_newest_release_that_has_it():
     assert summarize(Run((older,)), bugs).replacing(summary).bugs == summary.bugs
 
 
+def test_a_backend_that_the_run_asked_for_is_a_condition_in_the_matrix():
+    needed = "a request to the guidance backend"
+    asked_for = result("0.9.0", backend="guidance", needs=(needed,), affects="default")
+    seen = summarize(Run((asked_for,)), [bug()]).bugs["a"]
+    assert (seen.affects, seen.condition, seen.default_families) == ("some", needed, {})
+    usual = result("0.9.0", backend="xgrammar", affects="default")
+    assert summarize(Run((usual,)), [bug()]).bugs["a"].affects == "default"
+
+
 def test_the_families_of_default_clients_are_kept_for_each_release():
     def measured(*results):
         return summarize(Run(results), [bug()])

@@ -5,7 +5,7 @@ cause: >-
   `chat_completion_stream_generator` in `entrypoints/openai/chat_completion/serving.py` builds one
   tool parser, and uses it for every choice.
 releases: [0.19.0]
-fixed_in: 0.36.0
+fixed_in: 0.24.0
 matchers:
   - parser: '!openai_gptoss'
     traits: [call, 'field:n']

@@ -4,7 +4,7 @@ title: On Command, a call with no closer before it is counted as reasoning token
 cause: >-
   `count_reasoning_tokens` in `parser/cohere_command.py` counts up to a closer, while its filter
   also ends the reasoning at a call.
-releases: [0.36.0]
+releases: [0.35.0, 0.36.0]
 searched: >-
   vllm Cohere Command reasoning parser: structured output not enforced with reasoning off, reasoning
   tokens count tool call

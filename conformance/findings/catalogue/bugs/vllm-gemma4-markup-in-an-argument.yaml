@@ -5,7 +5,7 @@ cause: >-
   `extract_tool_calls_streaming` in `tool_parsers/gemma4_tool_parser.py` holds a `<` back, and then
   adds it to a text that has it already.
 releases: [0.19.0]
-fixed_in: 0.36.0
+fixed_in: 0.24.0
 refs: [vllm-project/vllm#38910]
 matchers:
   - tool_parser: gemma4

@@ -69,3 +69,10 @@ matchers:
     reply: content-empty
     streamed: true
     several_tokens_in_a_step: false
+  - release: '0.24.*'
+    parser: gemma4
+    api: messages
+    traits: [quoted-call, tool-choice-none]
+    fault: text-added
+    reply: content-has-tool-marker
+    streamed: true

@@ -7,7 +7,7 @@ cause: >-
   `extract_harmony_streaming_delta` in `entrypoints/openai/chat_completion/stream_harmony.py` takes
   the count of finished calls for the index, and the stop token has finished this one already.
 releases: [0.19.0]
-fixed_in: 0.36.0
+fixed_in: 0.24.0
 matchers:
   - parser: openai_gptoss
     traits: call

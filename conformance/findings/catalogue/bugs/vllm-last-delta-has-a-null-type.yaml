@@ -7,7 +7,7 @@ cause: >-
   `_create_remaining_args_delta` in `entrypoints/openai/chat_completion/serving.py` writes `"type":
   null` into that delta, and the SDK takes it for the call's type.
 releases: [0.19.0]
-fixed_in: 0.36.0
+fixed_in: 0.24.0
 matchers:
   - api: chat
     traits: call

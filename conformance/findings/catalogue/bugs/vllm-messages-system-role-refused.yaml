@@ -5,6 +5,6 @@ cause: >-
   `AnthropicMessage` in `entrypoints/anthropic/protocol.py` allows only the roles `user` and
   `assistant`.
 releases: [0.19.0]
-fixed_in: 0.36.0
+fixed_in: 0.24.0
 matchers:
   - {api: messages, fault: refused, error: Input should be 'user' or 'assistant'}

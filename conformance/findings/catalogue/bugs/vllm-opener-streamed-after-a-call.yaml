@@ -6,7 +6,7 @@ title: >-
 cause: >-
   `extract_content_ids` in `parser/engine/parser_engine.py` takes the stop token for the start of a
   new turn, finds no end of reasoning after it, and hands the tool parser all of the step's ids.
-releases: [0.36.0]
+releases: [0.35.0, 0.36.0]
 searched: >-
   vllm parser engine tool call or <think> streamed as content when one delta holds the call and EOS,
   plamo3 seed_oss

@@ -7,7 +7,7 @@ cause: >-
   `parser/plamo3.py` makes the stop token a marker, whose text never comes. `_rebuild_from_anchors`
   in `parser/engine/token_id_scanner.py` holds the step's text back for it, and the last flush
   passes the tool parser by.
-releases: [0.36.0]
+releases: [0.35.0, 0.36.0]
 searched: >-
   vllm parser engine tool call or <think> streamed as content when one delta holds the call and EOS,
   plamo3 seed_oss

@@ -7,7 +7,7 @@ cause: >-
   The structural tag `qwen_3_coder`, which `tool_parsers/structural_tag_registry.py` takes from
   xgrammar, has a line break after the function's name and another before `</function>`. With no
   parameter between them, the template writes only one.
-releases: [0.36.0]
+releases: [0.35.0, 0.36.0]
 searched: >-
   vllm qwen3_coder structural tag tool_choice required function with no parameters blank line
 reproduction: forced_call_without_arguments

@@ -5,7 +5,7 @@ cause: >-
   `_parse_chat_message_content` in `entrypoints/chat_utils.py` reads only `reasoning`, as does
   `entrypoints/openai/parser/harmony_utils.py`.
 releases: [0.19.0]
-fixed_in: 0.36.0
+fixed_in: 0.24.0
 refs: [vllm-project/vllm#38488]
 workaround: >-
   Send it as `reasoning`.

@@ -5,7 +5,7 @@ cause: >-
   `count_reasoning_tokens`, in `reasoning/basic_parsers.py` and `parser/cohere_command.py`, counts
   only after an opener in the output.
 advisory: true
-releases: [0.36.0]
+releases: [0.35.0, 0.36.0]
 refs: [vllm-project/vllm#49743]
 searched: vllm usage reasoning_tokens 0 or too low count_reasoning_tokens start token in prompt
 reproduction: reasoning_tokens_after_an_open_prompt

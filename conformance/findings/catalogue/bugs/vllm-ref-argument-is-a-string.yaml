@@ -7,7 +7,7 @@ cause: >-
   `_get_schema_options` in `tool_parsers/hy_v3_tool_parser.py`, `_schema_types` in
   `parser/chat_parsing/response_parser.py`, and in 0.19.0 `_convert_param_value` in
   `tool_parsers/qwen3coder_tool_parser.py`.
-releases: [0.19.0, 0.36.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 refs: [vllm-project/vllm#46924]
 searched: >-
   vllm tool call argument $ref $defs nested pydantic object returned as string qwen3_coder parser

@@ -8,6 +8,6 @@ cause: >-
   `_process_simple_streaming_events` in `entrypoints/openai/responses/serving.py` reads neither
   those nor `tool_choice`.
 releases: [0.19.0]
-fixed_in: 0.36.0
+fixed_in: 0.24.0
 matchers:
   - {api: responses, traits: quoted-call, fault: call-wrong}

@@ -5,7 +5,7 @@ cause: >-
   `ResponsesRequest` in `entrypoints/openai/responses/protocol.py` validates the input with the
   openai package's types, which demand the id.
 releases: [0.19.0]
-fixed_in: 0.36.0
+fixed_in: 0.24.0
 matchers:
   - api: responses
     traits: later-turn

@@ -7,6 +7,6 @@ cause: >-
   `_process_simple_streaming_events` in `entrypoints/openai/responses/serving.py` ends the message
   only if the last delta has text. The reasoning parser sends an empty one for the stop token.
 releases: [0.19.0]
-fixed_in: 0.36.0
+fixed_in: 0.35.0
 matchers:
   - {api: responses, fault: protocol, reply: sdk-raises, error: unfinished output items}

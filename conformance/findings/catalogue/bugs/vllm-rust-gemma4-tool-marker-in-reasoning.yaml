@@ -9,6 +9,10 @@ cause: >-
 advisory: true
 releases: [0.35.0, 0.36.0]
 matchers:
-  - parser: [gemma4, qwen3]
+  - parser: gemma4
+    traits: reasoning-has-tool-marker
+    fault: [call-wrong, marker-leaked, text-lost, too-early]
+  - release: '!0.35.*'
+    parser: qwen3
     traits: reasoning-has-tool-marker
     fault: [call-wrong, marker-leaked, text-lost, too-early]

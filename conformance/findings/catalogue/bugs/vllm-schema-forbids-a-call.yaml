@@ -7,7 +7,7 @@ cause: >-
   only if a tool is strict and the tool parser has a structural tag. Otherwise the schema applies
   alone.
 advisory: true
-releases: [0.19.0, 0.36.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 refs: [vllm-project/vllm#39929]
 workaround: >-
   On 0.36.0, set `strict: true` on the tool for Qwen3, Qwen3.5 and Nemotron 3; for Gemma 4, leave

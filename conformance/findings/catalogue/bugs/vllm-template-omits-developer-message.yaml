@@ -5,6 +5,6 @@ cause: >-
   The publisher's template does not know the role, and `renderers/hf.py` does not turn it into a
   system message.
 releases: [0.19.0]
-fixed_in: 0.36.0
+fixed_in: 0.24.0
 matchers:
   - {traits: developer-role, fault: not-shown, reply: [developer-not-shown, template-omits-it]}

@@ -4,7 +4,7 @@ title: On SmolLM3, the model is not shown a second system message, or `/think` w
 cause: >-
   The publisher's template reads only the first message as a system prompt, and cuts its switch word
   out of that, even from `</think>`. vLLM renders it as it is.
-releases: [0.36.0]
+releases: [0.35.0, 0.36.0]
 reproduction: second_system_message_reaches_the_prompt
 matchers:
   - family: 'smollm3*'

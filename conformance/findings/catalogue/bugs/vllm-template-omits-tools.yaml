@@ -4,7 +4,7 @@ title: With DeepSeek's own templates, the model is never shown the tools
 cause: >-
   The publisher's templates for DeepSeek-R1 and V3.1 do not read `tools`, and vLLM renders them as
   they are.
-releases: [0.19.0, 0.36.0]
+releases: [0.19.0, 0.24.0, 0.29.0, 0.35.0, 0.36.0]
 refs: [vllm-project/vllm#14745]
 searched: >-
   DeepSeek-V3.1 R1 default chat template ignores tools, model never sees tools, vllm sglang need

@@ -6,7 +6,7 @@ title: >-
 cause: >-
   The publisher's template raises on any effort but its own, and `build_chat_params` in
   `entrypoints/openai/chat_completion/protocol.py` passes the effort on as it is.
-releases: [0.36.0]
+releases: [0.35.0, 0.36.0]
 reproduction: effort_that_the_template_refuses
 matchers:
   - traits: ['field:reasoning_effort', '!effort-none']
