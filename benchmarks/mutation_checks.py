@@ -1,4 +1,4 @@
-"""Mutate each file of the checks, with its own file in tests/checks as the only tests.
+"""Mutate the file of each check, with its own file in tests/checks as the only tests.
 
 The tests are collected once, and each mutant gets a fork of that. Arguments name the files.
 """
@@ -9,7 +9,6 @@ import sys
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
 from types import ModuleType
 
 import pytest
@@ -60,6 +59,6 @@ def try_mutant(module: ModuleType, items: list[pytest.Item], mutant: str) -> Non
 
 
 if __name__ == "__main__":
-    chosen = sys.argv[1:] or [module.name for module in iter_modules(checks.__path__)]
+    chosen = sys.argv[1:] or [name.replace("-", "_") for name in checks.CHECKS]
     files = [str(TESTS / f"test_{name}.py") for name in chosen]
     sys.exit(pytest.main(["-q", "--capture=no", *files], plugins=[Mutating(chosen)]))

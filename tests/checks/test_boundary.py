@@ -82,6 +82,19 @@ def test_the_method_at_fault_is_named_with_advice_that_fits(case, count, method,
     assert found.expected.startswith(f"{method} first true") and advice in found.advice
 
 
+@pytest.mark.parametrize(
+    ("case", "count", "steps"),
+    [
+        (thinks(), None, [3]),
+        (thinks(SPACED), None, [3, 4]),
+        (answers(), None, [0]),
+        (never_ends(), 1, [None]),
+    ],
+)
+def test_a_reproduction_accepts_the_same_steps_as_the_check(case, count, steps):
+    assert verdict(case, count).expectation.ended_at == steps
+
+
 def test_a_closer_that_is_missed_inside_a_step_is_found_though_replays_are_dear():
     last_only = true_after(3, unless=lambda script: 3 not in accumulate(script.steps))
     found = violation_of(

@@ -39,6 +39,18 @@ def test_a_stop_string_may_hold_back_its_own_length():
     assert judged(a_long_case(request={"stop": "x" * 60}), *deltas) is None
 
 
+def test_a_delta_may_hold_the_longest_marker_and_one_token_but_no_more():
+    case = a_long_case()
+    most = len("<tool_call>") + max(map(len, case.script.output_texts))
+    assert judged(case, TextDelta(content="x" * most)) is None
+    assert judged(case, TextDelta(content="x" * (most + 1))).expectation.most_in_a_delta == most
+
+
+def test_text_after_a_call_is_still_judged():
+    case = thinks(f"<think>{LONG}</think>{CALL}", {"reasoning": LONG, "content": None})
+    assert judged(case, TextDelta(content=CALL), TextDelta(reasoning=LONG))
+
+
 def test_a_call_may_come_at_once():
     case = thinks(f"<think>{LONG}</think>{CALL}", {"reasoning": LONG, "content": None})
     assert judged(case, *in_pieces("reasoning", 3), TextDelta(content=CALL)) is None
