@@ -196,7 +196,11 @@ class Gemma4(unittest.TestCase):
     def test_rust_call_under_a_schema(self):
         call = '<|tool_call>call:look{city:<|"|>Oslo<|"|>}<tool_call|>'
         self.assertIn("Oslo", self.rust.chat(call, tools=TOOLS).arguments)
-        self.assertIn("Oslo", self.rust.chat(call, tools=TOOLS, **AS_JSON).arguments)
+        reply = self.rust.chat(call, tools=TOOLS, **AS_JSON)
+        if reply.status == 400 and "builds no tool-call grammar" in reply.body:
+            self.skipTest("this release refuses the request: see test_rust_schema_with_tools")
+        self.assertEqual(reply.status, 200, reply.body)
+        self.assertIn("Oslo", reply.arguments, reply.body)
 
     def test_rust_opener_without_its_label(self):
         self.assertEqual(self.rust.chat(f"<|channel><channel|>{PROSE}", **ON).content, PROSE)
