@@ -11,8 +11,8 @@ from importlib import import_module
 
 from mutation_runs import load, mutate, source_of, summarize
 
-from thinkcheck.engines.builtin import subject
-from thinkcheck.engines.builtin.registry import reference_parser
+from thinkcheck.engines.builtin import registry, subject
+from thinkcheck.parsers import facts
 from thinkcheck.runner.plan import Plan
 from thinkcheck.runner.tasks import Task
 from thinkcheck.suite.family import load_families
@@ -25,12 +25,17 @@ PAIRS = ["gemma4", "nemotron-nano-v2", "qwen3", "deepseek-v3.1", "nemotron-v3", 
 MODULES = {
     "base": ["gpt-oss", "gemma4", "nemotron-nano-v2", "smollm2"],
     "finding": PAIRS,
+    "openers": [*PAIRS, "gpt-oss"],
     "markers": PAIRS,
+    "frames": ["command3", "ernie-4.5", "hunyuan-a13b", "kimi-k3"],
+    "messages": ["beam", "inkling", "muse-glimmer"],
     "channels": ["gpt-oss"],
     "default": ["smollm2"],
     "families": list(FAMILIES),
-    "facts": [*PAIRS, "gpt-oss", "smollm2"],
+    "facts": [*PAIRS, "gpt-oss", "smollm2", "hunyuan-a13b", "inkling"],
 }
+# No registered parser uses these, only the parsers that are built from a family's facts.
+BUILT_FROM_FACTS = ("frames", "messages", "facts")
 CHEAPEST_FIRST = ["prompt", "no-delimiter", "split", "cost", "stream", "boundary", "isolation"]
 
 
@@ -38,13 +43,14 @@ def __getattr__(name: str) -> type:
     """`__main__:0` is the parser that is built from the first family's facts."""
     if not name.isdigit():
         raise AttributeError(name)
-    return reference_parser(list(FAMILIES.values())[int(name)])
+    return registry.reference_parser(list(FAMILIES.values())[int(name)])
 
 
 def try_mutant(plan: Plan, statuses: list[tuple[Task, str]], name: str, mutant: str) -> None:
     for other in MODULES:
         module = import_module(f"thinkcheck.parsers.{other}")
         load(module, mutant if other == name else source_of(module))
+    registry.parser_for = facts.parser_for  # it imported the unchanged function
     renamed = {old: plan.engine.resolve_parser(spec) for old, spec in plan.parsers.items()}
     plan.parsers = {new: plan.parsers[old] for old, new in renamed.items()}
     for task, status in statuses:
@@ -57,7 +63,7 @@ def mutate_module(name: str) -> list[bool]:
     families, checks = MODULES[name], [*CHEAPEST_FIRST, "gate"]
     built = [f"__main__:{list(FAMILIES).index(family)}" for family in families]
     options = Options(
-        parsers=built if name == "facts" else [],
+        parsers=built if name in BUILT_FROM_FACTS else [],
         families=families,
         checks=checks,
         tokenizers="embedded",
