@@ -34,7 +34,7 @@ MODULES = {
     "families": list(FAMILIES),
     "facts": [*PAIRS, "gpt-oss", "smollm2", "hunyuan-a13b", "inkling"],
 }
-# No registered parser uses these, only the parsers that are built from a family's facts.
+# Only parsers that are built from a family file run these modules. No registered parser does.
 BUILT_FROM_FACTS = ("frames", "messages", "facts")
 CHEAPEST_FIRST = ["prompt", "no-delimiter", "split", "cost", "stream", "boundary", "isolation"]
 
@@ -50,7 +50,8 @@ def try_mutant(plan: Plan, statuses: list[tuple[Task, str]], name: str, mutant: 
     for other in MODULES:
         module = import_module(f"thinkcheck.parsers.{other}")
         load(module, mutant if other == name else source_of(module))
-    registry.parser_for = facts.parser_for  # it imported the unchanged function
+    # The registry imported `parser_for` by name, so it would still call the unmutated function.
+    registry.parser_for = facts.parser_for
     renamed = {old: plan.engine.resolve_parser(spec) for old, spec in plan.parsers.items()}
     plan.parsers = {new: plan.parsers[old] for old, new in renamed.items()}
     for task, status in statuses:
